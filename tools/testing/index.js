@@ -1,0 +1,17 @@
+import { existsSync, mkdtempSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+
+export const repositoryRoot = resolve(import.meta.dirname, '../..');
+
+/** A new empty folder inside the test file's scratch HOME, removed with it. */
+export function scratchDir(prefix = 'scratch') {
+  return mkdtempSync(join(process.env.HOME, `${prefix}-`));
+}
+
+/** A path among the third-party samples and data sets, or undefined (said aloud) when absent. */
+export function sharedPath(...parts) {
+  const path = resolve(repositoryRoot, process.env.ZAXY_SHARED_DIR ?? '../shared', ...parts);
+  if (existsSync(path)) return path;
+  console.warn(`SKIPPED: ${path} is absent. Set ZAXY_SHARED_DIR to run the tests that read it.`);
+  return undefined;
+}
