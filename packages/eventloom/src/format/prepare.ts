@@ -1,0 +1,97 @@
+import { ERASURE_EVENT } from '../erasure.js';
+import { invalidRequest, ZaxyError } from '../errors.js';
+import { isObject, type EventDraft, type Json, type JsonObject } from '../event.js';
+import { MAX_LABEL_LENGTH, MAX_PAYLOAD_BYTES, MAX_PAYLOAD_DEPTH } from '../limits.js';
+import { isSecretField, MASK, maskSecrets } from '../secrets.js';
+import type { PreparedDraft } from './seal.js';
+
+function payloadTooLarge(): ZaxyError {
+  return new ZaxyError('limit_exceeded', 'The payload is larger than 1 MiB.', {
+    remediation: 'Store a summary, or split the content over several events.',
+  });
+}
+
+/** Copies a payload as well-formed JSON with its secrets masked. */
+class PayloadCleaner {
+  readonly maskedPaths = new Set<string>();
+  /** A lower bound on the serialised size, so that a huge payload is refused before any scan. */
+  size = 0;
+
+  object(fields: object, path: string, depth: number): JsonObject {
+    const entries: [string, Json][] = [];
+    for (const [rawKey, value] of Object.entries(fields)) {
+      if (value === undefined) continue;
+      const key = this.text(rawKey, path || 'payload');
+      const keyPath = path ? `${path}.${key}` : key;
+      const secret = isSecretField(key, value);
+      if (secret) this.maskedPaths.add(keyPath);
+      entries.push([key, secret ? MASK : this.value(value, keyPath, depth + 1)]);
+    }
+    return Object.fromEntries(entries);
+  }
+
+  private value(value: unknown, path: string, depth: number): Json {
+    if (++this.size > MAX_PAYLOAD_BYTES) throw payloadTooLarge();
+    if (typeof value === 'string') return this.text(value, path);
+    if (typeof value === 'boolean') return value;
+    if (value === null || value === undefined) return null;
+    // Adding zero turns -0, which JSON cannot write, into 0.
+    if (typeof value === 'number' && Number.isFinite(value)) return value + 0;
+    if (value instanceof Date) return value.toJSON();
+    if (typeof value !== 'object') {
+      throw invalidRequest(
+        `The payload's ${path} is not a JSON value.`,
+        'Use strings, finite numbers, booleans, null, arrays and objects.',
+      );
+    }
+    if (depth > MAX_PAYLOAD_DEPTH) {
+      const message = `The payload nests deeper than ${MAX_PAYLOAD_DEPTH} levels.`;
+      throw new ZaxyError('limit_exceeded', message, { remediation: 'Flatten the payload.' });
+    }
+    if (!Array.isArray(value)) return this.object(value, path, depth);
+    return Array.from(value, (item, index) => this.value(item, `${path}[${index}]`, depth + 1));
+  }
+
+  private text(text: string, path: string): string {
+    this.size += text.length;
+    if (this.size > MAX_PAYLOAD_BYTES) throw payloadTooLarge();
+    // A lone surrogate would seal, then crash the Python tool and be altered by databases.
+    const wellFormed = text.toWellFormed();
+    const masked = maskSecrets(wellFormed);
+    if (masked !== wellFormed) this.maskedPaths.add(path);
+    return masked;
+  }
+}
+
+function label(value: unknown, field: string): string {
+  if (typeof value === 'string' && value.length <= MAX_LABEL_LENGTH) {
+    if (value.trim() && !/\p{Cc}/u.test(value)) return maskSecrets(value.trim().toWellFormed());
+  }
+  throw invalidRequest(
+    `An event's ${field} must be one line of 1 to ${MAX_LABEL_LENGTH} characters.`,
+    'For example, use the type "decision.made" and the actor "assistant".',
+  );
+}
+
+/** Checks a draft against the limits and masks its secrets. Needs no lock. */
+export function prepareDraft(draft: EventDraft): PreparedDraft {
+  const type = label(draft.type, 'type');
+  const actor = label(draft.actor, 'actor');
+  if (type === ERASURE_EVENT) {
+    throw invalidRequest(`${ERASURE_EVENT} cannot be appended.`, 'Use `zaxy memory forget`.');
+  }
+  if (!isObject(draft.payload)) {
+    throw invalidRequest('A payload must be a JSON object.', 'For example: {"summary": "..."}.');
+  }
+  const cleaner = new PayloadCleaner();
+  const payload = cleaner.object(draft.payload, '', 1);
+  // No counted unit serialises to more than 32 bytes, so most payloads need no measuring.
+  const mayBeTooLarge = cleaner.size * 32 > MAX_PAYLOAD_BYTES;
+  if (mayBeTooLarge && Buffer.byteLength(JSON.stringify(payload)) > MAX_PAYLOAD_BYTES) {
+    throw payloadTooLarge();
+  }
+  const paths = [...cleaner.maskedPaths].slice(0, 100).map((path) => path.slice(0, 512));
+  const sensitivity = paths.length > 0 ? 'restricted' : 'public';
+  const security = { sensitivity, redacted_paths: paths.map((path) => path.toWellFormed()) };
+  return { type, actor, payload, security };
+}
