@@ -1,0 +1,44 @@
+import type { EventDraft, JsonObject } from '@zaxy/eventloom';
+import type { Project } from './events/project.js';
+
+export interface ImportSource {
+  /** The path, relative to the workspace when inside it. */
+  name: string;
+  /** May be called more than once. */
+  open(): AsyncIterable<Uint8Array>;
+}
+
+export interface CaptureOptions {
+  workspaceRoot?: string;
+  /** Patterns in gitignore style, added to the defaults. */
+  ignoredPaths?: readonly string[];
+}
+
+export type ImportItem =
+  { kind: 'event'; draft: EventDraft } | { kind: 'problem'; line: number; reason: string };
+
+export interface ReadContext {
+  fileName: string;
+  project: Project;
+}
+
+export interface RecordReader {
+  /** The record's events, or the reason why it cannot be taken. */
+  read(record: JsonObject): EventDraft[] | string;
+  /** Told of each record that is not valid JSON. */
+  skip?(text: string): void;
+}
+
+/** A format whose files are a series of JSON objects. */
+export interface RecordFormat {
+  name: string;
+  recognises(record: JsonObject): boolean;
+  reader(context: ReadContext): RecordReader;
+}
+
+/** The format of a file that its client keeps appending to. */
+export interface TranscriptFormat<State = unknown> extends RecordFormat {
+  /** The reader keeps `state` up to date. It is plain JSON, and holds only text fit to store. */
+  reader(context: ReadContext, state?: State): RecordReader & { state: State };
+  cwdOf(record: JsonObject): string | undefined;
+}

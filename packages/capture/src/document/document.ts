@@ -1,0 +1,60 @@
+import { isUtf8 } from 'node:buffer';
+import { createHash } from 'node:crypto';
+import { MASK, maskSecrets } from '@zaxy/eventloom';
+import type { ImportItem, ImportSource } from '../contract.js';
+import { unreadable, utf8Chunks } from '../input/bytes.js';
+import { withoutBase64 } from '../text/base64.js';
+import { tagRemover, UNSTORED_TAGS } from '../text/clean.js';
+import { chunksOf } from './chunks.js';
+
+export const DOCUMENT = 'document';
+
+const MAX_DOCUMENT_BYTES = 16 << 20;
+const KEY_BLOCK = /-----BEGIN [A-Z ]{0,24}PRIVATE KEY[^]{0,16384}?-----END [A-Z ]{0,40}-----/g;
+
+/** What is taken out leaves its line breaks behind, so that cited line numbers stay true. */
+function lineBreaksOf(text: string): string {
+  return text.replace(/[^\n]+/g, '');
+}
+
+const withoutUnstored = tagRemover(UNSTORED_TAGS, lineBreaksOf);
+
+async function readWhole(source: ImportSource): Promise<{ text: string; sha256: string }> {
+  const hash = createHash('sha256');
+  async function* open(): AsyncIterable<Uint8Array> {
+    for await (const chunk of source.open()) {
+      hash.update(chunk);
+      yield chunk;
+    }
+  }
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of utf8Chunks({ name: source.name, open })) {
+    size += chunk.length;
+    if (size > MAX_DOCUMENT_BYTES) {
+      throw unreadable(source.name, 'is larger than 16 MiB', 'Split it into smaller documents.');
+    }
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
+  if (!isUtf8(bytes) || bytes.includes(0)) {
+    throw unreadable(source.name, 'is not UTF-8 or UTF-16 text', 'Save it as UTF-8.');
+  }
+  return { text: bytes.toString(), sha256: hash.digest('hex') };
+}
+
+export async function readDocument(source: ImportSource): Promise<ImportItem[]> {
+  const { text, sha256 } = await readWhole(source);
+  const lines = withoutUnstored(text.replace(/\r\n?/g, '\n'))
+    .replace(KEY_BLOCK, (key) => MASK + lineBreaksOf(key))
+    .split('\n')
+    .map((line) => withoutBase64(maskSecrets(line)));
+  const path = source.name.replaceAll('\\', '/');
+  const chunks = chunksOf(lines);
+  // A document that was emptied must still retire what it said before.
+  if (chunks.length === 0) chunks.push({ start_line: 1, end_line: 1, content: '' });
+  return chunks.map((chunk) => {
+    const payload = { source: DOCUMENT, path, ...chunk, sha256 };
+    return { kind: 'event', draft: { type: 'document.indexed', actor: 'zaxy', payload } };
+  });
+}

@@ -1,0 +1,37 @@
+import { stripVTControlCharacters } from 'node:util';
+import { withoutWrappedBase64 } from '../text/base64.js';
+import { cleanText, holdsCheckout, tagRemover } from '../text/clean.js';
+import { excerptOf } from '../text/cut.js';
+
+export const WITHHELD = '[contents of an ignored path]';
+
+const withoutReminders = tagRemover(['system-reminder']);
+const DIFF_HEADER = /^diff --git "?a\/(.{1,1024}?)"? "?b\//;
+const SEARCH_HIT = /^((?:[A-Za-z]:)?[^\s:]{1,512}?)(?::|-\d+-)/;
+
+/** A search or a diff can show an ignored file that the command never named. */
+function withoutIgnoredFiles(text: string, isIgnored: (path: string) => boolean): string {
+  let inIgnoredDiff = false;
+  return text
+    .split('\n')
+    .filter((line) => {
+      const diffed = DIFF_HEADER.exec(line)?.[1];
+      if (diffed !== undefined) inIgnoredDiff = isIgnored(diffed);
+      if (inIgnoredDiff) return diffed !== undefined;
+      const found = SEARCH_HIT.exec(line)?.[1];
+      return found === undefined || !isIgnored(found);
+    })
+    .join('\n');
+}
+
+/** What is kept of a tool's output. */
+export function outputExcerpt(
+  text: string,
+  size: number,
+  isIgnored: (path: string) => boolean,
+): string {
+  if (holdsCheckout(text)) return '';
+  const plain = stripVTControlCharacters(text).replaceAll('\r\n', '\n').replaceAll('\0', '');
+  const clean = withoutWrappedBase64(cleanText(withoutReminders(plain)));
+  return excerptOf(withoutIgnoredFiles(clean, isIgnored).trim(), size);
+}

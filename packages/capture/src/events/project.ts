@@ -1,0 +1,60 @@
+import { posix } from 'node:path';
+import ignore, { type Ignore } from 'ignore';
+import type { CaptureOptions } from '../contract.js';
+
+const DEFAULT_IGNORED_PATHS = [
+  ...['.env', '.env.*', '.envrc', '*.env', '!.env.example', '!.env.sample', '!.env.template'],
+  ...['*.pem', '*.key', '*.p12', '*.pfx', '*.jks', '*.keystore', '*.ppk'],
+  ...['id_rsa', 'id_dsa', 'id_ecdsa', 'id_ed25519', '.ssh/', '**/.aws/credentials'],
+  ...['.netrc', '.pgpass', '.git-credentials', '.eventloom/'],
+  // Code, not files.
+  ...['!process.env', '!import.meta.env'],
+];
+const MAX_PATH_LENGTH = 1024;
+const ABSOLUTE = /^(?:[/~]|[A-Za-z]:\/)/;
+const AGENT_WORKTREE = /^\.claude\/worktrees\/[^/]+\//;
+
+/** Where a conversation began, and where it is now. */
+export interface Place {
+  root?: string;
+  cwd?: string;
+}
+
+/** Transcripts travel between systems, so both kinds of path are read on either. */
+function normalise(path: string): string {
+  return posix
+    .normalize(path.replaceAll('\\', '/'))
+    .replace(/^[a-z]:\//, (drive) => drive.toUpperCase());
+}
+
+/** The path from `folder` to `path`, empty for the folder itself, or undefined when outside it. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const prefix = normalise(`${folder}/`);
+  const full = normalise(`${path}/`);
+  return full.startsWith(prefix) ? full.slice(prefix.length, -1) : undefined;
+}
+
+/** Names a project's files, and knows whose contents must not be stored. */
+export class Project {
+  private rules?: Ignore;
+
+  constructor(private readonly options: CaptureOptions = {}) {}
+
+  relative(path: string, { root, cwd }: Place): string {
+    const given = normalise(path.slice(0, MAX_PATH_LENGTH));
+    const full = ABSOLUTE.test(given) || !cwd ? given : normalise(`${cwd}/${given}`);
+    for (const folder of [this.options.workspaceRoot, root ?? cwd]) {
+      const inside = folder ? pathWithin(folder, full) : undefined;
+      if (inside !== undefined) return inside.replace(AGENT_WORKTREE, '') || '.';
+    }
+    return full;
+  }
+
+  ignores(path: string, place: Place = {}): boolean {
+    this.rules ??= ignore({ allowRelativePaths: true })
+      .add(DEFAULT_IGNORED_PATHS)
+      .add(this.options.ignoredPaths ?? []);
+    const name = this.relative(path, place).replace(/^(?:[A-Z]:)?(?:\.{0,2}\/)+/, '');
+    return name !== '' && this.rules.ignores(name);
+  }
+}

@@ -1,0 +1,54 @@
+import { chatFormat } from './chat/format.js';
+import type { CaptureOptions, ImportItem, ImportSource, RecordReader } from './contract.js';
+import { DOCUMENT, readDocument } from './document/document.js';
+import { Project } from './events/project.js';
+import { firstAnswer, readRecord, RECORD_FORMATS } from './formats.js';
+import { unreadable, utf8Chunks } from './input/bytes.js';
+import { rawRecords } from './input/records.js';
+
+const RECORD_FILE = /\.(?:jsonl|ndjson|json)(?:\.zst)?$/i;
+const DOCUMENT_FILE = /\.(?:md|markdown|mdx|mdc|txt|text|rst|adoc)$/i;
+
+export function isImportable(fileName: string): boolean {
+  return RECORD_FILE.test(fileName) || DOCUMENT_FILE.test(fileName);
+}
+
+async function* recordItems(source: ImportSource, reader: RecordReader): AsyncIterable<ImportItem> {
+  for await (const batch of rawRecords(utf8Chunks(source))) {
+    for (const record of batch) for (const item of readRecord(reader, record)) yield item;
+  }
+}
+
+async function* documentItems(source: ImportSource): AsyncIterable<ImportItem> {
+  yield* await readDocument(source);
+}
+
+/** Detects the format. Throws `unreadable_file` when it is none that Zaxy reads. */
+export async function openImport(
+  source: ImportSource,
+  options: CaptureOptions = {},
+): Promise<{ format: string; items: AsyncIterable<ImportItem> }> {
+  const { name } = source;
+  const project = new Project(options);
+  if (project.ignores(name)) {
+    throw unreadable(name, 'is an ignored path', 'To import it, add a "!" pattern that names it.');
+  }
+  if (DOCUMENT_FILE.test(name)) return { format: DOCUMENT, items: documentItems(source) };
+
+  const found = await firstAnswer(rawRecords(utf8Chunks(source)), (record) =>
+    RECORD_FORMATS.find((format) => format.recognises(record)),
+  );
+  if (found === undefined) {
+    throw unreadable(
+      name,
+      'is in no format that Zaxy can import',
+      /\.zip$/i.test(name)
+        ? 'Unpack the archive and import its conversations.json.'
+        : 'Give a Claude Code or Codex transcript, a ChatGPT or claude.ai export, a .md or .txt ' +
+            'document, or JSON Lines such as {"role": "user", "content": "Hello"}.',
+    );
+  }
+  const format = found ?? chatFormat;
+  const reader = format.reader({ fileName: name, project });
+  return { format: format.name, items: recordItems(source, reader) };
+}

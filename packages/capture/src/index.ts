@@ -1,0 +1,2 @@
+export type { CaptureOptions, ImportItem, ImportSource } from './contract.js';
+export { isImportable, openImport } from './import.js';
