@@ -1,0 +1,6 @@
+export type { Sql } from './connection.js';
+export { Database } from './database.js';
+export type { DatabaseOptions, TransactionOptions } from './database.js';
+export { sqlStateOf } from './failure.js';
+export type { Schema } from './migrate.js';
+export type { SettingReader } from './settings.js';

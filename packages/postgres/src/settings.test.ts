@@ -1,0 +1,66 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import { connectionSettings, locationOf } from './settings.js';
+
+const URL = 'postgres://app:secret@db.example:6432/zaxy';
+const read = (url, settings = {}) => connectionSettings(url, 'THE_URL', (name) => settings[name]);
+
+describe('connection settings', () => {
+  it('has defaults, and treats a blank setting as unset', () => {
+    expect(read(` ${URL}\n`, { ZAXY_PG_POOL_MAX: ' ', ZAXY_PG_SSL: '' })).toMatchObject({
+      host: 'db.example',
+      port: 6432,
+      user: 'app',
+      password: 'secret',
+      database: 'zaxy',
+      ssl: undefined,
+      max: 5,
+      connectionTimeoutMillis: 10_000,
+    });
+  });
+
+  it('takes a socket folder in place of a host', () => {
+    const url = 'postgresql://app@/zaxy?host=/run/postgresql';
+    expect(read(url)).toMatchObject({ host: '/run/postgresql', user: 'app', database: 'zaxy' });
+  });
+
+  it.each([
+    ['?sslmode=require', undefined, { rejectUnauthorized: true }],
+    ['?sslmode=require&uselibpqcompat=true', undefined, { rejectUnauthorized: true }],
+    ['?sslmode=no-verify', undefined, { rejectUnauthorized: false }],
+    ['?sslmode=disable', 'REQUIRE', { rejectUnauthorized: true }],
+    ['?sslmode=require', 'disable', false],
+  ])('reads %s with ZAXY_PG_SSL=%s', (query, mode, ssl) => {
+    expect(read(URL + query, { ZAXY_PG_SSL: mode })).toMatchObject({ ssl });
+  });
+
+  it.each([
+    ['ZAXY_PG_SSL', 'yes'],
+    ['ZAXY_PG_POOL_MAX', '0'],
+    ['ZAXY_PG_CONNECT_TIMEOUT_MS', '10s'],
+    ['ZAXY_PG_CA', 'no-such-file.pem'],
+  ])('refuses %s=%s by name', (name, value) => {
+    expect(() => read(URL, { [name]: value })).toThrow(name);
+  });
+
+  it('refuses what is not a PostgreSQL URL', () => {
+    for (const url of ['', 'mysql://a@b/c', 'host=db password=secret']) {
+      expect(() => read(url)).toThrow('THE_URL is not a PostgreSQL URL.');
+    }
+  });
+
+  it('shows no part of a password, however it is mangled', () => {
+    const part = fc.constantFrom('QQ', '77', '/', '?', '#', '@', ':', '%', ' ', '%2F', '&');
+    const property = fc.property(fc.array(part, { minLength: 1, maxLength: 6 }), (parts) => {
+      const url = `postgres://app:${parts.join('')}@db/zaxy`;
+      let shown = locationOf(url);
+      try {
+        read(url);
+      } catch (error) {
+        shown += JSON.stringify(error);
+      }
+      expect(shown).not.toMatch(/QQ|77/i);
+    });
+    fc.assert(property, { seed: 1, numRuns: 2000 });
+  });
+});
