@@ -1,0 +1,2 @@
+export { createLogRepository } from './repository.js';
+export type { LogRepositoryOptions } from './repository.js';
