@@ -1,0 +1,197 @@
+import { ERASURE_EVENT, isObject, tryParseCitation, tryParseTime } from '@zaxy/eventloom';
+import type { Json, JsonObject, LogEvent } from '@zaxy/eventloom';
+import { clip } from '@zaxy/text';
+import { storable, type EntityRef } from '../model.js';
+import type { Extraction, Passage, RelationClaim, Retirement } from './extraction.js';
+import { describePayload, textField, textList } from './fields.js';
+import { FALLBACK_RULE, RULES, type Link, type Rule } from './rules.js';
+
+/** Enough to recognise and search a fact in a store. Its whole text is its passage. */
+const SUMMARY_LENGTH = 1000;
+const MAX_FILE_LINKS = 100;
+
+/** The records that reading leaves. They cause no write to a store. */
+export const ACTIVITY_EVENTS: ReadonlySet<string> = new Set([
+  'memory.checkout.completed',
+  'memory.bootstrap.shown',
+]);
+
+const BOOKKEEPING =
+  /^(?:memory\.(?:checkout|bootstrap|reinforcement|ref|reminder)\b|hook\.(?!checkpoint$)|projection\.|workspace\.instructions\.)/;
+const OWN_TOOL = /^(?:mcp__zaxy[\w-]*__|memory_|context_(?:assemble|after_turn))/;
+
+function isBookkeeping({ type, payload }: LogEvent): boolean {
+  if (type === 'tool.call.completed') return OWN_TOOL.test(textField(payload, 'tool_name') ?? '');
+  if (type === 'hook.checkpoint') return textField(payload, 'summary', 'reason') === undefined;
+  return BOOKKEEPING.test(type);
+}
+
+type Reader = (event: LogEvent, found: Extraction) => void;
+
+function entityField(value: Json | undefined): EntityRef | undefined {
+  const name = isObject(value) ? textField(value, 'name') : undefined;
+  if (!isObject(value) || name === undefined) return undefined;
+  return { type: textField(value, 'entity_type', 'type') ?? 'entity', name };
+}
+
+function inferredEdge(payload: JsonObject): RelationClaim | undefined {
+  const [source, target] = [entityField(payload.source), entityField(payload.target)];
+  const type = textField(payload, 'relation_type');
+  if (!source || !target || !type) return undefined;
+  const stated = typeof payload.confidence === 'number' ? payload.confidence : 0.5;
+  const method = storable(textField(payload, 'inference_method') ?? 'unspecified');
+  return {
+    source,
+    type,
+    target,
+    inference: { confidence: Math.min(1, Math.max(0, stated)), method },
+  };
+}
+
+function named(payload: JsonObject): EntityRef | undefined {
+  const [name, type] = [textField(payload, 'entity_name'), textField(payload, 'entity_type')];
+  return name && type ? { name, type } : undefined;
+}
+
+const readTurn: Reader = ({ payload }, found) => {
+  const { content } = payload;
+  if (typeof content !== 'string' || !content.trim()) return;
+  const stated = textField(payload, 'role');
+  const role = stated === 'assistant' || stated === 'system' || stated === 'tool' ? stated : 'user';
+  const [speaker, conversation] = [
+    textField(payload, 'speaker'),
+    textField(payload, 'conversation'),
+  ];
+  found.passage = { text: content, role, speaker, conversation };
+};
+
+const readFeedback: Reader = ({ type, payload }, found) => {
+  const target = tryParseCitation(textField(payload, 'citation') ?? '')?.seq ?? named(payload);
+  const helpful =
+    type === 'memory.reinforced' || /^(?:used|helpful)$/.test(textField(payload, 'feedback') ?? '');
+  if (target) found.feedback = { target, helpful };
+};
+
+const readInvalidation: Reader = ({ payload }, found) => {
+  const at = tryParseTime(payload.invalid_at) ?? found.from;
+  const entity = named(payload);
+  const citation = tryParseCitation(textField(payload, 'citation') ?? '');
+  if (entity) found.retirements.push({ at, ...entity });
+  if (citation) found.retirements.push({ at, citation });
+};
+
+/** Events that assert no entity. */
+const READERS: Readonly<Record<string, Reader>> = {
+  'transcript.turn': readTurn,
+  'memory.reinforced': readFeedback,
+  'memory.feedback': readFeedback,
+  'memory.invalidated': readInvalidation,
+  'task.claimed': ({ actor, payload }, found) => {
+    const name = textField(payload, 'taskId', 'task_id');
+    if (name)
+      found.relations.push(
+        stated([{ type: 'actor', name: actor }, 'claimed_task', { type: 'task', name }]),
+      );
+  },
+  'inference.edge.generated': ({ payload }, found) => {
+    const relation = inferredEdge(payload);
+    if (relation) found.relations.push(relation);
+  },
+  'inference.edge.retracted': ({ payload }, found) => {
+    const relation = inferredEdge(payload);
+    if (relation) found.retirements.push({ at: found.from, relation });
+  },
+  // An erasure restates what the erased events had closed, so that it stays closed.
+  [ERASURE_EVENT]: ({ payload }, found) => {
+    for (const closed of Array.isArray(payload.closed) ? payload.closed : []) {
+      const at = isObject(closed) ? tryParseTime(closed.at) : undefined;
+      if (!isObject(closed) || typeof closed.seq !== 'number' || at === undefined) continue;
+      found.retirements.push({ at, citation: { seq: closed.seq, hashPrefix: '' } });
+    }
+  },
+};
+
+function stated([source, type, target]: Link): RelationClaim {
+  return { source, type, target, inference: null };
+}
+
+function linksOf(rule: Rule, event: LogEvent, entity: EntityRef): Link[] {
+  const { payload } = event;
+  const sources: [relation: string | undefined, type: string, name: string | undefined][] = [
+    [rule.fromActor, 'actor', event.actor],
+    [rule.fromSession, 'session', event.thread],
+    [rule.fromTask, 'task', textField(payload, 'task_id', 'taskId')],
+    ['includes', 'conversation', textField(payload, 'conversation')],
+  ];
+  const files = [
+    ...textList(payload.files),
+    ...(rule.nameFields?.includes('path') ? [] : textList(payload.path)),
+  ];
+  return [
+    ...sources.flatMap(([relation, type, name]): Link[] =>
+      relation && name ? [[{ type, name }, relation, entity]] : [],
+    ),
+    ...(rule.links?.(event, entity).filter((link) => link !== undefined) ?? []),
+    ...[...new Set(files)]
+      .slice(0, MAX_FILE_LINKS)
+      .map((name): Link => [entity, 'concerns', { type: 'file', name }]),
+  ];
+}
+
+function roleOf({ kind, entityType }: Rule): Passage['role'] {
+  if (entityType === 'document') return 'document';
+  return kind === 'observation' ? 'tool' : 'fact';
+}
+
+function applyRule(rule: Rule, event: LogEvent, found: Extraction): boolean {
+  const { payload } = event;
+  const nameField = rule.nameFields?.find((field) => textField(payload, field) !== undefined);
+  const field = nameField && textField(payload, nameField);
+  const name = rule.name ? rule.name(event, field) : field;
+  if (!name) return false;
+
+  const details = describePayload(payload, [nameField ?? '', ...(rule.shows ?? [])]);
+  if (rule === FALLBACK_RULE && !details) return false;
+  const text = [rule.headline?.(event, field) ?? name, details].filter(Boolean).join(' — ');
+  const entity = { type: rule.entityType, name };
+  const properties = { ...rule.properties?.(payload) };
+  found.assertion = { entity, summary: storable(clip(text, SUMMARY_LENGTH)), properties };
+  found.relations = linksOf(rule, event, entity).map(stated);
+  if (rule.kind !== 'bookkeeping') {
+    found.passage = { text, role: roleOf(rule), conversation: textField(payload, 'conversation') };
+  }
+  return true;
+}
+
+function supersessions(payload: JsonObject, at: number): Retirement[] {
+  return textList(payload.supersedes).map((name) => {
+    // A bare "E2" is more likely a name than a citation.
+    const citation = /[#/]/.test(name) ? tryParseCitation(name) : undefined;
+    return citation ? { at, citation } : { at, name };
+  });
+}
+
+/** Reads one event. Pure, and total: no payload makes it throw. */
+export function extract(event: LogEvent): Extraction {
+  const { type, payload } = event;
+  const statedFrom = tryParseTime(payload.valid_from) ?? tryParseTime(payload.observed_at);
+  const ends = [tryParseTime(payload.valid_to), tryParseTime(payload.expires_at)].filter(
+    (end) => end !== undefined,
+  );
+  const found: Extraction = {
+    from: statedFrom ?? tryParseTime(event.timestamp) ?? 0,
+    until: ends.length > 0 ? Math.min(...ends) : null,
+    dated: statedFrom !== undefined,
+    relations: [],
+    retirements: [],
+  };
+  const erased = Object.keys(payload).length === 0;
+  if (erased || isBookkeeping(event)) return found;
+
+  const reader = Object.hasOwn(READERS, type) ? READERS[type] : undefined;
+  const rule = Object.hasOwn(RULES, type) ? RULES[type] : undefined;
+  if (reader) reader(event, found);
+  else if (!rule || !applyRule(rule, event, found)) applyRule(FALLBACK_RULE, event, found);
+  found.retirements = found.retirements.concat(supersessions(payload, found.from));
+  return found;
+}

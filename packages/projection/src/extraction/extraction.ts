@@ -1,0 +1,49 @@
+import type { Citation, JsonObject } from '@zaxy/eventloom';
+import type { EntityRef, Inference } from '../model.js';
+
+export interface Assertion {
+  entity: EntityRef;
+  summary: string;
+  properties: JsonObject;
+}
+
+export interface RelationClaim {
+  source: EntityRef;
+  type: string;
+  target: EntityRef;
+  inference: Inference | null;
+}
+
+/** What an event ends: the versions of a name, all that another event stated, or an edge. */
+export type Retirement = { at: number } & (
+  { name: string; type?: string } | { citation: Citation } | { relation: RelationClaim }
+);
+
+/** The text of an event, as it is searched and shown. */
+export interface Passage {
+  text: string;
+  /** A turn's role; otherwise what kind of record the text is. */
+  role: 'user' | 'assistant' | 'system' | 'tool' | 'document' | 'fact';
+  speaker?: string;
+  conversation?: string;
+}
+
+export interface Feedback {
+  /** The event that was cited, or else the entity that was named. */
+  target: number | EntityRef;
+  helpful: boolean;
+}
+
+/** All that one event says, read without any other event. */
+export interface Extraction {
+  /** Valid time. */
+  from: number;
+  until: number | null;
+  /** Whether the payload gave `from`. */
+  dated: boolean;
+  passage?: Passage;
+  assertion?: Assertion;
+  relations: RelationClaim[];
+  retirements: Retirement[];
+  feedback?: Feedback;
+}

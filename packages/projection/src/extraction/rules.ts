@@ -1,0 +1,215 @@
+import type { JsonObject, LogEvent } from '@zaxy/eventloom';
+import type { EntityRef } from '../model.js';
+import { describeValue, textField } from './fields.js';
+
+/**
+ * Knowledge is stated on purpose and shown as a fact. An observation is a record of work, shown as
+ * evidence. Bookkeeping is in the graph but is never retrieved.
+ */
+export type FactKind = 'knowledge' | 'observation' | 'bookkeeping';
+
+export type Link = [source: EntityRef, type: string, target: EntityRef];
+
+/** How one event type becomes a fact. To add a type, add a row to `RULES`. */
+export interface Rule {
+  entityType: string;
+  /** Default: knowledge. */
+  kind?: FactKind;
+  /** The payload fields that may hold the name, in order of preference. */
+  nameFields?: string[];
+  /** Builds the name when it is not simply a field; `field` is the first of `nameFields` present. */
+  name?: (event: LogEvent, field: string | undefined) => string | undefined;
+  /** What the fact's text begins with. Default: its name. */
+  headline?: (event: LogEvent, field: string | undefined) => string;
+  /** Further payload fields that the headline shows. */
+  shows?: string[];
+  properties?: (payload: JsonObject) => JsonObject;
+  /** The relation from the event's actor, its session, or the task that `taskId` names. */
+  fromActor?: string;
+  fromSession?: string;
+  fromTask?: string;
+  links?: (event: LogEvent, entity: EntityRef) => (Link | undefined)[];
+}
+
+function link(
+  type: string,
+  name: string | undefined,
+  make: (other: EntityRef) => Link,
+): Link | undefined {
+  return name === undefined ? undefined : make({ type, name });
+}
+
+/** Names one occurrence, so that a later one does not close it. */
+const occurrence: Rule['name'] = ({ thread, seq }, field) => field && `${thread}:${field}:${seq}`;
+const userOf = ({ payload, actor }: LogEvent): string => textField(payload, 'userId') ?? actor;
+
+const goalLink: Rule['links'] = ({ payload }, task) => [
+  link('goal', textField(payload, 'goalTitle', 'goal'), (goal) => [goal, 'has_task', task]),
+];
+
+export function commandFailed(payload: JsonObject): boolean {
+  const { outcome, exit_code: exitCode } = payload;
+  return typeof outcome === 'string' ? outcome === 'failed' : Boolean(exitCode);
+}
+
+const skill: Rule = {
+  entityType: 'skill',
+  nameFields: ['skill_id', 'name'],
+  fromActor: 'wrote_skill',
+};
+
+export const RULES: Readonly<Record<string, Rule>> = {
+  'goal.created': { entityType: 'goal', nameFields: ['title'], fromActor: 'created_goal' },
+  'task.proposed': {
+    entityType: 'task',
+    nameFields: ['taskId', 'task_id'],
+    name: ({ seq }, id) => id ?? `task_${seq}`,
+    properties: () => ({ status: 'open' }),
+    fromActor: 'proposed_task',
+    links: goalLink,
+  },
+  'task.completed': {
+    entityType: 'task',
+    nameFields: ['taskId', 'task_id', 'task'],
+    headline: (_event, id = '') => `${id} (completed)`,
+    properties: () => ({ status: 'completed' }),
+    fromActor: 'completed_task',
+    links: goalLink,
+  },
+  'decision.made': {
+    entityType: 'decision',
+    nameFields: ['decision', 'title', 'summary'],
+    fromActor: 'made_decision',
+    fromTask: 'has_decision',
+  },
+  'issue.diagnosed': {
+    entityType: 'issue',
+    nameFields: ['issue', 'title', 'summary'],
+    fromActor: 'diagnosed_issue',
+    fromTask: 'has_issue',
+  },
+  'verification.recorded': {
+    entityType: 'verification',
+    nameFields: ['command'],
+    fromActor: 'recorded_verification',
+    fromTask: 'has_verification',
+  },
+  'handoff.created': {
+    entityType: 'handoff',
+    nameFields: ['title', 'summary'],
+    fromActor: 'created_handoff',
+  },
+  'user.preference_changed': {
+    entityType: 'preference',
+    nameFields: ['key'],
+    name: (event, key) => key && `${userOf(event)}:${key}`,
+    headline: (event, key = '') =>
+      `${userOf(event)} prefers ${key}=${describeValue(event.payload.value)}`,
+    shows: ['userId', 'value'],
+    links: (event, preference) => [
+      [
+        { type: 'user', name: userOf(event) },
+        `has_${textField(event.payload, 'key') ?? ''}`,
+        preference,
+      ],
+    ],
+  },
+  'rule.declared': { entityType: 'rule', nameFields: ['rule'], fromActor: 'declared_rule' },
+  'context.policy': {
+    entityType: 'context_policy',
+    nameFields: ['source'],
+    name: ({ payload }, source) =>
+      source && [textField(payload, 'project'), source].filter(Boolean).join(':'),
+    shows: ['project'],
+    fromActor: 'set_context_policy',
+  },
+  'note.added': { entityType: 'note', nameFields: ['key'], fromActor: 'wrote_note' },
+  'skill.proposed': skill,
+  'skill.revised': skill,
+  'document.indexed': {
+    entityType: 'document',
+    kind: 'observation',
+    nameFields: ['path'],
+    name: ({ payload }, path) =>
+      path &&
+      `${path}:${textField(payload, 'start_line') ?? 1}-${textField(payload, 'end_line') ?? 1}`,
+    links: ({ payload }, chunk) => [
+      link('file', textField(payload, 'path'), (file) => [chunk, 'part_of', file]),
+    ],
+  },
+  'command.completed': {
+    entityType: 'command_run',
+    kind: 'observation',
+    nameFields: ['command'],
+    name: occurrence,
+    headline: ({ payload }, command = '') =>
+      `$ ${command} (${commandFailed(payload) ? `failed, exit ${textField(payload, 'exit_code') ?? '?'}` : 'passed'})`,
+    shows: ['outcome', 'exit_code'],
+    properties: (payload) => ({ outcome: commandFailed(payload) ? 'failed' : 'passed' }),
+    fromSession: 'completed_command',
+    fromTask: 'observed_command',
+    links: ({ payload }, run) => [
+      link('command', textField(payload, 'command'), (command) => [run, 'run_of', command]),
+    ],
+  },
+  'file.edit.applied': {
+    entityType: 'file_edit',
+    kind: 'observation',
+    nameFields: ['path'],
+    name: occurrence,
+    headline: ({ payload }, path = '') =>
+      `${textField(payload, 'operation') ?? 'modified'} ${path}`,
+    shows: ['operation'],
+    fromSession: 'applied_file_edit',
+    fromTask: 'observed_file_edit',
+    links: ({ payload }, edit) => [
+      link('file', textField(payload, 'path'), (file) => [edit, 'edited', file]),
+    ],
+  },
+  'tool.call.completed': {
+    entityType: 'tool_call',
+    kind: 'observation',
+    nameFields: ['tool_name'],
+    name: ({ thread, payload, seq }, tool) =>
+      tool && `${thread}:${tool}:${textField(payload, 'call_id') ?? seq}`,
+    headline: ({ payload }, tool = '') => `${tool} (${textField(payload, 'status') ?? 'ok'})`,
+    shows: ['status'],
+    fromSession: 'completed_tool_call',
+    fromTask: 'observed_tool_call',
+  },
+  'hook.checkpoint': {
+    entityType: 'hook_checkpoint',
+    kind: 'observation',
+    name: ({ thread, seq }) => `${thread}:checkpoint:${seq}`,
+    headline: () => 'checkpoint',
+    shows: ['trigger'],
+    fromSession: 'recorded_checkpoint',
+    fromTask: 'has_checkpoint',
+  },
+  'session.genesis': {
+    entityType: 'workspace',
+    kind: 'bookkeeping',
+    nameFields: ['root'],
+    name: ({ thread }, root) => root ?? thread,
+    fromSession: 'initialized_workspace',
+  },
+  'session.ended': {
+    entityType: 'session_end',
+    kind: 'bookkeeping',
+    name: ({ thread, seq }) => `${thread}:ended:${seq}`,
+    fromSession: 'ended_session',
+  },
+};
+
+/** For an unknown type, or a known one whose name is missing: the event is still searchable. */
+export const FALLBACK_RULE: Rule = {
+  entityType: 'event',
+  name: ({ type, seq }) => `event:${type}:${seq}`,
+  headline: ({ type }) => type,
+};
+
+const KINDS = new Map(Object.values(RULES).map((rule) => [rule.entityType, rule.kind]));
+
+export function kindOf(entityType: string): FactKind {
+  return KINDS.get(entityType) ?? 'knowledge';
+}

@@ -1,0 +1,18 @@
+export { ACTIVITY_EVENTS, extract } from './extraction/extract.js';
+export type { Extraction, Passage } from './extraction/extraction.js';
+export { textField, textList } from './extraction/fields.js';
+export { kindOf, RULES } from './extraction/rules.js';
+export type { FactKind, Rule } from './extraction/rules.js';
+export { ledgerIndexer, recordKey } from './ledger/indexer.js';
+export { Ledger } from './ledger/ledger.js';
+export { digest, holdsAt, nameKey, toEntity } from './model.js';
+export type { Entity, EntityRef, Fact, Inference, Relation, Validity } from './model.js';
+export { BuiltinStore } from './store/builtin.js';
+export { catchUp, lagOf, scopeOf } from './store/catch-up.js';
+export type { CatchUpOptions } from './store/catch-up.js';
+export type { ChangeBatch, EventNode, Hop, NewFact, ProjectionStore } from './store/contract.js';
+export type { Scope, ScoredFact, Search, StoreContext, StoreCursor } from './store/contract.js';
+export type { StoreModule, StoreStatus, Traversal, VectorBatch } from './store/contract.js';
+export { walk } from './store/walk.js';
+export type { Expand } from './store/walk.js';
+export type { Ending } from './temporal.js';

@@ -1,0 +1,173 @@
+import { vouchersOf, type LogEvent } from '@zaxy/eventloom';
+import type { Indexer, SegmentMap } from '@zaxy/segments';
+import { ANALYSIS_VERSION, textTerms } from '@zaxy/text';
+import { ACTIVITY_EVENTS, extract } from '../extraction/extract.js';
+import type { Assertion, Extraction, RelationClaim, Retirement } from '../extraction/extraction.js';
+import { textField, textList } from '../extraction/fields.js';
+import { kindOf } from '../extraction/rules.js';
+import { digest, nameKey, storable, toEntity, type Fact } from '../model.js';
+import type { Opening } from '../temporal.js';
+import { inferRepair } from './repairs.js';
+import * as tables from './tables.js';
+import type { Edge, LedgerEntry } from './tables.js';
+
+/** Change it with any change to the facts that a log yields: indexes and stores then rebuild. */
+export const PROJECTION_VERSION = `1.${ANALYSIS_VERSION}`;
+
+/** The terms under which a store's keyword search finds a fact. */
+export function factTerms({ entity, summary }: Pick<Fact, 'entity' | 'summary'>): string[] {
+  return kindOf(entity.type) === 'bookkeeping' ? [] : [...textTerms(summary)];
+}
+
+/** What the ledger keeps of an imported record's id. */
+export function recordKey(recordId: string): string {
+  return digest(recordId);
+}
+
+/** Facts are listed by entity type, except that finished tasks would bury the open ones. */
+function shelfOf({ entity, properties }: Assertion): string {
+  return properties.status === 'completed' ? `completed_${entity.type}` : entity.type;
+}
+
+function keyed(edge: Omit<Edge, 'key'>): Edge {
+  return { key: digest(edge.source.id, edge.type, edge.target.id), ...edge };
+}
+
+function toEdge({ source, type, target, inference }: RelationClaim): Edge {
+  return keyed({
+    type: storable(type),
+    source: toEntity(source),
+    target: toEntity(target),
+    inference,
+  });
+}
+
+function openFact(assertion: Assertion, opening: Opening, map: SegmentMap): LedgerEntry['fact'] {
+  const entity = toEntity(assertion.entity);
+  const fact = { ...assertion, entity, nameKey: nameKey(entity.name) };
+  tables.NAME_MARKS.append(map, fact.nameKey, { ...opening, entityId: entity.id });
+  tables.ENTITY_NAMES.append(map, entity.id, fact.nameKey);
+  tables.SHELVES.append(map, shelfOf(assertion), opening.seq);
+  for (const term of factTerms(fact)) tables.FACT_TERMS.append(map, term, opening.seq);
+  return fact;
+}
+
+function openEdge(
+  { key, source, target }: Edge,
+  ordinal: number,
+  opening: Opening,
+  map: SegmentMap,
+): void {
+  tables.EDGE_MARKS.append(map, key, opening);
+  tables.ADJACENCY.append(map, source.id, [opening.seq, ordinal, target.type]);
+  if (target.id !== source.id)
+    tables.ADJACENCY.append(map, target.id, [opening.seq, ordinal, source.type]);
+}
+
+function retire(retirement: Retirement, seq: number, entry: LedgerEntry, map: SegmentMap): void {
+  const closing = {
+    seq,
+    at: retirement.at,
+    reason: entry.fact ? 'superseded' : 'invalidated',
+  } as const;
+  if ('name' in retirement) {
+    const key = nameKey(retirement.name);
+    tables.NAME_MARKS.append(map, key, {
+      ...closing,
+      type: retirement.type,
+      exceptId: entry.fact?.entity.id,
+    });
+    entry.closes.nameKeys.push(key);
+  } else if ('relation' in retirement) {
+    const { key } = toEdge(retirement.relation);
+    tables.EDGE_MARKS.append(map, key, closing);
+    entry.closes.edgeKeys.push(key);
+  } else if (retirement.citation.seq < seq) {
+    const { seq: target, hashPrefix } = retirement.citation;
+    tables.CITED_CLOSINGS.append(map, target, { ...closing, hashPrefix });
+    entry.closes.seqs.push(target);
+  }
+}
+
+/** The first chunk of a changed document retires every chunk of the revision before it. */
+function outdatedChunks(
+  { type, seq, payload }: LogEvent,
+  at: number,
+  map: SegmentMap,
+): Retirement[] {
+  const [path, revision] = [textField(payload, 'path'), textField(payload, 'sha256')];
+  if (type !== 'document.indexed' || !path || !revision) return [];
+  const outdated: Retirement[] = [];
+  let previous: string | undefined;
+  for (const [chunk, its] of tables.DOCUMENT_CHUNKS.newestFirst(map, digest(path))) {
+    previous ??= its;
+    if (its === revision || its !== previous) break;
+    outdated.push({ at, citation: { seq: chunk, hashPrefix: '' } });
+  }
+  tables.DOCUMENT_CHUNKS.append(map, digest(path), [seq, revision]);
+  return outdated;
+}
+
+function recordGraph(event: LogEvent, found: Extraction, map: SegmentMap): void {
+  const { assertion, relations, retirements, from, until, dated } = found;
+  if (!assertion && relations.length === 0 && retirements.length === 0) return;
+  const opening = { seq: event.seq, from, until, dated };
+  const fact = assertion && openFact(assertion, opening, map);
+  const inferred = fact ? inferRepair(event, fact.entity, map).map(keyed) : [];
+  const edges = [...relations.map(toEdge), ...inferred];
+  edges.forEach((edge, ordinal) => openEdge(edge, ordinal, opening, map));
+
+  const entry = {
+    hash: event.hash,
+    from,
+    fact,
+    edges,
+    closes: { nameKeys: [], seqs: [], edgeKeys: [] },
+  };
+  for (const retirement of [...retirements, ...outdatedChunks(event, from, map)]) {
+    retire(retirement, event.seq, entry, map);
+  }
+  tables.ENTRIES.append(map, event.seq, entry);
+  const [, factCount, edgeCount] = tables.TOTALS.newest(map, '') ?? [0, 0, 0];
+  tables.TOTALS.append(map, '', [event.seq, factCount + (fact ? 1 : 0), edgeCount + edges.length]);
+}
+
+function recordBookkeeping(event: LogEvent, { feedback }: Extraction, map: SegmentMap): void {
+  const { seq, payload } = event;
+  if (feedback) {
+    const target =
+      typeof feedback.target === 'number' ? feedback.target : toEntity(feedback.target).id;
+    tables.VOTES.append(map, '', [seq, target, feedback.helpful ? 1 : -1]);
+  }
+  if (typeof payload.record_id === 'string')
+    tables.IMPORTED.append(map, recordKey(payload.record_id), seq);
+  const vouchers = vouchersOf(event);
+  for (const voucher of vouchers) tables.VOUCHED.append(map, voucher.seq, voucher.remains);
+  // An erasure keeps the keys of erased records, so that importing them again brings nothing back.
+  for (const key of vouchers.length > 0 ? textList(payload.record_keys) : []) {
+    tables.IMPORTED.append(map, key.slice(0, 64), seq);
+  }
+}
+
+/** Writes the ledger's part of the local index. */
+export const ledgerIndexer: Indexer = {
+  version: PROJECTION_VERSION,
+  index(events, map) {
+    const latest = new Map<string, LogEvent>();
+    for (const event of events) {
+      const found = extract(event);
+      recordGraph(event, found, map);
+      recordBookkeeping(event, found, map);
+      latest.set(event.type, event);
+    }
+    for (const { type, seq, timestamp } of latest.values()) {
+      tables.LATEST.append(map, digest(type), { seq, timestamp });
+    }
+    const change = events.findLast(({ type }) => !ACTIVITY_EVENTS.has(type));
+    if (change)
+      tables.LATEST.append(map, tables.ANY_CHANGE, {
+        seq: change.seq,
+        timestamp: change.timestamp,
+      });
+  },
+};

@@ -1,0 +1,236 @@
+import { formatCitation, sealHolds, sha256, type LogEvent } from '@zaxy/eventloom';
+import { knownDamage, type SegmentMap } from '@zaxy/segments';
+import { digest, holdsAt, nameKey, type Entity, type Fact, type Relation } from '../model.js';
+import { endings, endSooner, type Closing, type Ending, type Opening } from '../temporal.js';
+import { recordKey } from './indexer.js';
+import * as tables from './tables.js';
+import type { LedgerEntry, NamedClosing, NamedOpening } from './tables.js';
+
+type Timeline = Map<number, Ending | null>;
+
+const isOpening = <T extends Opening | Closing>(mark: T): mark is Extract<T, Opening> =>
+  'from' in mark;
+const isClosing = <T extends Opening | Closing>(mark: T): mark is Extract<T, Closing> =>
+  'at' in mark;
+
+function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key) as V;
+}
+
+/**
+ * Every fact's versions and validity as known once event `upTo` was recorded. It alone decides
+ * what is current. It caches what it reads, so make one for each request.
+ */
+export class Ledger {
+  private readonly entries = new Map<number, LedgerEntry | undefined>();
+  private readonly marks = new Map<string, (NamedOpening | NamedClosing)[]>();
+  private readonly timelines = new Map<string, Timeline>();
+  private voteTotals: Map<number | string, number> | undefined;
+
+  constructor(
+    readonly map: SegmentMap,
+    readonly session: string,
+    readonly upTo: number = map.cursor?.seq ?? 0,
+  ) {}
+
+  /** The ledger as it stood after an earlier event, with nothing learned later. */
+  asRecordedAt(seq: number): Ledger {
+    return new Ledger(this.map, this.session, Math.min(seq, this.upTo));
+  }
+
+  entry(seq: number): LedgerEntry | undefined {
+    if (seq > this.upTo) return undefined;
+    return cached(this.entries, seq, () => tables.ENTRIES.all(this.map, seq)[0]);
+  }
+
+  /** The fact that an event asserted. */
+  fact(seq: number): Fact | undefined {
+    const entry = this.entry(seq);
+    if (!entry?.fact) return undefined;
+    const { entity, summary, properties } = entry.fact;
+    const ending = this.ending(seq);
+    return {
+      seq,
+      citation: formatCitation(this.session, { seq, hash: entry.hash }),
+      entity,
+      summary,
+      properties,
+      validFrom: entry.from,
+      validTo: ending?.at ?? null,
+      supersededBy: ending?.reason === 'superseded' ? ending.bySeq : null,
+    };
+  }
+
+  /** How and by which event a fact ends; null while it is open. */
+  ending(seq: number): Ending | null {
+    const entry = this.entry(seq);
+    if (!entry?.fact) return null;
+    const { entity, nameKey: key } = entry.fact;
+    return this.closeByCitation(seq, entry, this.entityTimeline(entity, key).get(seq) ?? null);
+  }
+
+  /** When a passage that is no fact, such as a turn, was invalidated. */
+  passageEnding(seq: number, passage: { hash: string; from: number }): Ending | null {
+    return this.closeByCitation(seq, passage, null);
+  }
+
+  relation(seq: number, ordinal: number): Relation | undefined {
+    const entry = this.entry(seq);
+    const edge = entry?.edges[ordinal];
+    if (!entry || !edge) return undefined;
+    const { key, ...ends } = edge;
+    const ending = this.closeByCitation(seq, entry, this.edgeTimeline(key).get(seq) ?? null);
+    const citation = formatCitation(this.session, { seq, hash: entry.hash });
+    return { seq, ordinal, citation, ...ends, validFrom: entry.from, validTo: ending?.at ?? null };
+  }
+
+  /** Every version of every entity whose name has this key, in order of valid time. */
+  versionsByKey(key: string): Fact[] {
+    return this.marksOf(key)
+      .filter(isOpening)
+      .flatMap(({ seq }) => this.fact(seq) ?? [])
+      .sort((a, b) => a.validFrom - b.validFrom || a.seq - b.seq);
+  }
+
+  /** As `versionsByKey`, for a name as people write it. */
+  versions(name: string, type?: string): Fact[] {
+    return this.versionsByKey(nameKey(name)).filter(({ entity }) => !type || entity.type === type);
+  }
+
+  history(entityId: string): Fact[] {
+    const key = tables.ENTITY_NAMES.newest(this.map, entityId);
+    return key ? this.versionsByKey(key).filter(({ entity }) => entity.id === entityId) : [];
+  }
+
+  /** The facts with this name key that hold at a time, newest first. */
+  holdingByKey(key: string, time: number): Fact[] {
+    const newest = new Map<string, NamedOpening>();
+    for (const mark of this.marksOf(key).filter(isOpening)) {
+      const isLater = mark.from >= (newest.get(mark.entityId)?.from ?? -Infinity);
+      if (mark.from <= time && isLater) newest.set(mark.entityId, mark);
+    }
+    return [...newest.values()]
+      .flatMap(({ seq }) => this.fact(seq) ?? [])
+      .filter((fact) => holdsAt(fact, time))
+      .sort((a, b) => b.seq - a.seq);
+  }
+
+  /** The version of an entity that holds at a time. */
+  holding(entity: Entity, time: number): Fact | undefined {
+    return this.holdingByKey(nameKey(entity.name), time).find(
+      (fact) => fact.entity.id === entity.id,
+    );
+  }
+
+  /** Every version of the entities of a type, newest first. Finished tasks are `completed_task`. */
+  *factsOfType(type: string): Generator<Fact> {
+    for (const seq of tables.SHELVES.newestFirst(this.map, type)) {
+      const fact = this.fact(seq);
+      if (fact) yield fact;
+    }
+  }
+
+  /** The edges that touch an entity, newest first, except those to entities of the given types. */
+  *relationsOf(entityId: string, excludeTypes: readonly string[] = []): Generator<Relation> {
+    for (const [seq, ordinal, otherType] of tables.ADJACENCY.newestFirst(this.map, entityId)) {
+      const relation = excludeTypes.includes(otherType) ? undefined : this.relation(seq, ordinal);
+      if (relation) yield relation;
+    }
+  }
+
+  /** The events that asserted an edge. */
+  edgeSeqs(key: string): number[] {
+    return [...this.edgeTimeline(key).keys()];
+  }
+
+  factsWithTerm(term: string): number[] {
+    return tables.FACT_TERMS.all(this.map, term).filter((seq) => seq <= this.upTo);
+  }
+
+  /** Helpful less irrelevant feedback on an event and on the entity that it asserts. */
+  votes(seq: number): number {
+    if (!this.voteTotals) {
+      this.voteTotals = new Map();
+      for (const [at, target, vote] of tables.VOTES.all(this.map, '')) {
+        if (at <= this.upTo) this.voteTotals.set(target, (this.voteTotals.get(target) ?? 0) + vote);
+      }
+    }
+    if (this.voteTotals.size === 0) return 0;
+    const entityId = this.entry(seq)?.fact?.entity.id ?? '';
+    return (this.voteTotals.get(seq) ?? 0) + (this.voteTotals.get(entityId) ?? 0);
+  }
+
+  counts(): { events: number; facts: number; relations: number; missingLinks: number } {
+    const broken = new Set(
+      knownDamage(this.map)
+        .map(({ seq }) => seq)
+        .filter((seq) => seq <= this.upTo),
+    );
+    const chain = { events: this.upTo, missingLinks: broken.size };
+    for (const [seq, facts, relations] of tables.TOTALS.newestFirst(this.map, '')) {
+      if (seq <= this.upTo) return { ...chain, facts, relations };
+    }
+    return { ...chain, facts: 0, relations: 0 };
+  }
+
+  /** Whether the event is as it was sealed, or as an erasure left it. */
+  isIntact(event: LogEvent): boolean {
+    return sealHolds(event) || tables.VOUCHED.all(this.map, event.seq).includes(sha256(event.line));
+  }
+
+  // The rest describe the whole log, whatever `upTo` is.
+
+  hasImported(recordId: string): boolean {
+    return tables.IMPORTED.has(this.map, recordKey(recordId));
+  }
+
+  /** The `sha256` of the newest indexed revision of a document. */
+  documentRevision(path: string): string | undefined {
+    return tables.DOCUMENT_CHUNKS.newest(this.map, digest(path))?.[1];
+  }
+
+  latest(eventType: string): { seq: number; timestamp: string } | undefined {
+    return tables.LATEST.newest(this.map, digest(eventType));
+  }
+
+  /** The newest event that is more than an activity record. */
+  latestChange(): { seq: number; timestamp: string } | undefined {
+    return tables.LATEST.newest(this.map, tables.ANY_CHANGE);
+  }
+
+  private marksOf(key: string): (NamedOpening | NamedClosing)[] {
+    return cached(this.marks, key, () =>
+      tables.NAME_MARKS.all(this.map, key).filter(({ seq }) => seq <= this.upTo),
+    );
+  }
+
+  private entityTimeline({ id, type }: Entity, key: string): Timeline {
+    return cached(this.timelines, id, () => {
+      const marks = this.marksOf(key);
+      return endings(
+        marks.filter(isOpening).filter(({ entityId }) => entityId === id),
+        marks
+          .filter(isClosing)
+          .filter((mark) => (mark.type ?? type) === type && mark.exceptId !== id),
+      );
+    });
+  }
+
+  private edgeTimeline(key: string): Timeline {
+    return cached(this.timelines, key, () => {
+      const marks = tables.EDGE_MARKS.all(this.map, key).filter(({ seq }) => seq <= this.upTo);
+      return endings(marks.filter(isOpening), marks.filter(isClosing));
+    });
+  }
+
+  private closeByCitation(
+    seq: number,
+    { hash, from }: { hash: string; from: number },
+    ending: Ending | null,
+  ): Ending | null {
+    return tables.CITED_CLOSINGS.all(this.map, seq)
+      .filter((closing) => closing.seq <= this.upTo && hash.startsWith(closing.hashPrefix))
+      .reduce((soonest, closing) => endSooner(from, soonest, closing), ending);
+  }
+}

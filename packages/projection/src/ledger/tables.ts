@@ -1,0 +1,69 @@
+import type { JsonObject } from '@zaxy/eventloom';
+import { RecordList } from '@zaxy/segments';
+import type { Entity, Inference } from '../model.js';
+import type { Closing, Opening } from '../temporal.js';
+
+export interface Edge {
+  key: string;
+  type: string;
+  source: Entity;
+  target: Entity;
+  inference: Inference | null;
+}
+
+/** What one event did to the graph. Turns and bookkeeping have no entry. */
+export interface LedgerEntry {
+  hash: string;
+  from: number;
+  fact?: { entity: Entity; nameKey: string; summary: string; properties: JsonObject };
+  edges: Edge[];
+  /** What it closed, besides earlier versions of its own fact and edges. */
+  closes: { nameKeys: string[]; seqs: number[]; edgeKeys: string[] };
+}
+
+export interface NamedOpening extends Opening {
+  entityId: string;
+}
+
+export interface NamedClosing extends Closing {
+  /** Only the entity of this type. Default: every entity of the name. */
+  type?: string;
+  /** An event that supersedes its own name must not close itself. */
+  exceptId?: string;
+}
+
+export interface CitedClosing extends Closing {
+  hashPrefix: string;
+}
+
+/** By sequence number. */
+export const ENTRIES = new RecordList<LedgerEntry>('entry');
+/** By name key: the marks of all entities that share the name. */
+export const NAME_MARKS = new RecordList<NamedOpening | NamedClosing>('name');
+/** By entity id: its name key. */
+export const ENTITY_NAMES = new RecordList<string>('entity');
+/** One list, with a record for each entry: the running totals. */
+export const TOTALS = new RecordList<[seq: number, facts: number, relations: number]>('total');
+/** By edge key. */
+export const EDGE_MARKS = new RecordList<Opening | Closing>('edge');
+/** By the sequence number of the event that is closed. */
+export const CITED_CLOSINGS = new RecordList<CitedClosing>('closed');
+/** By entity id: the edges that touch it. */
+export const ADJACENCY = new RecordList<[seq: number, ordinal: number, otherType: string]>('touch');
+/** By shelf (see `shelfOf`): the facts on it. */
+export const SHELVES = new RecordList<number>('shelf');
+/** By term: the facts whose name or summary holds it. */
+export const FACT_TERMS = new RecordList<number>('term');
+/** By record key: the event that imported the record. */
+export const IMPORTED = new RecordList<number>('import');
+/** By the digest of a path: its chunks, and the revision that each belongs to. */
+export const DOCUMENT_CHUNKS = new RecordList<[seq: number, revision: string]>('doc');
+/** One list. A target is a sequence number or an entity id. */
+export const VOTES = new RecordList<[seq: number, target: number | string, vote: 1 | -1]>('vote');
+/** By the digest of an event type. The newest record is the newest such event. */
+export const LATEST = new RecordList<{ seq: number; timestamp: string }>('latest');
+/** By sequence number: the digests that erasures vouch for. */
+export const VOUCHED = new RecordList<string>('vouched');
+
+/** The key in `LATEST` for any event that is not an activity record. */
+export const ANY_CHANGE = 'change';

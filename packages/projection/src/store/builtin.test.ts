@@ -1,0 +1,4 @@
+import { describeProjectionStore } from '../conformance/index.js';
+import { BuiltinStore } from './builtin.js';
+
+describeProjectionStore('built-in', ({ ledgerFor }) => new BuiltinStore(ledgerFor));

@@ -1,0 +1,95 @@
+import { ERASURE_EVENT, type EventLog } from '@zaxy/eventloom';
+import { PROJECTION_VERSION } from '../ledger/indexer.js';
+import type { Ledger } from '../ledger/ledger.js';
+import { digest } from '../model.js';
+import { changesFor, toEventNode } from './changes.js';
+import type { EventNode, ProjectionStore, Scope, StoreCursor } from './contract.js';
+
+/** Batches of 100 halve Neo4j's rate, and 5,000 gain nothing over 1,000. */
+const BATCH_EVENTS = 1000;
+
+export interface CatchUpOptions {
+  batchEvents?: number;
+  /** Stops between batches. */
+  signal?: AbortSignal;
+  onProgress?: (doneSeq: number, targetSeq: number) => void;
+}
+
+/** The scope of a log's graph; undefined while the log is empty. */
+export async function scopeOf(log: EventLog): Promise<Scope | undefined> {
+  for await (const { hash } of log.read({ onDamage: () => undefined })) {
+    return { id: digest(log.session, hash), session: log.session };
+  }
+  return undefined;
+}
+
+function epochOf(ledger: Ledger): string {
+  return `${PROJECTION_VERSION}/${ledger.latest(ERASURE_EVENT)?.seq ?? 0}`;
+}
+
+/** How many events a store at this cursor lacks. Activity records at the end do not count. */
+export function lagOf(cursor: StoreCursor | null, ledger: Ledger): number {
+  const applied = cursor?.epoch === epochOf(ledger) ? cursor.seq : 0;
+  return Math.max(0, (ledger.latestChange()?.seq ?? 0) - applied);
+}
+
+async function eventsAfter(
+  log: EventLog,
+  seq: number,
+  toSeq: number,
+  count: number,
+): Promise<EventNode[]> {
+  const events: EventNode[] = [];
+  for await (const event of log.read({
+    from: { seq: seq + 1 },
+    toSeq,
+    onDamage: () => undefined,
+  })) {
+    if (event.seq > (events.at(-1)?.seq ?? seq)) events.push(toEventNode(event));
+    if (events.length >= count) break;
+  }
+  return events;
+}
+
+/** The store's cursor, after emptying a scope that holds anything but a prefix of this log. */
+async function trustedCursor(
+  store: ProjectionStore,
+  scope: Scope,
+  log: EventLog,
+  ledger: Ledger,
+): Promise<StoreCursor | null> {
+  const cursor = await store.cursor(scope);
+  if (!cursor) return null;
+  const hash =
+    cursor.seq === ledger.map.cursor?.seq
+      ? ledger.map.cursor.hash
+      : (await log.get([{ seq: cursor.seq }]))[0]?.hash;
+  const [version, erasure] = cursor.epoch.split('/');
+  // A process that has seen a later erasure than this ledger has may have been here first.
+  const knowsErasures = Number(erasure) >= (ledger.latest(ERASURE_EVENT)?.seq ?? 0);
+  if (hash === cursor.hash && version === PROJECTION_VERSION && knowsErasures) return cursor;
+  await store.reset(scope, { scrub: !knowsErasures });
+  return null;
+}
+
+/** Brings a store up to the ledger. Any number of processes may do so at once. */
+export async function catchUp(
+  store: ProjectionStore,
+  scope: Scope,
+  log: EventLog,
+  ledger: Ledger,
+  { batchEvents = BATCH_EVENTS, signal, onProgress }: CatchUpOptions = {},
+): Promise<void> {
+  const target = Math.min(ledger.upTo, ledger.latestChange()?.seq ?? 0);
+  const epoch = epochOf(ledger);
+  let cursor = await trustedCursor(store, scope, log, ledger);
+  while ((cursor?.seq ?? 0) < target && (cursor?.epoch ?? epoch) === epoch && !signal?.aborted) {
+    const events = await eventsAfter(log, cursor?.seq ?? 0, target, batchEvents);
+    const last = events.at(-1);
+    if (!last) return;
+    const next = { seq: last.seq, hash: last.hash, epoch };
+    const applied = await store.apply(scope, changesFor(ledger, events, cursor, next));
+    cursor = applied ? next : await trustedCursor(store, scope, log, ledger);
+    onProgress?.(cursor?.seq ?? 0, target);
+  }
+}

@@ -1,0 +1,124 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { FileLog } from '@zaxy/eventloom';
+import { scratchDir } from '@zaxy/tools/testing';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { knownDamage, LogIndex, RecordList } from './index.js';
+
+const TEXTS = new RecordList('text');
+
+function setUp() {
+  const root = scratchDir();
+  const log = new FileLog(root, 's');
+  const directory = join(root, 'index');
+  const [notices, indexed, texts] = [[], [], []];
+  const index = (events, map) => {
+    for (const { seq, payload } of events) {
+      indexed.push(seq);
+      if (payload.text) for (const key of ['all', seq]) TEXTS.append(map, key, payload.text);
+    }
+  };
+  const open = (version = '1') =>
+    new LogIndex(log, {
+      directory,
+      indexers: [{ version, index }],
+      onNotice: (notice) => notices.push(notice),
+    });
+  const write = (count) => {
+    const added = Array.from({ length: count }, (_, n) => `text-${texts.length + n + 1}-é`);
+    texts.push(...added);
+    return log.append(added.map((text) => ({ type: 't', actor: 'a', payload: { text } })));
+  };
+  const files = () => fs.readdirSync(directory).map((name) => join(directory, name));
+  return { log, open, write, files, notices, indexed, texts };
+}
+
+const allTexts = (index) => index.use((map) => TEXTS.all(map, 'all'));
+
+it('gives every reader every write, through saves and merges', async () => {
+  const steps = fc.array(fc.tuple(fc.nat(260), fc.nat(2)), { minLength: 20, maxLength: 30 });
+  const property = fc.asyncProperty(steps, async (plan) => {
+    const { open, write, texts, files, notices } = setUp();
+    const readers = [open(), open(), open()];
+    for (const [count, reader] of plan) {
+      await write(count);
+      expect(await allTexts(readers[reader])).toEqual(texts);
+    }
+    await open().use((map) => {
+      expect([...TEXTS.newestFirst(map, 'all')]).toEqual(texts.toReversed());
+      expect(texts.map((_, at) => TEXTS.newest(map, at + 1))).toEqual(texts);
+      expect(TEXTS.has(map, texts.length + 1)).toBe(false);
+    });
+    expect(files().length).toBeLessThan(15);
+    expect(notices).toEqual([]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 4 });
+});
+
+it('opens without reading the log again, unless its format has changed', async () => {
+  const { open, write, indexed } = setUp();
+  await write(300);
+  await allTexts(open());
+  await write(2);
+  indexed.length = 0;
+  await allTexts(open());
+  expect(indexed).toEqual([301, 302]);
+  await allTexts(open('2'));
+  expect(indexed).toHaveLength(304);
+});
+
+it('notices any cut or changed byte, and rebuilds', async () => {
+  const damage = fc.record({ file: fc.nat(), at: fc.nat(), cut: fc.boolean() });
+  const property = fc.asyncProperty(damage, async ({ file, at, cut }) => {
+    const { open, write, texts, files, notices } = setUp();
+    await write(200);
+    await allTexts(open());
+    const targets = files().filter((path) => /manifest|\.seg/.test(path));
+    const path = targets[file % targets.length];
+    const bytes = fs.readFileSync(path);
+    bytes[at % bytes.length] ^= 4;
+    fs.writeFileSync(path, cut ? bytes.subarray(0, at % bytes.length) : bytes);
+    const found = await open().use((map) => [
+      TEXTS.all(map, 'all'),
+      texts.map((_, n) => TEXTS.newest(map, n + 1)),
+    ]);
+    expect(found).toEqual([texts, texts]);
+    expect(notices).toEqual([expect.stringContaining('rebuilt')]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 25 });
+});
+
+it.each([3, 300])('notices a log of %i events swapped for an older copy', async (count) => {
+  const { log, open, write, texts, notices } = setUp();
+  await write(count);
+  const older = fs.readFileSync(log.location);
+  await write(2);
+  const running = open();
+  await allTexts(running);
+  fs.writeFileSync(log.location, older);
+  for (const index of [open(), running]) {
+    expect(await allTexts(index)).toEqual(texts.slice(0, count));
+  }
+  expect(notices[0]).toContain('cut short or replaced');
+});
+
+it('drops erased text from its files and from running readers', async () => {
+  const { log, open, write, files, indexed } = setUp();
+  const running = open();
+  for (let round = 0; round < 3; round++) await write(200).then(() => allTexts(running));
+  await log.erase({ actor: 'user', targets: [{ seq: 450 }] });
+  indexed.length = 0;
+  expect(await allTexts(open())).toHaveLength(599);
+  expect(indexed[0]).toBe(401);
+  expect(files().filter((path) => fs.readFileSync(path).includes('text-450-'))).toEqual([]);
+  expect(await allTexts(running)).not.toContain('text-450-é');
+});
+
+it('passes over a damaged line and remembers it', async () => {
+  const { log, open, write } = setUp();
+  await write(3);
+  fs.writeFileSync(log.location, fs.readFileSync(log.location, 'utf8').replace('{"seq":2', '{'));
+  expect(await allTexts(open())).toEqual(['text-1-é', 'text-3-é']);
+  expect((await open().use(knownDamage))[0]).toMatchObject({ seq: 2 });
+});

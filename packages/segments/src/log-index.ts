@@ -1,0 +1,287 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { lockFile, messageOf, sealHolds, systemCodeOf } from '@zaxy/eventloom';
+import { vouchersOf, ZaxyError } from '@zaxy/eventloom';
+import type { Damage, EventLog, FileLock, LogEvent } from '@zaxy/eventloom';
+import { readManifest, removeSegmentsExcept, writeManifest } from './manifest.js';
+import type { Cursor, Manifest } from './manifest.js';
+import { RecordList } from './records.js';
+import { SegmentMap } from './segment-map.js';
+import { readWitness, writeWitness } from './witness.js';
+
+/** Derives entries from events. What it appends may depend on nothing but the log so far. */
+export interface Indexer {
+  /** A change of version rebuilds every stored index. */
+  readonly version: string;
+  /** `map.cursor` is still the event before the first of these. */
+  index(events: readonly LogEvent[], map: SegmentMap): void;
+}
+
+export interface LogIndexOptions {
+  directory: string;
+  indexers: readonly Indexer[];
+  onNotice?: (message: string) => void;
+  onProgress?: (doneSeq: number, headSeq: number) => void;
+}
+
+/** A new process derives at most this much again: a few milliseconds' work. */
+const MAX_UNSAVED_EVENTS = 128;
+const MAX_UNSAVED_BYTES = 96 << 10;
+/** Log text per segment in a long catch-up. It bounds memory, and the work that a kill can lose. */
+const BATCH_CHARACTERS = 6 << 20;
+/** Another process may be rebuilding a very large index. */
+const LOCK_TIMEOUT_MS = 600_000;
+
+const DAMAGE = new RecordList<Damage>('damage');
+
+/** The places where the log was found broken while it was indexed. */
+export function knownDamage(map: SegmentMap): Damage[] {
+  return DAMAGE.all(map, '');
+}
+
+const isDamage = (error: unknown): error is ZaxyError =>
+  error instanceof ZaxyError && error.code === 'index_damaged';
+
+/** Keeps a `SegmentMap` level with a log, safely among any number of processes. */
+export class LogIndex {
+  private map: SegmentMap | undefined;
+  /** Replaced maps stay open until the reads that began on them have ended. */
+  private retired: SegmentMap[] = [];
+  private readers = 0;
+  private queue: Promise<unknown> = Promise.resolve();
+  private witnessChecked = false;
+  private readonly format: string;
+
+  constructor(
+    private readonly log: EventLog,
+    private readonly options: LogIndexOptions,
+  ) {
+    this.format = ['1', ...options.indexers.map(({ version }) => version)].join('/');
+  }
+
+  /** Runs `read` on a map that holds every write acknowledged so far. Damage means a second run. */
+  async use<T>(read: (map: SegmentMap) => T | Promise<T>): Promise<T> {
+    this.readers++;
+    try {
+      return await read(await this.inTurn(() => this.advance()));
+    } catch (error) {
+      if (!isDamage(error)) throw error;
+      this.notice(`${error.message} It was rebuilt from the log.`);
+      return await read(await this.inTurn(() => this.advanceLocked(true)));
+    } finally {
+      if (--this.readers === 0) for (const map of this.retired.splice(0)) map.close();
+    }
+  }
+
+  async rebuild(): Promise<void> {
+    await this.inTurn(() => this.advanceLocked(true));
+  }
+
+  /** Notes a head just written, so that a log later cut back to before it is noticed. */
+  async witness(head: Cursor): Promise<void> {
+    await this.checkWitness();
+    writeWitness(this.options.directory, head);
+  }
+
+  close(): void {
+    this.adopt(undefined);
+    if (this.readers === 0) for (const map of this.retired.splice(0)) map.close();
+  }
+
+  private inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.queue.then(work);
+    // The caller gets the failure; the queue only needs to move on.
+    this.queue = result.catch(() => undefined);
+    return result;
+  }
+
+  /** The common case takes no lock: a short tail is derived in memory. */
+  private async advance(): Promise<SegmentMap> {
+    await this.checkWitness();
+    const map = this.map ?? this.tryOpen();
+    if (!map) return this.advanceLocked(false);
+    this.adopt(map);
+    const head = await this.log.head();
+    if (head?.hash === map.cursor?.hash) return map;
+
+    const behind = (head?.seq ?? 0) - (map.cursor?.seq ?? 0);
+    if (
+      head &&
+      behind + map.unsaved.events < MAX_UNSAVED_EVENTS &&
+      (await this.holds(map.cursor))
+    ) {
+      const stale = await this.takeIn(map, head, false);
+      if (stale === undefined && map.unsaved.bytes < MAX_UNSAVED_BYTES) return map;
+    }
+    return this.advanceLocked(false);
+  }
+
+  private async advanceLocked(fromScratch: boolean): Promise<SegmentMap> {
+    const lock = await this.lock();
+    try {
+      let map = fromScratch ? undefined : this.openSaved();
+      const head = await this.log.head();
+      if (map && !(await this.holds(map.cursor))) {
+        this.noticeOtherLog(map.cursor, head);
+        map = undefined;
+      }
+      // With nothing saved, every line is read after the erasures so far were carried out.
+      if (!map?.cursor) map = this.keepOnly([], head?.seq ?? 0, lock);
+      while (head) {
+        const stale = await this.takeIn(map, head, lock !== undefined);
+        if (stale === undefined) break;
+        const clean = map.manifest.segments.filter(({ last }) => last.seq < stale.firstTarget);
+        map = this.keepOnly(clean, clean.length === 0 ? head.seq : stale.erasure, lock);
+      }
+      if (lock) this.trySaving(() => map.save());
+      return map;
+    } catch (error) {
+      this.adopt(undefined);
+      throw error;
+    } finally {
+      lock?.release();
+    }
+  }
+
+  /** Indexes up to `head`, or stops at an erasure of something that the map may still hold. */
+  private async takeIn(
+    map: SegmentMap,
+    head: LogEvent,
+    save: boolean,
+  ): Promise<{ erasure: number; firstTarget: number } | undefined> {
+    let batch: LogEvent[] = [];
+    let characters = 0;
+    let previous = map.cursor;
+    const from = previous ?? { seq: 1 };
+    const onDamage = (damage: Damage): void => DAMAGE.append(map, '', damage);
+    for await (const event of this.log.read({ from, toSeq: head.seq, onDamage })) {
+      if (event.seq <= (previous?.seq ?? 0)) continue;
+      const erased = event.seq > map.manifest.erasedThrough ? vouchersOf(event) : [];
+      if (erased.length > 0 && sealHolds(event)) {
+        return { erasure: event.seq, firstTarget: Math.min(...erased.map(({ seq }) => seq)) };
+      }
+      if (event.prevHash !== (previous?.hash ?? null)) {
+        onDamage({ seq: (previous?.seq ?? 0) + 1, reason: 'the chain is broken' });
+      }
+      batch.push(event);
+      previous = event;
+      characters += event.line.length;
+      if (characters < BATCH_CHARACTERS) continue;
+      this.apply(batch, map);
+      if (save) this.trySaving(() => map.save());
+      this.options.onProgress?.(event.seq, head.seq);
+      [batch, characters] = [[], 0];
+    }
+    this.apply(batch, map);
+    writeWitness(this.options.directory, head);
+    return undefined;
+  }
+
+  private apply(events: readonly LogEvent[], map: SegmentMap): void {
+    const last = events.at(-1);
+    if (!last) return;
+    try {
+      for (const indexer of this.options.indexers) indexer.index(events, map);
+    } catch (error) {
+      this.adopt(undefined);
+      throw error;
+    }
+    map.cursor = { seq: last.seq, hash: last.hash, position: last.position };
+  }
+
+  /** Without the lock (a read-only or full disk), the index lives in memory alone. */
+  private async lock(): Promise<FileLock | undefined> {
+    try {
+      mkdirSync(this.options.directory, { recursive: true, mode: 0o700 });
+      return await lockFile(join(this.options.directory, 'lock'), 'exclusive', LOCK_TIMEOUT_MS);
+    } catch (error) {
+      this.noticeUnsaved(error);
+      return undefined;
+    }
+  }
+
+  /** The map for what is on disk now, which another process may have changed. */
+  private openSaved(): SegmentMap | undefined {
+    const manifest = readManifest(this.options.directory);
+    if (manifest?.format !== this.format) return undefined;
+    if (JSON.stringify(manifest) !== JSON.stringify(this.map?.manifest)) {
+      this.adopt(new SegmentMap(this.options.directory, manifest));
+    }
+    return this.map;
+  }
+
+  /** A failure here may only mean that a merge removed a file, so it is judged under the lock. */
+  private tryOpen(): SegmentMap | undefined {
+    try {
+      const manifest = readManifest(this.options.directory) ?? this.manifestOf([], 0);
+      return manifest.format === this.format
+        ? new SegmentMap(this.options.directory, manifest)
+        : undefined;
+    } catch (error) {
+      if (isDamage(error)) return undefined;
+      throw error;
+    }
+  }
+
+  private manifestOf(segments: Manifest['segments'], erasedThrough: number): Manifest {
+    return { format: this.format, erasedThrough, segments };
+  }
+
+  private keepOnly(
+    segments: Manifest['segments'],
+    erasedThrough: number,
+    lock: FileLock | undefined,
+  ): SegmentMap {
+    const { directory } = this.options;
+    const manifest = this.manifestOf(segments, erasedThrough);
+    if (lock) {
+      // Removal comes first, since it works on a full disk and may be all that an erasure needs.
+      removeSegmentsExcept(directory, segments);
+      this.trySaving(() => writeManifest(directory, manifest));
+    }
+    const map = new SegmentMap(directory, manifest);
+    this.adopt(map);
+    return map;
+  }
+
+  private adopt(map: SegmentMap | undefined): void {
+    if (this.map && this.map !== map) this.retired.push(this.map);
+    this.map = map;
+  }
+
+  private async holds(cursor: Cursor | undefined): Promise<boolean> {
+    return !cursor || (await this.log.get([cursor]))[0]?.hash === cursor.hash;
+  }
+
+  private async checkWitness(): Promise<void> {
+    if (this.witnessChecked) return;
+    const seen = readWitness(this.options.directory);
+    if (!(await this.holds(seen))) this.noticeOtherLog(seen, await this.log.head());
+    this.witnessChecked = true;
+  }
+
+  private noticeOtherLog(seen: Cursor | undefined, head: LogEvent | undefined): void {
+    this.notice(
+      `The log no longer holds event ${seen?.seq ?? 0} as it was, and ends at event ${head?.seq ?? 0}: ` +
+        'it was cut short or replaced. Derived data is rebuilt from it.',
+    );
+    if (head) writeWitness(this.options.directory, head);
+  }
+
+  private trySaving(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      this.noticeUnsaved(error);
+    }
+  }
+
+  private noticeUnsaved(error: unknown): void {
+    if (error instanceof ZaxyError || !systemCodeOf(error)) throw error;
+    this.notice(`The local index cannot be saved and is kept in memory: ${messageOf(error)}`);
+  }
+
+  private notice(message: string): void {
+    this.options.onNotice?.(message);
+  }
+}

@@ -1,0 +1,35 @@
+import { closeSync, constants, mkdirSync, openSync, readFileSync, writeSync } from 'node:fs';
+import { join } from 'node:path';
+import { crc32 } from 'node:zlib';
+import { systemCodeOf } from '@zaxy/eventloom';
+import type { Cursor } from './manifest.js';
+
+// A chain cannot show that its end was cut off, so the newest head seen is noted beside the index.
+// The note is only a hint: one that cannot be read or written is the same as none.
+const WITNESS = 'head';
+const RECORD_BYTES = 160;
+
+export function readWitness(directory: string): Cursor | undefined {
+  try {
+    const [checksum, json = ''] = readFileSync(join(directory, WITNESS), 'utf8').split(' ');
+    return json && checksum === String(crc32(json)) ? (JSON.parse(json) as Cursor) : undefined;
+  } catch (error) {
+    if (systemCodeOf(error)) return undefined;
+    throw error;
+  }
+}
+
+export function writeWitness(directory: string, { seq, hash, position }: Cursor): void {
+  const json = JSON.stringify({ seq, hash, position });
+  try {
+    mkdirSync(directory, { recursive: true, mode: 0o700 });
+    const fd = openSync(join(directory, WITNESS), constants.O_WRONLY | constants.O_CREAT, 0o600);
+    try {
+      writeSync(fd, `${crc32(json)} ${json}`.padEnd(RECORD_BYTES), 0);
+    } finally {
+      closeSync(fd);
+    }
+  } catch (error) {
+    if (!systemCodeOf(error)) throw error;
+  }
+}
