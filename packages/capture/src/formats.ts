@@ -1,13 +1,21 @@
 import type { JsonObject } from '@zaxy/eventloom';
 import { chatFormat } from './chat/format.js';
+import { chatGptFormat } from './chatgpt/export.js';
+import { claudeAiFormat } from './claude-ai/export.js';
 import { claudeCodeFormat } from './claude-code/transcript.js';
+import { codexFormat } from './codex/rollout.js';
 import type { ImportItem, RecordFormat, RecordReader, TranscriptFormat } from './contract.js';
 import type { RawRecord } from './input/records.js';
 import { tryParseObject } from './input/values.js';
 
-export const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = [claudeCodeFormat];
+export const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = [claudeCodeFormat, codexFormat];
 /** The plain format comes last: other formats have records that look like its own. */
-export const RECORD_FORMATS: readonly RecordFormat[] = [...TRANSCRIPT_FORMATS, chatFormat];
+export const RECORD_FORMATS: readonly RecordFormat[] = [
+  ...TRANSCRIPT_FORMATS,
+  chatGptFormat,
+  claudeAiFormat,
+  chatFormat,
+];
 
 /** Files that were joined have a byte order mark inside, and arrays cut into lines have commas. */
 function bare(text: string): string {

@@ -1,2 +1,12 @@
 export type { CaptureOptions, ImportItem, ImportSource } from './contract.js';
+export { pathWithin } from './events/project.js';
+export { followTranscript, transcriptCwd } from './follow.js';
+export type { GrowingSource, TranscriptBatch, TranscriptCursor } from './follow.js';
+export { captureHook, hookReply, parseHook } from './hooks/client-hook.js';
+export type { Hook, HookCapture, HookClient, Recall } from './hooks/client-hook.js';
+export type { HookContext } from './hooks/contract.js';
+export { captureHookEvent, HOOK_TRIGGERS } from './hooks/hook-event.js';
+export type { HookEventFlags } from './hooks/hook-event.js';
+export type { Host, TranscriptFolder } from './host.js';
 export { isImportable, openImport } from './import.js';
+export { transcriptFolders } from './transcript-folders.js';

@@ -14,8 +14,7 @@ export function claudeCall(calls: ToolCalls, name: string, input: JsonObject): C
   if (SHELL_TOOLS.has(name) && command) {
     // A background command's result says only that it started, not how it ended.
     const call = calls.command(command);
-    if (call?.kind !== 'command' || input.run_in_background !== true) return call;
-    return calls.tool(name, { command: call.command, run_in_background: true });
+    return input.run_in_background === true ? calls.withoutOutcome(name, call) : call;
   }
   const path = textOf(input.file_path) ?? textOf(input.notebook_path);
   if (EDIT_TOOLS.has(name) && path) {

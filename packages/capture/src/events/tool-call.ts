@@ -1,4 +1,5 @@
 import { isObject, type EventDraft, type Json, type JsonObject } from '@zaxy/eventloom';
+import { textOf } from '../input/values.js';
 import { cleanText } from '../text/clean.js';
 import { excerptOf, headOf } from '../text/cut.js';
 import { draftOf, nativeId, type Origin } from './origin.js';
@@ -21,12 +22,16 @@ const ZAXY_COMMAND =
 const WRITES =
   /<<|(?<![\d&])>(?!&| ?\/dev\/null)|\b(?:tee|sed|perl|Set-Content|Add-Content)\b| -[ce] /;
 const PATH_ARGUMENTS = ['file_path', 'notebook_path', 'path', 'filePath', 'file', 'filename'];
+const SCRIPT_ARGUMENTS = ['command', 'cmd', 'code', 'input'];
 
 export interface FileChange {
   path: string;
   operation: string;
   added?: string;
   removed?: string;
+  /** In place of the text, from a caller that has none. */
+  summary?: string;
+  lineCount?: number;
 }
 
 interface Edit {
@@ -50,6 +55,8 @@ export interface CallResult {
   durationMs?: number;
   /** For an edit, when only the result tells whether the file was new. */
   operation?: string;
+  /** For a tool, when "ok" and "error" do not say it. */
+  status?: string;
 }
 
 export type WaitingCalls = [id: string, call: Call][];
@@ -118,14 +125,21 @@ export class ToolCalls {
     return command ? { kind: 'command', command, withheld: ignored !== undefined } : undefined;
   }
 
+  /** A command whose exit status will not be known is recorded as a tool call. */
+  withoutOutcome(tool: string, call: Call | undefined): Call | undefined {
+    if (call?.kind !== 'command') return call;
+    return { kind: 'tool', tool, arguments: { command: call.command }, withheld: call.withheld };
+  }
+
   edits(tool: string, changes: readonly FileChange[]): Call {
-    const edits = changes.map(({ path, operation, added = '', removed = '' }): Edit => {
-      const text = added || (removed && `(removed) ${removed}`);
+    const edits = changes.map((change): Edit => {
+      const { path, operation, added = '', removed = '', summary, lineCount } = change;
+      const text = summary ?? (added || (removed && `(removed) ${removed}`));
       return {
         path: this.project.relative(path, this.place),
         operation,
         excerpt: this.isIgnored(path) ? '' : headOf(cleanText(text).trimEnd(), EDIT_LENGTH),
-        lineCount: added ? added.replace(/\n$/, '').split('\n').length : undefined,
+        lineCount: added ? added.replace(/\n$/, '').split('\n').length : lineCount,
       };
     });
     // A hook and a transcript may list a patch's files in different orders, and ids must agree.
@@ -138,10 +152,21 @@ export class ToolCalls {
     const tool = name.slice(0, 200);
     if (ZAXY_TOOL.test(tool)) return undefined;
     const named = [...PATH_ARGUMENTS, 'glob', 'paths'].flatMap((key) => input[key] ?? []);
-    const withheld = named.some((path) => typeof path === 'string' && this.isIgnored(path));
+    const scripts = SCRIPT_ARGUMENTS.flatMap((key) => textOf(input[key]) ?? []);
+    if (scripts.some((script) => script.includes('mcp__zaxy'))) return undefined;
+    const withheld =
+      named.some((path) => typeof path === 'string' && this.isIgnored(path)) ||
+      scripts.some((script) => this.ignoredIn(script) !== undefined);
     const given = PATH_ARGUMENTS.map((key) => input[key]).find((path) => typeof path === 'string');
     const path = given ? this.project.relative(given, this.place) : undefined;
     return { kind: 'tool', tool, arguments: boundedArguments(input, withheld), path, withheld };
+  }
+
+  /** What may be kept of the call's output. */
+  output(call: Call, text: string): string {
+    if (text && call.kind !== 'edits' && call.withheld) return WITHHELD;
+    const size = call.kind === 'command' ? OUTPUT_LENGTH : RESULT_LENGTH;
+    return outputExcerpt(text, size, this.isIgnored);
   }
 
   drafts(origin: Origin, id: string, call: Call | undefined, result: CallResult): EventDraft[] {
@@ -149,10 +174,6 @@ export class ToolCalls {
     const record_id = nativeId(origin, id);
     const draft = (type: string, fields: Record<string, unknown>): EventDraft =>
       draftOf(type, 'assistant', origin, { record_id, ...fields });
-    const shown = (text: string, size: number): string =>
-      text && call.kind !== 'edits' && call.withheld
-        ? WITHHELD
-        : outputExcerpt(text, size, this.isIgnored);
 
     if (call.kind === 'command') {
       const exitCode = result.exitCode ?? Number(result.failed);
@@ -162,8 +183,8 @@ export class ToolCalls {
           exit_code: exitCode,
           outcome: exitCode === 0 ? 'passed' : 'failed',
           duration_ms: result.durationMs,
-          stdout_excerpt: shown(result.output, OUTPUT_LENGTH),
-          stderr_excerpt: shown(result.stderr ?? '', OUTPUT_LENGTH),
+          stdout_excerpt: this.output(call, result.output),
+          stderr_excerpt: this.output(call, result.stderr ?? ''),
         }),
       ];
     }
@@ -171,11 +192,11 @@ export class ToolCalls {
       return [
         draft('tool.call.completed', {
           tool_name: call.tool,
-          status: result.failed ? 'error' : 'ok',
+          status: result.status ?? (result.failed ? 'error' : 'ok'),
           call_id: id.slice(0, 200),
           argument_keys: Object.keys(call.arguments),
           arguments_redacted: call.arguments,
-          result_summary: shown(result.output, RESULT_LENGTH),
+          result_summary: this.output(call, result.output),
           path: call.path,
         }),
       ];

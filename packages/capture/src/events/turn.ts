@@ -22,7 +22,8 @@ const RULE_PREFIX = /^\s*remember[:：]\s*(?=\S)/i;
 /** No event when nothing is left to store, and several for a turn too long for one. */
 export function turnDrafts(origin: Origin, turn: Turn): EventDraft[] {
   const { id, role, index: turn_index, speaker, provisional } = turn;
-  const text = cleanText(turn.text);
+  const clean = cleanText(turn.text);
+  const text = clean === turn.text ? clean : clean.trim();
   if (!/\S/.test(text)) return [];
   if (role === 'user' && text.length <= MAX_TURN_LENGTH && RULE_PREFIX.test(text)) {
     const rule = text.replace(RULE_PREFIX, '').trim();

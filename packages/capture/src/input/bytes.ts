@@ -40,7 +40,7 @@ export async function* byHead<T>(
   }
 }
 
-export function isCompressed(head: Buffer): boolean {
+function isCompressed(head: Buffer): boolean {
   return head.length >= 4 && head.readUInt32BE(0) === ZSTD_MAGIC;
 }
 

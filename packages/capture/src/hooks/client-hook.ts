@@ -1,0 +1,115 @@
+import { invalidRequest, type EventDraft, type JsonObject } from '@zaxy/eventloom';
+import { claudeHooks } from '../claude-code/hook.js';
+import { codexHooks } from '../codex/hook.js';
+import { nativeId } from '../events/origin.js';
+import { Project } from '../events/project.js';
+import { ToolCalls } from '../events/tool-call.js';
+import { turnDrafts } from '../events/turn.js';
+import { textOf, tryParseObject } from '../input/values.js';
+import { cleanText, MEMORY_TAG } from '../text/clean.js';
+import { headOf } from '../text/cut.js';
+import type { HookContext, HookDrafts } from './contract.js';
+import { hookOrigin, lifecycleDraft, type LifecycleTrigger } from './origin.js';
+
+const DIALECTS = { claude: claudeHooks, codex: codexHooks };
+/** Both clients allow 10,000; the rest is for the tags and for their own wrapping. */
+const MAX_INJECTED_SIZE = 9500;
+const MAX_QUERY_LENGTH = 2000;
+const TAG_OPENING = new RegExp(`<(?=/?${MEMORY_TAG})`, 'gi');
+
+export type HookClient = keyof typeof DIALECTS;
+
+export interface Hook {
+  client: HookClient;
+  /** The client's name for it, such as `SessionStart`. */
+  event: string;
+  conversation?: string;
+  cwd?: string;
+  transcriptPath?: string;
+  payload: JsonObject;
+}
+
+/** What to look up and hand to `hookReply`. */
+export type Recall = { kind: 'start'; reason: string } | { kind: 'prompt'; query: string };
+
+export interface HookCapture extends HookDrafts {
+  recall?: Recall;
+}
+
+/** Reads a hook's standard input far enough to find its workspace. */
+export function parseHook(client: HookClient, input: string): Hook {
+  const payload = tryParseObject(input.trim());
+  const event = textOf(payload?.hook_event_name);
+  if (!payload || !event) {
+    throw invalidRequest(
+      "The hook's input is not a JSON object with a hook_event_name.",
+      'This command is for the client to run. To record an event yourself, use `zaxy hook-event`.',
+    );
+  }
+  const conversation = textOf(payload.session_id);
+  const [cwd, transcriptPath] = [textOf(payload.cwd), textOf(payload.transcript_path)];
+  return { client, event, conversation, cwd, transcriptPath, payload };
+}
+
+export function captureHook(hook: Hook, context: HookContext): HookCapture {
+  const { payload } = hook;
+  const dialect = DIALECTS[hook.client];
+  const origin = hookOrigin(dialect.source, hook.conversation, context);
+  const lifecycle = (trigger: LifecycleTrigger, reason?: unknown): EventDraft =>
+    lifecycleDraft(trigger, origin, context, { reason: textOf(reason)?.slice(0, 200) });
+  const turn = (role: 'user' | 'assistant', text: string): EventDraft[] => {
+    const id = nativeId(origin, context.invocationId);
+    return turnDrafts(origin, { id, role, text, provisional: true });
+  };
+
+  switch (hook.event) {
+    case 'SessionStart': {
+      const reason = textOf(payload.source) ?? 'startup';
+      const trigger = reason === 'resume' || reason === 'compact' ? 'resume' : 'session-start';
+      return { drafts: [lifecycle(trigger, reason)], recall: { kind: 'start', reason } };
+    }
+    case 'UserPromptSubmit': {
+      // A subagent's prompt comes from the agent that gave it the task.
+      const text = payload.agent_id ? '' : dialect.promptText(textOf(payload.prompt) ?? '');
+      const drafts = turn('user', text);
+      if (drafts[0]?.type !== 'transcript.turn') return { drafts };
+      const query = headOf(cleanText(text), MAX_QUERY_LENGTH);
+      return { drafts, recall: { kind: 'prompt', query } };
+    }
+    case 'PostToolUse':
+    case 'PostToolUseFailure': {
+      const calls = new ToolCalls(new Project(context), { cwd: hook.cwd });
+      const id = textOf(payload.tool_use_id) ?? context.invocationId;
+      const name = textOf(payload.tool_name) ?? 'unknown';
+      return dialect.toolDrafts({ id, name, payload, calls, origin });
+    }
+    case 'Stop': {
+      const reply = textOf(payload.last_assistant_message)?.trim() ?? '';
+      return { drafts: [...turn('assistant', reply), lifecycle('stop')] };
+    }
+    case 'PreCompact':
+      return { drafts: [lifecycle('precompact', payload.trigger)] };
+    case 'SessionEnd':
+      return { drafts: [lifecycle('session-end', payload.reason)] };
+    default:
+      return { drafts: [] };
+  }
+}
+
+/**
+ * What the hook prints to put `text` before the model: nothing when the text is empty or the event
+ * takes none. Whole lines are dropped from the end to stay under the client's cap.
+ */
+export function hookReply(hook: Hook, text: string): string {
+  if (hook.event !== 'SessionStart' && hook.event !== 'UserPromptSubmit') return '';
+  let room = MAX_INJECTED_SIZE;
+  const kept = text
+    .replace(TAG_OPENING, '&lt;')
+    .split('\n')
+    .filter((line) => (room -= DIALECTS[hook.client].sizeOf(line) + 1) >= 0)
+    .join('\n')
+    .trim();
+  if (!kept) return '';
+  const additionalContext = `<${MEMORY_TAG}>\n${kept}\n</${MEMORY_TAG}>`;
+  return JSON.stringify({ hookSpecificOutput: { hookEventName: hook.event, additionalContext } });
+}
