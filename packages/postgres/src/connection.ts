@@ -10,9 +10,13 @@ export type Sql = <Row = never>(text: string, values?: readonly unknown[]) => Pr
 /** How long `close` lets connections say goodbye. A frozen server never answers. */
 const GOODBYE_MS = 250;
 
+/** Compiling a query that the planner overestimates takes far longer than running it. */
+const NO_JIT = 'SET jit = off';
+
 /** The driver's pool, with the deadlines that it lacks. */
 export class Connections {
   private readonly pool: pg.Pool;
+  private readonly prepared = new WeakSet<pg.PoolClient>();
   private readonly sockets = new Set<Socket>();
 
   constructor(readonly settings: ConnectionSettings) {
@@ -35,6 +39,8 @@ export class Connections {
     const client = await this.pool.connect();
     let failed = true;
     try {
+      if (!this.prepared.has(client)) await within(deadlineMs, client.query(NO_JIT));
+      this.prepared.add(client);
       const result = await work(async <Row>(text: string, values: readonly unknown[] = []) => {
         const reply = await within(deadlineMs, client.query(text, [...values]));
         // Several statements in one text give one result each.

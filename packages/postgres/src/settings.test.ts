@@ -44,7 +44,8 @@ describe('connection settings', () => {
   });
 
   it('refuses what is not a PostgreSQL URL', () => {
-    for (const url of ['', 'mysql://a@b/c', 'host=db password=secret']) {
+    expect(() => read('')).toThrow('THE_URL is not set.');
+    for (const url of ['mysql://a@b/c', 'host=db password=secret']) {
       expect(() => read(url)).toThrow('THE_URL is not a PostgreSQL URL.');
     }
   });

@@ -108,7 +108,7 @@ export function connectionSettings(
 ): ConnectionSettings {
   const setting: SettingReader = (name) => read(name)?.trim() || undefined;
   const notAUrl = invalid(
-    `${urlName} is not a PostgreSQL URL.`,
+    `${urlName} is not ${text.trim() ? 'a PostgreSQL URL' : 'set'}.`,
     'Write postgres://user:password@host:5432/database, with any / ? # @ or % in the password percent-encoded.',
   );
   const url = parseUrl(text);
