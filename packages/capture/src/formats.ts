@@ -5,7 +5,7 @@ import { claudeAiFormat } from './claude-ai/export.js';
 import { claudeCodeFormat } from './claude-code/transcript.js';
 import { codexFormat } from './codex/rollout.js';
 import type { ImportItem, RecordFormat, RecordReader, TranscriptFormat } from './contract.js';
-import type { RawRecord } from './input/records.js';
+import { REMARK, type RawRecord } from './input/records.js';
 import { tryParseObject } from './input/values.js';
 
 export const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = [claudeCodeFormat, codexFormat];
@@ -19,7 +19,7 @@ export const RECORD_FORMATS: readonly RecordFormat[] = [
 
 /** Files that were joined have a byte order mark inside, and arrays cut into lines have commas. */
 function bare(text: string): string {
-  const trimmed = text.trim();
+  const trimmed = text.trim().replace(REMARK, '');
   return trimmed.endsWith(',') ? trimmed.slice(0, -1) : trimmed;
 }
 

@@ -1,3 +1,9 @@
+export { hookConfig, transcriptFolders } from './clients.js';
+export { codexMcpCommands } from './codex/config.js';
+export type { ShellCommand } from './codex/config.js';
+export type { ConfigFile, Launch } from './config/contract.js';
+export { MCP_CLIENTS, mcpConfig } from './config/mcp.js';
+export type { McpClient } from './config/mcp.js';
 export type { CaptureOptions, ImportItem, ImportSource } from './contract.js';
 export { pathWithin } from './events/project.js';
 export { followTranscript, transcriptCwd } from './follow.js';
@@ -9,4 +15,3 @@ export { captureHookEvent, HOOK_TRIGGERS } from './hooks/hook-event.js';
 export type { HookEventFlags } from './hooks/hook-event.js';
 export type { Host, TranscriptFolder } from './host.js';
 export { isImportable, openImport } from './import.js';
-export { transcriptFolders } from './transcript-folders.js';

@@ -33,6 +33,8 @@ describe('plain chat', () => {
       'no last line end': clean.trimEnd(),
       'UTF-16': Buffer.from(`\uFEFF${clean}`, 'utf16le'),
       'big-endian UTF-16 with no mark': Buffer.from(clean, 'utf16le').swap16(),
+      'a comment and a code fence': `// saved\n\`\`\`json\n${JSON.stringify(turns, null, 1)}\n\`\`\``,
+      'CR line ends': clean.replaceAll('\n', '\r'),
       'one array': JSON.stringify(turns),
       'an indented array': JSON.stringify(turns, null, 2),
       'indented objects': turns.map((turn) => JSON.stringify(turn, null, 2)).join('\n'),

@@ -64,6 +64,8 @@ export function roleOf(value: unknown): Role | undefined {
 class ChatReader implements RecordReader {
   private readonly conversations = new Map<string, Conversation>();
   private latest?: Conversation;
+  /** Turns often share a timestamp, and parsing it is a fifth of the work. */
+  private lastTime: [given?: Json, parsed?: string] = [];
 
   constructor(private readonly fileName: string) {}
 
@@ -94,7 +96,8 @@ class ChatReader implements RecordReader {
 
     const { content, timestamp } = record;
     const role = roleOf(record.role);
-    const observed_at = timeOf(timestamp);
+    if (this.lastTime[0] !== timestamp) this.lastTime = [timestamp, timeOf(timestamp)];
+    const [, observed_at] = this.lastTime;
     if (!role) return `role is ${shown(record.role)}, not user, assistant, system or tool`;
     if (content === undefined) return 'content is missing';
     const text = typeof content === 'number' ? String(content) : contentText(content);

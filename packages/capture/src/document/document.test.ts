@@ -18,6 +18,11 @@ describe('documents', () => {
     ]);
   });
 
+  it.each(['\n-----END PRIVATE KEY-----', '\n'])('masks a key and keeps its lines', async (end) => {
+    const text = `-----BEGIN PRIVATE KEY-----\n${'Qq'.repeat(32)}${end}\nafter`;
+    expect(await chunks(text)).toMatchObject([{ content: '[REDACTED]\n\n\nafter', end_line: 4 }]);
+  });
+
   it('gives an emptied document one empty chunk, to retire the old ones', async () => {
     expect(await chunks('')).toMatchObject([{ content: '', sha256: sha256('') }]);
   });

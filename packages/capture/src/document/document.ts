@@ -10,7 +10,9 @@ import { chunksOf } from './chunks.js';
 export const DOCUMENT = 'document';
 
 const MAX_DOCUMENT_BYTES = 16 << 20;
-const KEY_BLOCK = /-----BEGIN [A-Z ]{0,24}PRIVATE KEY[^]{0,16384}?-----END [A-Z ]{0,40}-----/g;
+/** The one secret that spans lines. A key that was cut short has no END line. */
+const KEY_BLOCK =
+  /-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:(?:(?!-----)[^]){0,16384}-----END [A-Z ]{0,40}-----|(?:\s{1,16}[A-Za-z\d+/=]{16,}){0,400})/g;
 
 /** What is taken out leaves its line breaks behind, so that cited line numbers stay true. */
 function lineBreaksOf(text: string): string {

@@ -4,8 +4,11 @@ import { byHead } from './bytes.js';
 /** Room for a message with several inline screenshots. */
 const MAX_RECORD_BYTES = 64 << 20;
 
-const [LF, SPACE, QUOTE, COMMA, BACKSLASH] = [0x0a, 0x20, 0x22, 0x2c, 0x5c];
+const [LF, CR, SPACE, QUOTE, COMMA, BACKSLASH] = [0x0a, 0x0d, 0x20, 0x22, 0x2c, 0x5c];
 const [OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
+
+/** A comment, or the fence of a code block that the records were copied from. */
+export const REMARK = /^(?:```|\/\/|#).*/;
 
 export interface RawRecord {
   /** Where the record starts, from 1. */
@@ -49,7 +52,10 @@ export class LineSplitter implements Splitter {
   private readonly pieces = new Pieces();
 
   /** `line` counts the lines that have ended. */
-  constructor(public line = 0) {}
+  constructor(
+    public line = 0,
+    private readonly lineEnd: number = LF,
+  ) {}
 
   /** Bytes of the line that has not ended yet. */
   get heldBytes(): number {
@@ -59,7 +65,11 @@ export class LineSplitter implements Splitter {
   push(chunk: Buffer): RawRecord[] {
     const records: RawRecord[] = [];
     let start = 0;
-    for (let end = chunk.indexOf(LF); end >= 0; end = chunk.indexOf(LF, start)) {
+    for (
+      let end = chunk.indexOf(this.lineEnd);
+      end >= 0;
+      end = chunk.indexOf(this.lineEnd, start)
+    ) {
       records.push(this.pieces.take(++this.line, chunk.subarray(start, end)));
       start = end + 1;
     }
@@ -123,9 +133,14 @@ class ElementSplitter implements Splitter {
   }
 }
 
+function splitterFor(head: string): Splitter {
+  const start = head.replace(new RegExp(REMARK, 'gm'), '').trimStart();
+  if (/^(?:\[\s*(?:[{\]]|$)|\{\s*\n\s*")/.test(start)) return new ElementSplitter();
+  return new LineSplitter(0, /^[^\n]*\}\r\{/.test(start) ? CR : LF);
+}
+
 async function* split(head: Buffer, chunks: AsyncIterable<Buffer>): AsyncIterable<RawRecord[]> {
-  const spansLines = /^\s*(?:\[\s*(?:[{\]]|$)|\{\s*\n\s*")/.test(head.toString('utf8', 0, 4096));
-  const splitter: Splitter = spansLines ? new ElementSplitter() : new LineSplitter();
+  const splitter = splitterFor(head.toString('utf8', 0, 65_536));
   for await (const chunk of chunks) yield splitter.push(chunk);
   yield splitter.end();
 }

@@ -1,0 +1,48 @@
+import { isDeepStrictEqual } from 'node:util';
+import { isObject, type Json, type JsonObject } from '@zaxy/eventloom';
+
+export type Key = string | number;
+export type Syntax = 'jsonc' | 'json5' | 'yaml';
+
+/** A settings file under edit. What an edit does not touch, comments included, stays. */
+export interface SettingsText {
+  get(keys: readonly Key[]): Json | undefined;
+  /** Creates the objects on the way. An index one past the end appends to a list. */
+  set(keys: readonly Key[], value: Json): void;
+  delete(keys: readonly Key[]): void;
+  /** Whether the value is an object or list with no item and no comment. */
+  isEmpty(keys: readonly Key[]): boolean;
+  toString(): string;
+}
+
+/** Loads the parser on demand, since only `init` and `doctor` need one. */
+export async function openSettings(path: string, syntax: Syntax, text = ''): Promise<SettingsText> {
+  if (syntax === 'yaml') return new (await import('./yaml-text.js')).YamlText(path, text);
+  return new (await import('./json-text.js')).JsonText(path, text, syntax);
+}
+
+/** Sets field by field, so that fields which the user added stay. */
+export function merge(settings: SettingsText, keys: readonly Key[], fields: JsonObject): void {
+  if (!isObject(settings.get(keys))) {
+    settings.set(keys, fields);
+    return;
+  }
+  for (const [name, value] of Object.entries(fields)) {
+    const at = [...keys, name];
+    if (isObject(value)) merge(settings, at, value);
+    else if (!isDeepStrictEqual(settings.get(at), value)) settings.set(at, value);
+  }
+}
+
+/** Deletes a value, and each container that this leaves empty. */
+export function prune(settings: SettingsText, keys: readonly Key[]): void {
+  settings.delete(keys);
+  const parent = keys.slice(0, -1);
+  if (parent.length > 0 && settings.isEmpty(parent)) prune(settings, parent);
+}
+
+/** The text after a removal, or undefined when that left nothing. */
+export function remainder(settings: SettingsText): string | undefined {
+  const text = settings.toString();
+  return /^\s*(?:\{\s*\}\s*)?$/.test(text) ? undefined : text;
+}

@@ -1,0 +1,24 @@
+import { invalidRequest } from '@zaxy/eventloom';
+
+export function posixCommand(words: readonly string[]): string {
+  const quoted = (word: string): string =>
+    /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+  return words.map(quoted).join(' ');
+}
+
+/** Quotes so that both cmd.exe and PowerShell read the same words. */
+export function windowsCommand(words: readonly string[]): string {
+  const quoted = (word: string): string => {
+    // PowerShell drops the quotes around a word with no space before cmd.exe sees it.
+    const isUnsafe = /["“”„%$`^\p{Cc}]/u.test(word) || (/[&|<>]/.test(word) && !word.includes(' '));
+    if (isUnsafe) {
+      throw invalidRequest(
+        `${JSON.stringify(word)} cannot be quoted for both cmd.exe and PowerShell.`,
+        'Install Zaxy, and keep the project, under a path with none of " % $ ` ^ & in it.',
+      );
+    }
+    // A backslash before the closing quote would escape it.
+    return /^[\w:./\\-]+$/.test(word) ? word : `"${word.replace(/\\$/, '\\.')}"`;
+  };
+  return words.map(quoted).join(' ');
+}
