@@ -78,7 +78,7 @@ export async function catchUp(
   scope: Scope,
   log: EventLog,
   ledger: Ledger,
-  { batchEvents = BATCH_EVENTS, signal, onProgress }: CatchUpOptions = {},
+  { batchEvents = store.batchEvents ?? BATCH_EVENTS, signal, onProgress }: CatchUpOptions = {},
 ): Promise<void> {
   const target = Math.min(ledger.upTo, ledger.latestChange()?.seq ?? 0);
   const epoch = epochOf(ledger);

@@ -57,8 +57,8 @@ function revisedRelations(
   return [...seqs]
     .flatMap((seq) => relationsAt(before, seq))
     .flatMap((old) => {
-      const { seq, ordinal, validTo } = after.relation(old.seq, old.ordinal) ?? old;
-      return validTo === old.validTo ? [] : [{ seq, ordinal, validTo }];
+      const { seq, ordinal, source, target, validTo } = after.relation(old.seq, old.ordinal) ?? old;
+      return validTo === old.validTo ? [] : [{ seq, ordinal, source, target, validTo }];
     });
 }
 

@@ -49,7 +49,7 @@ export interface ChangeBatch {
   relations: Relation[];
   /** Stored facts whose end has changed. The successor replaces any earlier one, and may be null. */
   revisedFacts: Pick<Fact, 'seq' | 'validTo' | 'supersededBy'>[];
-  revisedRelations: Pick<Relation, 'seq' | 'ordinal' | 'validTo'>[];
+  revisedRelations: Pick<Relation, 'seq' | 'ordinal' | 'source' | 'target' | 'validTo'>[];
 }
 
 /** Vectors of stored facts. A scope may hold several models; their vectors are never compared. */
@@ -106,6 +106,9 @@ export interface StoreStatus {
  * A method that cannot reach its backend throws `backend_unavailable`; later calls try again.
  */
 export interface ProjectionStore {
+  /** The most events that a batch should hold. Default: 1,000. */
+  readonly batchEvents?: number;
+
   /** Creates or migrates the schema. Safe to repeat, and to run in two processes at once. */
   setUp(): Promise<void>;
 

@@ -1,0 +1,93 @@
+import { messageOf } from '@zaxy/eventloom';
+import { loadAddon, type NativeConnection, type NativeDatabase } from './database/native.js';
+import type { NativeStatement } from './database/native.js';
+
+// Kuzu's defaults claim 80% of the memory and 8 TiB of addresses.
+const POOL_BYTES = 256 * 2 ** 20;
+const MAX_BYTES = 2 ** 36;
+const MAX_BYTES_UNDER_ULIMIT = 2 ** 30;
+const CHECKPOINT_BYTES = 512 * 1024;
+
+function openDatabase(path: string, maxBytes = MAX_BYTES): NativeDatabase {
+  const { NodeDatabase } = loadAddon();
+  try {
+    const database = new NodeDatabase(
+      path,
+      POOL_BYTES,
+      true,
+      false,
+      maxBytes,
+      true,
+      CHECKPOINT_BYTES,
+    );
+    database.initSync();
+    return database;
+  } catch (error) {
+    if (maxBytes !== MAX_BYTES || !messageOf(error).includes('Mmap')) throw error;
+    return openDatabase(path, MAX_BYTES_UNDER_ULIMIT);
+  }
+}
+
+/** An open database. Calls are synchronous, so none can be cut short by handing it over. */
+export class Connection {
+  private readonly addon = loadAddon();
+  private readonly database: NativeDatabase;
+  private readonly connection: NativeConnection;
+  private readonly statements = new Map<string, NativeStatement>();
+
+  constructor(readonly path: string) {
+    this.database = openDatabase(path);
+    this.connection = new this.addon.NodeConnection(this.database);
+    this.connection.initSync();
+    this.connection.setMaxNumThreadForExec(1);
+    // A checkpoint takes ten times as long as the rest of a short turn.
+    this.run('CALL force_checkpoint_on_close = false');
+  }
+
+  /** Kuzu types a list by its first item and takes an empty one for null: send neither kind. */
+  rows<Row>(cypher: string, values?: Record<string, unknown>): Row[] {
+    const result = new this.addon.NodeQueryResult();
+    try {
+      if (values) this.connection.executeSync(this.prepare(cypher), result, Object.entries(values));
+      else this.connection.querySync(cypher, result);
+      const rows: Row[] = [];
+      while (result.hasNext()) rows.push(result.getNextSync() as Row);
+      return rows;
+    } finally {
+      result.close();
+    }
+  }
+
+  run(cypher: string, values?: Record<string, unknown>): void {
+    this.rows(cypher, values);
+  }
+
+  /** There is no rollback: after an error the holder throws the database away. */
+  transaction(work: () => void): void {
+    this.run('BEGIN TRANSACTION');
+    work();
+    this.run('COMMIT');
+  }
+
+  define(statements: readonly string[]): void {
+    this.transaction(() => {
+      for (const statement of statements) this.run(statement);
+    });
+    this.run('CHECKPOINT');
+  }
+
+  close(): void {
+    this.connection.close();
+    this.database.close();
+  }
+
+  private prepare(cypher: string): NativeStatement {
+    let statement = this.statements.get(cypher);
+    if (statement) return statement;
+    statement = new this.addon.NodePreparedStatement(this.connection, cypher);
+    statement.initSync();
+    if (!statement.isSuccess()) throw new Error(statement.getErrorMessage());
+    this.statements.set(cypher, statement);
+    return statement;
+  }
+}
