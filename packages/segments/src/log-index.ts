@@ -77,9 +77,16 @@ export class LogIndex {
     await this.inTurn(() => this.advanceLocked(true));
   }
 
+  /** Reports, once, a log that lacks the newest head ever noted. */
+  async checkWitness(): Promise<void> {
+    if (this.witnessChecked) return;
+    const seen = readWitness(this.options.directory);
+    if (!(await this.holds(seen))) this.noticeOtherLog(seen, await this.log.head());
+    this.witnessChecked = true;
+  }
+
   /** Notes a head just written, so that a log later cut back to before it is noticed. */
-  async witness(head: Cursor): Promise<void> {
-    await this.checkWitness();
+  witness(head: Cursor): void {
     writeWitness(this.options.directory, head);
   }
 
@@ -251,13 +258,6 @@ export class LogIndex {
 
   private async holds(cursor: Cursor | undefined): Promise<boolean> {
     return !cursor || (await this.log.get([cursor]))[0]?.hash === cursor.hash;
-  }
-
-  private async checkWitness(): Promise<void> {
-    if (this.witnessChecked) return;
-    const seen = readWitness(this.options.directory);
-    if (!(await this.holds(seen))) this.noticeOtherLog(seen, await this.log.head());
-    this.witnessChecked = true;
   }
 
   private noticeOtherLog(seen: Cursor | undefined, head: LogEvent | undefined): void {

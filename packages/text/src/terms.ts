@@ -7,7 +7,7 @@ export const ANALYSIS_VERSION = 1;
 // Coarse ranges, since a Unicode property class makes this hot scan several times slower.
 // `analyseWord` applies the exact classes, once per distinct word.
 const LETTERS =
-  '\\w\\u00c0-\\u1fff\\u2c00-\\u2dff\\u3040-\\ud7ff\\ud840-\\ud888\\udc00-\\udfff\\uf900-\\ufdff\\uff10-\\uffdc';
+  '\\w\\u00c0-\\u1fff\\u2c00-\\u2dff\\u3040-\\ud7ff\\udc00-\\udfff\\uf900-\\ufdff\\ud840-\\ud888\\uff10-\\uffdc';
 const WORD = new RegExp(`[${LETTERS}]+(?:[-./'’][${LETTERS}]+)*`, 'g');
 
 const UNSPACED = '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}';

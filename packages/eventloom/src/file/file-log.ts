@@ -17,7 +17,7 @@ import { setAside } from './torn.js';
 
 export interface FileLogOptions {
   /** Told when a torn line is set aside. */
-  onNotice?: (message: string) => void;
+  onNotice?: (message: string, session: string) => void;
   clock?: () => number;
 }
 
@@ -184,7 +184,10 @@ export class FileLog implements EventLog {
     if (torn) {
       const bytes = readBytes(fd, torn.start, tail.size - torn.start);
       const kept = setAside(this.directory, this.session, bytes);
-      this.options.onNotice?.(`A torn last line of ${this.location} was set aside in ${kept}.`);
+      this.options.onNotice?.(
+        `A torn last line of ${this.location} was set aside in ${kept}.`,
+        this.session,
+      );
     }
     if (tail.size > tail.end) ftruncateSync(fd, tail.end);
     if (!tail.terminated) writeBytes(fd, Buffer.from('\n'), tail.end++);

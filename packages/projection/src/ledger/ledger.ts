@@ -70,6 +70,19 @@ export class Ledger {
     return this.closeByCitation(seq, entry, this.entityTimeline(entity, key).get(seq) ?? null);
   }
 
+  /** The facts that an event ended, as the ledger stood just after it. */
+  closedBy(seq: number): Fact[] {
+    const entry = this.entry(seq);
+    if (!entry) return [];
+    const then = this.asRecordedAt(seq);
+    const keys = [...entry.closes.nameKeys, ...(entry.fact ? [entry.fact.nameKey] : [])];
+    const named = keys.flatMap((key) => then.marksOf(key).filter(isOpening));
+    const touched = new Set([...entry.closes.seqs, ...named.map((mark) => mark.seq)]);
+    return [...touched]
+      .filter((each) => then.ending(each)?.bySeq === seq)
+      .flatMap((each) => then.fact(each) ?? []);
+  }
+
   /** When a passage that is no fact, such as a turn, was invalidated. */
   passageEnding(seq: number, passage: { hash: string; from: number }): Ending | null {
     return this.closeByCitation(seq, passage, null);
@@ -146,6 +159,15 @@ export class Ledger {
 
   factsWithTerm(term: string): number[] {
     return tables.FACT_TERMS.all(this.map, term).filter((seq) => seq <= this.upTo);
+  }
+
+  /** As `factsWithTerm`, but only the newest few, at a cost that does not grow with the log. */
+  recentFactsWithTerm(term: string, count: number): number[] {
+    const seqs: number[] = [];
+    for (const seq of tables.FACT_TERMS.newestFirst(this.map, term)) {
+      if (seq <= this.upTo && seqs.push(seq) >= count) break;
+    }
+    return seqs;
   }
 
   /** Helpful less irrelevant feedback on an event and on the entity that it asserts. */

@@ -1,0 +1,79 @@
+import { Memory, type MemoryOptions, type Session } from '@zaxy/memory';
+import { InvalidArgumentError, type Command } from 'commander';
+import { warn } from './output.js';
+
+export interface CommonFlags {
+  eventloomPath?: string;
+  sessionId?: string;
+  projectionBackend?: string;
+  pggraphDsn?: string;
+  neo4jUri?: string;
+  neo4jUser?: string;
+  neo4jPassword?: string;
+  json?: boolean;
+}
+
+/** Adds a command that touches memory, with the flags that all such commands take. */
+export function memoryCommand(parent: Command, usage: string, description: string): Command {
+  const command = parent.command(usage).description(description).optionsGroup('Common options:');
+  return command
+    .option('--eventloom-path <folder>', 'the memory folder (default: the nearest .eventloom)')
+    .option('--session-id <id>', "the session (default: the workspace's own)")
+    .option('--projection-backend <name>', 'builtin, embedded, neo4j, pggraph or a package name')
+    .addOption(command.createOption('--pggraph-dsn <url>').hideHelp())
+    .addOption(command.createOption('--neo4j-uri <uri>').hideHelp())
+    .addOption(command.createOption('--neo4j-user <user>').hideHelp())
+    .addOption(command.createOption('--neo4j-password <password>').hideHelp())
+    .option('--json', 'print JSON')
+    .optionsGroup('Options:');
+}
+
+export function wholeNumber(value: string): number {
+  if (/^[1-9]\d{0,14}$/.test(value)) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number above 0.');
+}
+
+export function openMemory(flags: CommonFlags, options: MemoryOptions = {}): Memory {
+  return new Memory({
+    source: 'cli',
+    onNotice: warn,
+    ...options,
+    settings: {
+      EVENTLOOM_PATH: flags.eventloomPath,
+      EVENTLOOM_THREAD: flags.sessionId,
+      PROJECTION_BACKEND: flags.projectionBackend,
+      PGGRAPH_DSN: flags.pggraphDsn,
+      NEO4J_URI: flags.neo4jUri,
+      NEO4J_USER: flags.neo4jUser,
+      NEO4J_PASSWORD: flags.neo4jPassword,
+      ...options.settings,
+    },
+  });
+}
+
+/** A frozen database must not keep a finished command from ending. */
+const CLOSE_GRACE_MS = 300;
+
+export async function withMemory(
+  flags: CommonFlags,
+  use: (memory: Memory) => Promise<void>,
+  options?: MemoryOptions,
+): Promise<void> {
+  const memory = openMemory(flags, options);
+  try {
+    await use(memory);
+  } finally {
+    await Promise.race([
+      memory.close(),
+      new Promise((resume) => setTimeout(resume, CLOSE_GRACE_MS)),
+    ]);
+  }
+}
+
+export function withSession(
+  flags: CommonFlags,
+  use: (session: Session, memory: Memory) => Promise<void>,
+  options?: MemoryOptions,
+): Promise<void> {
+  return withMemory(flags, async (memory) => use(await memory.session(), memory), options);
+}

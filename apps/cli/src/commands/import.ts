@@ -1,0 +1,36 @@
+import type { FileReport, ImportReport } from '@zaxy/memory';
+import type { Command } from 'commander';
+import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { counted, progress, report, say, warn } from '../output.js';
+
+function sayProblems({ path, problems, problem_count: count }: FileReport): void {
+  for (const { line, reason } of problems)
+    say(`${path}${line > 0 ? `: line ${line}` : ''}: ${reason}`);
+  if (count > problems.length)
+    say(`${path}: and ${counted(count - problems.length, 'more problem')}`);
+}
+
+function summary({ imported, skipped, files, session_id: session }: ImportReport): string {
+  const read = files.filter(({ format }) => format !== null).length;
+  const known = skipped > 0 ? `; ${skipped.toLocaleString('en-US')} already there` : '';
+  return `Imported ${counted(imported, 'event')} from ${counted(read, 'file')} into ${session}${known}.`;
+}
+
+export function addImport(program: Command): void {
+  memoryCommand(
+    program,
+    'import <paths...>',
+    'remember transcripts, chats and documents; safe to repeat',
+  ).action((paths: string[], flags: CommonFlags) =>
+    withSession(flags, async (session) => {
+      const result = await session.import(paths, { onProgress: progress('Importing') });
+      result.files.forEach(sayProblems);
+      warn(...result.warnings);
+      report(flags, result, summary);
+      const gaveNothing = result.imported + result.skipped === 0;
+      if (result.files.length === 0) say('No file there is of a kind that Zaxy imports.');
+      if (gaveNothing && result.files.every(({ problem_count: count }) => count > 0))
+        process.exitCode = 1;
+    }),
+  );
+}

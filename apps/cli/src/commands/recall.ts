@@ -1,0 +1,79 @@
+import type { Checkout, ContextItem } from '@zaxy/memory';
+import type { Command } from 'commander';
+import { memoryCommand, wholeNumber, withSession, type CommonFlags } from '../command.js';
+import { oneLine, progress, report, say, warn } from '../output.js';
+
+interface SearchFlags extends CommonFlags {
+  limit?: number;
+  asOf?: string;
+  now?: string;
+  maxTokens?: number;
+}
+
+const LISTED_CHARACTERS = 300;
+
+function searchCommand(memory: Command, name: string, description: string): Command {
+  return memoryCommand(memory, `${name} <query...>`, description)
+    .option('--limit <n>', 'the most items to show', wholeNumber)
+    .option('--as-of <time>', 'show what held at this time')
+    .option('--now <time>', 'the time that "last week" counts from');
+}
+
+function verdict({ quality, diagnostics }: Checkout): string {
+  const next = quality.required_action ? ` ${quality.required_action.reason}` : '';
+  return `Verdict: ${quality.answerability} (confidence ${quality.confidence}, ${diagnostics.prompt_tokens} tokens).${next}`;
+}
+
+function listed({ score, citation, valid_from: from, content }: ContextItem): string {
+  const text = oneLine(content);
+  const shown =
+    text.length > LISTED_CHARACTERS ? `${text.slice(0, LISTED_CHARACTERS).toWellFormed()}…` : text;
+  return `${score.toFixed(2)}  ${from.slice(0, 10)}  ${citation}\n      ${shown}`;
+}
+
+export function addRecall(memory: Command): void {
+  const showingProgress = { onIndexProgress: progress('Indexing') };
+
+  searchCommand(memory, 'checkout', 'a small, current, cited answer to a question')
+    .option('--max-tokens <n>', 'the budget (default: 2000)', wholeNumber)
+    .action((words: string[], flags: SearchFlags) =>
+      withSession(
+        flags,
+        async (session) => {
+          const result = await session.checkout(words.join(' '), { ...flags, detail: flags.json });
+          warn(...result.warnings);
+          report(flags, result, ({ prompt }) => prompt);
+          if (!flags.json) say(verdict(result));
+        },
+        showingProgress,
+      ),
+    );
+
+  searchCommand(memory, 'query', 'facts and passages in one ranked list').action(
+    (words: string[], flags: SearchFlags) =>
+      withSession(
+        flags,
+        async (session) => {
+          const { items, warnings } = await session.query(words.join(' '), flags);
+          warn(...warnings);
+          report(flags, items, () => items.map(listed));
+          if (items.length === 0 && !flags.json) say('Nothing matches.');
+        },
+        showingProgress,
+      ),
+  );
+
+  memoryCommand(memory, 'bootstrap', 'what a conversation should start out knowing')
+    .option('--current-task <text>', 'what the conversation is about')
+    .option('--max-tokens <n>', 'the budget (default: 2000)', wholeNumber)
+    .action((flags: SearchFlags & { currentTask?: string }) =>
+      withSession(
+        flags,
+        async (session) => {
+          const result = await session.bootstrap({ ...flags, detail: flags.json });
+          report(flags, result, ({ prompt }) => prompt);
+        },
+        showingProgress,
+      ),
+    );
+}

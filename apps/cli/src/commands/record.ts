@@ -1,0 +1,96 @@
+import { invalidRequest, messageOf } from '@zaxy/eventloom';
+import type { Appended } from '@zaxy/memory';
+import type { Command } from 'commander';
+import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { readStdin } from '../input.js';
+import { oneLine, report, warn } from '../output.js';
+
+interface AppendFlags extends CommonFlags {
+  eventType?: string;
+  payload?: string;
+  payloadJson?: string;
+  actor: string;
+}
+
+interface InvalidateFlags extends CommonFlags {
+  entityName?: string;
+  entityType?: string;
+  invalidAt?: string;
+  reason?: string;
+}
+
+const EXAMPLE = `For example: zaxy memory append decision.made '{"decision": "Use SQLite"}'`;
+
+async function readPayload(given: string | undefined): Promise<Record<string, unknown>> {
+  if (given === undefined && process.stdin.isTTY)
+    throw invalidRequest('The payload is missing.', EXAMPLE);
+  const text = given === undefined || given === '-' ? await readStdin() : given;
+  try {
+    return JSON.parse(text) as Record<string, unknown>;
+  } catch (error) {
+    throw invalidRequest(`The payload is not JSON: ${messageOf(error)}`, EXAMPLE);
+  }
+}
+
+function describeAppend({
+  citation,
+  masked = [],
+  superseded = [],
+  similar = [],
+}: Appended): string[] {
+  return [
+    citation,
+    ...masked.map((path) => `  masked a secret in ${oneLine(path)}`),
+    ...superseded.map((fact) => `  supersedes ${oneLine(fact.entity_name)} (${fact.citation})`),
+    ...similar.map(
+      (fact) =>
+        `  resembles ${oneLine(fact.entity_name)} (${fact.citation}), which is still current`,
+    ),
+  ];
+}
+
+export function addRecord(memory: Command): void {
+  const append = memoryCommand(
+    memory,
+    'append [type] [json]',
+    'record an event; without a payload, read it from stdin',
+  );
+  append
+    .option('--event-type <type>', 'the same as [type], such as decision.made')
+    .option('--payload <json>', 'the same as [json]')
+    .addOption(append.createOption('--payload-json <json>').hideHelp())
+    .option('--actor <name>', 'who says so', 'user')
+    .action(async (given: string | undefined, json: string | undefined, flags: AppendFlags) => {
+      const type = flags.eventType ?? given;
+      if (type === undefined) throw invalidRequest('The event type is missing.', EXAMPLE);
+      const payload = await readPayload(
+        flags.payload ?? flags.payloadJson ?? (flags.eventType ? given : json),
+      );
+      await withSession(flags, async (session) => {
+        const result = await session.append({ type, actor: flags.actor, payload });
+        warn(...(result.warnings ?? []));
+        report(flags, result, describeAppend);
+      });
+    });
+
+  memoryCommand(
+    memory,
+    'invalidate [name-or-citation]',
+    'retire a fact or a passage; its history stays',
+  )
+    .option('--entity-name <name>', 'the same as [name-or-citation]')
+    .option('--entity-type <type>', 'needed when several types share the name')
+    .option('--invalid-at <time>', 'when it stopped holding (default: now)')
+    .option('--reason <text>', 'why')
+    .action((name: string | undefined, flags: InvalidateFlags) =>
+      withSession(flags, async (session) => {
+        const result = await session.invalidate({ entityName: name, ...flags, actor: 'user' });
+        const { entity_name: entity, citation } = result.invalidated;
+        report(
+          flags,
+          result,
+          () => `Invalidated ${oneLine(entity)} (${citation}) from ${result.invalid_at}.`,
+        );
+      }),
+    );
+}

@@ -1,0 +1,36 @@
+import { Command } from 'commander';
+import { addDoctor } from './commands/doctor.js';
+import { addImport } from './commands/import.js';
+import { addInit } from './commands/init.js';
+import { addLog } from './commands/log.js';
+import { addRecall } from './commands/recall.js';
+import { addRecord } from './commands/record.js';
+import { addReproject } from './commands/reproject.js';
+import { addServe } from './commands/serve.js';
+import { addStatus } from './commands/status.js';
+import { addVerify } from './commands/verify.js';
+import { VERSION } from './version.js';
+
+/** Commands load what is heavy with `import()`, since all of them are registered at every start. */
+export function createProgram(): Command {
+  const program = new Command('zaxy')
+    .description("Git for an AI agent's memory.")
+    .version(VERSION)
+    .showHelpAfterError('Add --help for usage.')
+    .exitOverride();
+
+  addInit(program);
+  addImport(program);
+  addServe(program);
+
+  const memory = program.command('memory').description('read and write memory');
+  addRecall(memory);
+  addRecord(memory);
+  addLog(memory);
+  addStatus(memory);
+
+  addVerify(program);
+  addReproject(program);
+  addDoctor(program);
+  return program;
+}

@@ -1,0 +1,22 @@
+import type { Tool } from '../tool.js';
+import {
+  bootstrapTool,
+  capabilitiesTool,
+  checkoutTool,
+  queryTool,
+  replayTool,
+  verbatimTool,
+} from './recall.js';
+import { appendTool, feedbackTool, invalidateTool } from './record.js';
+
+export const TOOLS: readonly Tool[] = [
+  checkoutTool,
+  appendTool,
+  bootstrapTool,
+  queryTool,
+  verbatimTool,
+  invalidateTool,
+  feedbackTool,
+  capabilitiesTool,
+  replayTool,
+];

@@ -1,0 +1,72 @@
+import { FEEDBACK_KINDS } from '@zaxy/memory';
+import * as z from 'zod/mini';
+import { defineTool, described, text } from '../tool.js';
+
+const target = {
+  citation: described(text, 'As shown, e.g. e12#3fa9; or give entity_name'),
+  entity_name: text,
+  entity_type: text,
+};
+
+export const appendTool = defineTool({
+  name: 'memory_append',
+  description: `Record what should outlive this conversation. event_type {payload}:
+decision.made {decision, rationale}
+rule.declared {rule}
+user.preference_changed {key, value}
+goal.created {title, description}
+task.proposed {taskId, summary, goalTitle}
+task.completed {taskId, summary}
+issue.diagnosed {issue, root_cause, fix}
+verification.recorded {command, outcome}
+handoff.created {title, summary, next_steps}
+Other types are searchable too. Any payload may add supersedes (the name or citation of what it replaces), files (paths), valid_from, valid_to. Secrets are masked.`,
+  effect: 'write',
+  input: {
+    event_type: z.string(),
+    actor: described(z.string(), 'user or assistant'),
+    payload: z.record(z.string(), z.unknown()),
+    thread: described(text, 'Same as session_id'),
+  },
+  run: ({ session }, { event_type, actor, payload }) =>
+    session.append({ type: event_type, actor, payload }),
+});
+
+export const invalidateTool = defineTool({
+  name: 'memory_invalidate',
+  description: 'Retire a fact or passage that is wrong and has no replacement. Its history stays.',
+  effect: 'destructive',
+  input: {
+    ...target,
+    invalid_at: described(text, 'ISO time, default now'),
+    reason: text,
+    admin_token: text,
+  },
+  run: ({ session }, { citation, entity_name, entity_type, invalid_at, reason }) =>
+    session.invalidate({
+      citation,
+      entityName: entity_name,
+      entityType: entity_type,
+      invalidAt: invalid_at,
+      reason,
+    }),
+});
+
+export const feedbackTool = defineTool({
+  name: 'memory_feedback',
+  description:
+    'Say whether a recalled item helped; it moves later ranking. A checkout gives ready arguments.',
+  effect: 'write',
+  input: {
+    feedback: z.enum(FEEDBACK_KINDS),
+    ...target,
+    actor: text,
+    source: text,
+    query: text,
+    reason: text,
+    score: z.optional(z.number()),
+    importance: z.optional(z.number()),
+  },
+  run: ({ session }, { entity_name, entity_type, ...rest }) =>
+    session.feedback({ ...rest, entityName: entity_name, entityType: entity_type }),
+});

@@ -1,0 +1,43 @@
+import { formatCitation, formatTime, shortCitation } from '@zaxy/eventloom';
+import type { Hit } from '@zaxy/retrieval';
+import type { Item } from './lines.js';
+import type { Prompt } from './prompt.js';
+import type { ContextItem, WorkingSet } from './result.js';
+
+const round = (value: number): number => Math.round(value * 1000) / 1000;
+
+/** `content` is the part of the hit's text to return. */
+export function toContextItem(session: string, hit: Hit, content: string): ContextItem {
+  const { event, fact, passage, lanes } = hit;
+  const source = lanes[0] ?? 'verbatim';
+  const signals = Object.entries(hit.signals).map(([name, value]) => [name, round(value)] as const);
+  return {
+    content,
+    source,
+    source_lane: fact && source !== 'verbatim' ? 'graph' : 'verbatim',
+    score: round(hit.score),
+    citation: formatCitation(session, event),
+    event_seq: event.seq,
+    event_hash: event.hash,
+    valid_from: formatTime(hit.validFrom),
+    valid_to: hit.validTo === null ? null : formatTime(hit.validTo),
+    entity_name: fact?.entity.name ?? shortCitation(event),
+    entity_type: fact?.entity.type ?? 'transcript_turn',
+    ...(passage.conversation === undefined ? {} : { conversation: passage.conversation }),
+    score_explanation: { lanes, signals: Object.fromEntries(signals), support: round(hit.support) },
+  };
+}
+
+/** The items of the working set that the prompt shows, in any of its sections. */
+export function toWorkingSet(session: string, wanted: readonly Item[], prompt: Prompt): WorkingSet {
+  const texts = new Map(
+    [...prompt.workingSet, ...prompt.hits].map(({ item, text }) => [item.event.seq, text]),
+  );
+  const items = wanted.flatMap(({ event, fact }) => {
+    const summary = texts.get(event.seq);
+    if (summary === undefined) return [];
+    const category = fact?.entity.type ?? 'transcript_turn';
+    return { category, summary, citation: formatCitation(session, event), source: event.type };
+  });
+  return { items, truncated: items.length < wanted.length };
+}

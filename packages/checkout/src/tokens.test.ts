@@ -1,0 +1,25 @@
+import fc from 'fast-check';
+import { countTokens as reference } from 'gpt-tokenizer/encoding/o200k_base';
+import { expect, it } from 'vitest';
+import { countTokens } from './tokens.js';
+
+it('counts as the o200k tokenizer does', () => {
+  const part = fc.oneof(
+    fc.lorem(),
+    fc.string(),
+    fc.string({ unit: 'grapheme' }),
+    fc.uuid(),
+    fc.constantFrom(
+      '我们需要验证用户身份才能继续',
+      "I'LL don't",
+      'const x = a?.b ?? [];\n\n  ',
+      '   ',
+      '<|endoftext|>',
+    ),
+  );
+  const property = fc.property(fc.array(part), (parts) => {
+    const text = parts.join('');
+    expect(countTokens(text)).toBe(reference(text, { disallowedSpecial: new Set() }));
+  });
+  fc.assert(property, { seed: 1, numRuns: 500 });
+});

@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import { ensureLogFolder, messageOf, tryParseTime } from '@zaxy/eventloom';
+import type { EventDraft, EventLog, LogEvent } from '@zaxy/eventloom';
+import { Ledger, ledgerIndexer } from '@zaxy/projection';
+import { passageIndexer } from '@zaxy/retrieval';
+import { LogIndex } from '@zaxy/segments';
+import type { Backend } from './backend.js';
+import { Projector } from './projector.js';
+import type { Settings } from './settings/settings.js';
+
+export type Progress = (done: number, total: number) => void;
+
+/** What all sessions of a workspace share. */
+export interface Services {
+  settings: Settings;
+  backend: Backend;
+  /** Where calls come from (`cli`, `mcp`, `library`), for activity records. */
+  source: string;
+  /** Whether the process lives on, so that work in the background is worthwhile. */
+  longLived: boolean;
+  /** Whether reads leave no activity record. */
+  readOnly: boolean;
+  onNotice: (message: string) => void;
+  onIndexProgress: Progress | undefined;
+}
+
+/** One session's log and derived data. Each verb is a function of this and its arguments. */
+export class SessionContext {
+  readonly index: LogIndex;
+  readonly indexPath: string;
+  readonly projector: Projector;
+  private readonly notices = new Set<string>();
+
+  constructor(
+    readonly services: Services,
+    readonly log: EventLog,
+  ) {
+    // Under its own name a session could collide with the folder's other files.
+    this.indexPath = join(services.settings.eventloomPath, 'index', `${log.session}.index`);
+    this.index = new LogIndex(log, {
+      directory: this.indexPath,
+      indexers: [ledgerIndexer, passageIndexer],
+      onNotice: (message) => this.notice(message),
+      onProgress: services.onIndexProgress,
+    });
+    this.projector = new Projector(services.backend, log, (read) => this.read(read));
+    // With the log in a database, nothing else would make the folder private and ignored by git.
+    if (services.settings.get('EVENTLOOM_URL')) ensureLogFolder(services.settings.eventloomPath);
+  }
+
+  get id(): string {
+    return this.log.session;
+  }
+
+  /** Runs `use` on a ledger that holds every acknowledged write. It may run twice: write nothing. */
+  read<T>(use: (ledger: Ledger) => T | Promise<T>): Promise<T> {
+    return this.index.use((map) => use(new Ledger(map, this.id)));
+  }
+
+  async write(drafts: readonly EventDraft[]): Promise<LogEvent[]> {
+    await this.index.checkWitness();
+    const events = await this.log.append(drafts);
+    const head = events.at(-1);
+    if (head) this.index.witness(head);
+    return events;
+  }
+
+  /** Records that memory was read. An empty session stays empty, and a failure is only a warning. */
+  async recordActivity(
+    type: string,
+    payload: Record<string, unknown>,
+    isEmpty: boolean,
+  ): Promise<void> {
+    if (isEmpty || this.services.readOnly) return;
+    try {
+      await this.write([
+        { type, actor: 'zaxy-memory', payload: { ...payload, source: this.services.source } },
+      ]);
+    } catch (error) {
+      this.notice(`This read could not be recorded: ${messageOf(error)}`);
+    }
+  }
+
+  /** Lets a server's store follow a write without delaying the reply. */
+  followInBackground(): void {
+    if (this.services.longLived) this.projector.followSoon();
+  }
+
+  notice(message: string): void {
+    this.notices.add(message);
+    this.services.onNotice(message);
+  }
+
+  /** The notices since the last call, for a result's `warnings`. */
+  takeNotices(): string[] {
+    const notices = [...this.notices];
+    this.notices.clear();
+    return notices;
+  }
+
+  close(): void {
+    this.projector.close();
+    this.index.close();
+  }
+}
+
+/** The present. It is never before the log's newest write, even when the clock has stepped back. */
+export function presentOf(ledger: Ledger): number {
+  return Math.max(Date.now(), tryParseTime(ledger.latestChange()?.timestamp) ?? 0);
+}

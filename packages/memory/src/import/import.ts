@@ -1,0 +1,149 @@
+import { createReadStream } from 'node:fs';
+import { isAbsolute, relative, resolve } from 'node:path';
+import { openImport, type ImportSource } from '@zaxy/capture';
+import { messageOf, systemCodeOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
+import type { Progress, SessionContext } from '../context.js';
+import { listImportFiles, type ImportFile } from './files.js';
+import { recordOnce } from './record.js';
+
+export interface ImportOptions {
+  /** In bytes. */
+  onProgress?: Progress;
+}
+
+export interface FileReport {
+  path: string;
+  /** Null when the file could not be read as any known format. */
+  format: string | null;
+  imported: number;
+  /** Records that the log already had. */
+  skipped: number;
+  /** The first hundred; `problem_count` counts them all. Line 0 is the file as a whole. */
+  problems: { line: number; reason: string }[];
+  problem_count: number;
+}
+
+export interface ImportReport {
+  session_id: string;
+  imported: number;
+  skipped: number;
+  files: FileReport[];
+  warnings: string[];
+}
+
+/** Large enough to make syncs and segments few, small enough not to hold up other writers. */
+const BATCH_BYTES = 4 << 20;
+const BATCH_DRAFTS = 10_000;
+const MAX_LISTED_PROBLEMS = 100;
+
+function addProblem(report: FileReport, line: number, reason: string): void {
+  if (report.problem_count++ < MAX_LISTED_PROBLEMS) report.problems.push({ line, reason });
+}
+
+async function store(
+  context: SessionContext,
+  drafts: EventDraft[],
+  report: FileReport,
+): Promise<void> {
+  try {
+    const { length } = await recordOnce(context, drafts);
+    report.imported += length;
+    report.skipped += drafts.length - length;
+  } catch (error) {
+    const { code, message } = toZaxyError(error);
+    if (code !== 'invalid_request' && code !== 'limit_exceeded') throw error;
+    if (drafts.length === 1)
+      return addProblem(report, 0, `record ${String(drafts[0]?.payload.record_id)}: ${message}`);
+    // Halving finds the record that the log refuses, and takes the rest.
+    await store(context, drafts.slice(0, drafts.length >> 1), report);
+    await store(context, drafts.slice(drafts.length >> 1), report);
+  }
+}
+
+/** A file's name in the log: relative to the workspace when it is inside it. */
+function sourceName(root: string, path: string): string {
+  const inside = relative(root, path);
+  return (inside.startsWith('..') || isAbsolute(inside) ? path : inside).replaceAll('\\', '/');
+}
+
+async function importFile(
+  context: SessionContext,
+  { path }: ImportFile,
+  onRead: (bytes: number) => void,
+): Promise<FileReport> {
+  const { root } = context.services.settings;
+  const report: FileReport = {
+    path,
+    format: null,
+    imported: 0,
+    skipped: 0,
+    problems: [],
+    problem_count: 0,
+  };
+  let [position, storedAt] = [0, 0];
+  const source: ImportSource = {
+    name: sourceName(root, path),
+    async *open() {
+      position = 0;
+      for await (const chunk of createReadStream(path, {
+        highWaterMark: 1 << 18,
+      }) as AsyncIterable<Buffer>) {
+        position += chunk.length;
+        yield chunk;
+      }
+    },
+  };
+  const drafts: EventDraft[] = [];
+  try {
+    const { format, items } = await openImport(source, { workspaceRoot: root });
+    report.format = format;
+    for await (const item of items) {
+      if (item.kind === 'problem') addProblem(report, item.line, item.reason);
+      else drafts.push(item.draft);
+      const isFull = position - storedAt >= BATCH_BYTES || drafts.length >= BATCH_DRAFTS;
+      if (!isFull || drafts[0]?.type === 'document.indexed') continue;
+      await store(context, drafts.splice(0), report);
+      onRead((storedAt = position));
+    }
+  } catch (error) {
+    const unreadable =
+      error instanceof ZaxyError ? error.code === 'unreadable_file' : systemCodeOf(error);
+    if (!unreadable) throw error;
+    addProblem(report, 0, messageOf(error));
+  }
+  await store(context, drafts, report);
+  return report;
+}
+
+/** Imports files and folders. Importing again adds only what is new. */
+export async function importPaths(
+  context: SessionContext,
+  paths: readonly string[],
+  { onProgress }: ImportOptions = {},
+): Promise<ImportReport> {
+  const found = listImportFiles(paths.map((path) => resolve(context.services.settings.cwd, path)));
+  const total = found.reduce((sum, { bytes }) => sum + bytes, 0);
+  const files: FileReport[] = [];
+  let done = 0;
+  for (const file of found) {
+    files.push(await importFile(context, file, (bytes) => onProgress?.(done + bytes, total)));
+    onProgress?.((done += file.bytes), total);
+  }
+
+  const sum = (field: 'imported' | 'skipped'): number =>
+    files.reduce((count, file) => count + file[field], 0);
+  await context.read(() => undefined);
+  try {
+    if (sum('imported') > 0) await context.projector.level();
+  } catch (error) {
+    const { message, remediation } = toZaxyError(error);
+    context.notice(`Everything is stored, but the backend is behind: ${message} ${remediation}`);
+  }
+  return {
+    session_id: context.id,
+    imported: sum('imported'),
+    skipped: sum('skipped'),
+    files,
+    warnings: context.takeNotices(),
+  };
+}

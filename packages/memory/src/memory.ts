@@ -1,0 +1,111 @@
+import { assertSessionId, type LogRepository } from '@zaxy/eventloom';
+import { Backend } from './backend.js';
+import { SessionContext, type Progress, type Services } from './context.js';
+import { openLogs } from './logs.js';
+import { Session } from './session.js';
+import { Settings, type SettingsOptions } from './settings/settings.js';
+import type { GraphStatus, SessionStatus } from './verbs/status.js';
+
+export interface MemoryOptions extends SettingsOptions {
+  /** Names the caller in activity records. Default: `library`. */
+  source?: string;
+  /** Let the backend follow writes in the background, as a server should. */
+  longLived?: boolean;
+  /** Leave no activity record of checkouts and bootstraps. */
+  readOnly?: boolean;
+  /** Told of long catch-ups of the local index, in events. */
+  onIndexProgress?: Progress;
+}
+
+export interface WorkspaceStatus {
+  workspace: string;
+  eventloom_path: string;
+  session_id: string;
+  session_count: number;
+  total_events: number;
+  sessions: SessionStatus[];
+  graph: GraphStatus;
+}
+
+/** Each open session holds files and caches, and a server may be asked for any number. */
+const MAX_OPEN_SESSIONS = 64;
+
+/** A workspace's memory. It creates nothing on disk until the first write. */
+export class Memory {
+  readonly settings: Settings;
+  private readonly services: Services;
+  private readonly contexts = new Map<string, SessionContext>();
+  private logs: Promise<LogRepository> | undefined;
+  private defaultSession: string | undefined;
+
+  constructor(options: MemoryOptions = {}) {
+    this.settings = new Settings(options);
+    this.services = {
+      settings: this.settings,
+      backend: new Backend(this.settings),
+      source: options.source ?? 'library',
+      longLived: options.longLived ?? false,
+      readOnly: options.readOnly ?? false,
+      onNotice: options.onNotice ?? (() => undefined),
+      onIndexProgress: options.onIndexProgress,
+    };
+  }
+
+  /** Default: the workspace's own session. */
+  async session(id?: string): Promise<Session> {
+    return new Session(
+      await this.context(id ?? (this.defaultSession ??= this.settings.defaultSession())),
+    );
+  }
+
+  async sessionIds(): Promise<string[]> {
+    return (await this.openLogs()).sessions();
+  }
+
+  async status(): Promise<WorkspaceStatus> {
+    const own = await this.session();
+    const sessions: SessionStatus[] = [];
+    for (const id of await this.sessionIds())
+      sessions.push(await (await this.session(id)).status());
+    return {
+      workspace: this.settings.root,
+      eventloom_path: this.settings.eventloomPath,
+      session_id: own.id,
+      session_count: sessions.length,
+      total_events: sessions.reduce((sum, session) => sum + session.event_count, 0),
+      sessions,
+      graph: await own.graphStatus(),
+    };
+  }
+
+  async close(): Promise<void> {
+    for (const context of this.contexts.values()) context.close();
+    this.contexts.clear();
+    await this.services.backend.close();
+    await (await this.logs)?.close();
+  }
+
+  private openLogs(): Promise<LogRepository> {
+    const onNotice = (message: string, session: string): void =>
+      this.contexts.get(session)?.notice(message);
+    return (this.logs ??= openLogs(this.settings, onNotice).catch((error: unknown) => {
+      this.logs = undefined;
+      throw error;
+    }));
+  }
+
+  private async context(id: string): Promise<SessionContext> {
+    assertSessionId(id);
+    const logs = await this.openLogs();
+    const context = this.contexts.get(id) ?? new SessionContext(this.services, logs.open(id));
+    // Inserting it again keeps the map in order of use.
+    this.contexts.delete(id);
+    this.contexts.set(id, context);
+    for (const [oldest, idle] of this.contexts) {
+      if (this.contexts.size <= MAX_OPEN_SESSIONS) break;
+      idle.index.close();
+      this.contexts.delete(oldest);
+    }
+    return context;
+  }
+}

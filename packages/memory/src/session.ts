@@ -1,0 +1,115 @@
+import type { Checkout, ContextItem } from '@zaxy/checkout';
+import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
+import type { SessionContext } from './context.js';
+import { doctor, type Check, type Diagnosis } from './doctor/doctor.js';
+import type { ImportOptions, ImportReport } from './import/import.js';
+import { append, type Appended } from './verbs/append.js';
+import { bootstrap, type Bootstrap, type BootstrapOptions } from './verbs/bootstrap.js';
+import { capabilities, type Capabilities } from './verbs/capabilities.js';
+import { checkout, type CheckoutOptions } from './verbs/checkout.js';
+import { feedback, type FeedbackRecorded, type FeedbackRequest } from './verbs/feedback.js';
+import { initialise } from './verbs/init.js';
+import { invalidate, type Invalidated, type InvalidateRequest } from './verbs/invalidate.js';
+import { log, type LogEntry, type LogOptions } from './verbs/log.js';
+import {
+  query,
+  verbatim,
+  type QueryOptions,
+  type QueryResult,
+  type VerbatimItem,
+} from './verbs/query.js';
+import { replay, type Replay } from './verbs/replay.js';
+import { reproject, type Reprojected, type ReprojectOptions } from './verbs/reproject.js';
+import { resolveCitation } from './verbs/resolve.js';
+import {
+  graphStatus,
+  sessionStatus,
+  type GraphStatus,
+  type SessionStatus,
+} from './verbs/status.js';
+import { verify, type SessionVerification } from './verbs/verify.js';
+
+/** One log and all that is derived from it. Get one from `Memory.session`. */
+export class Session {
+  constructor(private readonly context: SessionContext) {}
+
+  get id(): string {
+    return this.context.id;
+  }
+
+  /** Resolves once the event is durable. */
+  append(draft: EventDraft): Promise<Appended> {
+    return append(this.context, draft);
+  }
+
+  async import(paths: readonly string[], options?: ImportOptions): Promise<ImportReport> {
+    const { importPaths } = await import('./import/import.js');
+    return importPaths(this.context, paths, options);
+  }
+
+  invalidate(request: InvalidateRequest): Promise<Invalidated> {
+    return invalidate(this.context, request);
+  }
+
+  feedback(request: FeedbackRequest): Promise<FeedbackRecorded> {
+    return feedback(this.context, request);
+  }
+
+  /** A small, current, cited prompt, and a verdict on whether it answers the question. */
+  checkout(question: string, options?: CheckoutOptions): Promise<Checkout> {
+    return checkout(this.context, question, options);
+  }
+
+  query(text: string, options?: QueryOptions): Promise<QueryResult<ContextItem>> {
+    return query(this.context, text, options);
+  }
+
+  verbatim(text: string, options?: QueryOptions): Promise<QueryResult<VerbatimItem>> {
+    return verbatim(this.context, text, options);
+  }
+
+  bootstrap(options?: BootstrapOptions): Promise<Bootstrap> {
+    return bootstrap(this.context, options);
+  }
+
+  /** The event that a citation names. */
+  async resolve(citation: string): Promise<EventRecord> {
+    return toRecord(await resolveCitation(this.context, citation));
+  }
+
+  log(options?: LogOptions): Promise<{ entries: LogEntry[] }> {
+    return log(this.context, options);
+  }
+
+  replay(fromSeq?: number): Promise<Replay> {
+    return replay(this.context, fromSeq);
+  }
+
+  verify(): Promise<SessionVerification> {
+    return verify(this.context);
+  }
+
+  reproject(options?: ReprojectOptions): Promise<Reprojected> {
+    return reproject(this.context, options);
+  }
+
+  initialise(): Promise<boolean> {
+    return initialise(this.context);
+  }
+
+  status(): Promise<SessionStatus> {
+    return sessionStatus(this.context);
+  }
+
+  graphStatus(): Promise<GraphStatus> {
+    return graphStatus(this.context);
+  }
+
+  capabilities(currentTask?: string): Promise<Capabilities> {
+    return capabilities(this.context, currentTask);
+  }
+
+  doctor(extraChecks?: readonly Check[]): Promise<Diagnosis> {
+    return doctor(this.context, extraChecks);
+  }
+}

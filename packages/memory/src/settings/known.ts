@@ -1,0 +1,32 @@
+export interface SettingKind {
+  /** Harmless even in a file that came with a cloned repository: any value, or only these. */
+  safe?: true | string[];
+  /** Relative to the workspace in a file, and to the current folder elsewhere. */
+  path?: true;
+  /** Also read from the file that `<NAME>_FILE` names. */
+  secret?: true;
+}
+
+/** Settings that need more than the default, which is plain text that a tracked file cannot set. */
+const KINDS: Readonly<Record<string, SettingKind>> = {
+  EVENTLOOM_PATH: { path: true },
+  EVENTLOOM_THREAD: { safe: true },
+  EVENTLOOM_URL: { secret: true },
+  ZAXY_NAMESPACE: { safe: true },
+  ZAXY_DOMAIN: { safe: true },
+  LOG_LEVEL: { safe: true },
+  PROJECTION_BACKEND: { safe: ['builtin', 'embedded', 'kuzu'] },
+  EMBEDDED_GRAPH_PATH: { path: true },
+  NEO4J_PASSWORD: { secret: true },
+  NEO4J_CA_CERT: { path: true },
+  PGGRAPH_DSN: { secret: true },
+  ZAXY_PG_CA: { path: true },
+  OPENAI_API_KEY: { secret: true },
+  MCP_REMOTE_AUTH_TOKEN: { secret: true },
+  MCP_ADMIN_TOKEN: { secret: true },
+  PATHLIGHT_ACCESS_TOKEN: { secret: true },
+};
+
+export function kindOfSetting(name: string): SettingKind {
+  return KINDS[name] ?? {};
+}

@@ -1,0 +1,61 @@
+import { RULES } from '@zaxy/projection';
+import type { SessionContext } from '../context.js';
+import { graphStatus, sessionStatus, type GraphStatus, type SessionStatus } from './status.js';
+
+export interface NextCall {
+  tool: string;
+  arguments: Record<string, string>;
+  reason: string;
+}
+
+export interface Capabilities {
+  session_id: string;
+  current_task: string | null;
+  purpose: string;
+  recommended_next_call: NextCall;
+  tools: { name: string; use_when: string }[];
+  event_types: string[];
+  status: { eventloom: SessionStatus; graph: GraphStatus };
+  prompt: string;
+}
+
+const TOOLS = [
+  { name: 'memory_bootstrap', use_when: 'A conversation starts.' },
+  {
+    name: 'memory_checkout',
+    use_when: 'Earlier work, decisions or preferences may bear on the task.',
+  },
+  { name: 'memory_append', use_when: 'Something was decided, finished, diagnosed or preferred.' },
+  { name: 'memory_invalidate', use_when: 'A fact is wrong and nothing replaces it.' },
+  { name: 'memory_feedback', use_when: 'A cited item helped or misled.' },
+];
+
+export function checkoutCall(session: string, task: string | undefined): NextCall {
+  return {
+    tool: 'memory_checkout',
+    arguments: { query: task ?? 'current goals, decisions and open tasks', session_id: session },
+    reason: 'Recall what bears on the task before starting it.',
+  };
+}
+
+export async function capabilities(
+  context: SessionContext,
+  currentTask?: string,
+): Promise<Capabilities> {
+  const [eventloom, graph] = [await sessionStatus(context), await graphStatus(context)];
+  const lines = [
+    `Zaxy memory, session ${context.id}: ${eventloom.event_count} events, chain ${eventloom.integrity_ok ? 'intact' : 'BROKEN'}.`,
+    `Backend: ${graph.backend}${graph.error ? `, unavailable (${graph.error.message})` : ''}.`,
+    ...TOOLS.map(({ name, use_when: when }) => `- ${name}: ${when}`),
+  ];
+  return {
+    session_id: context.id,
+    current_task: currentTask ?? null,
+    purpose: 'Durable, cited memory across conversations.',
+    recommended_next_call: checkoutCall(context.id, currentTask),
+    tools: TOOLS,
+    event_types: ['transcript.turn', 'task.claimed', ...Object.keys(RULES)],
+    status: { eventloom, graph },
+    prompt: lines.join('\n'),
+  };
+}

@@ -1,0 +1,56 @@
+import { scopeOf, type Ledger } from '@zaxy/projection';
+import { search, type SearchRequest, type SearchResult } from '@zaxy/retrieval';
+import { knownDamage } from '@zaxy/segments';
+import { checkQuery, optionalTime, type TimeArgument } from '../arguments.js';
+import { BUILTIN } from '../backend.js';
+import { presentOf, type SessionContext } from '../context.js';
+
+export interface FindOptions {
+  /** Show what held at this time. */
+  asOf?: TimeArgument;
+  /** Anchors phrases such as "last week". It filters nothing. */
+  now?: TimeArgument;
+  /** Answer from the local index, without opening the backend. */
+  localOnly?: boolean;
+  /** Ranking signals to leave out, to measure their worth. */
+  withoutSignals?: readonly string[];
+}
+
+export type FindRequest = Omit<SearchRequest, 'clock'> & Pick<FindOptions, 'localOnly'>;
+
+export function toFindRequest(query: string, limit: number, options: FindOptions): FindRequest {
+  return {
+    query: checkQuery(query),
+    limit,
+    asOf: optionalTime(options.asOf, 'The as-of time'),
+    now: optionalTime(options.now, 'now'),
+    localOnly: options.localOnly,
+    withoutSignals: options.withoutSignals,
+  };
+}
+
+/** Runs the lanes with this session's log, ledger and backend. */
+export async function find(
+  context: SessionContext,
+  ledger: Ledger,
+  request: FindRequest,
+): Promise<SearchResult> {
+  const { log, projector, services } = context;
+  const scope = await scopeOf(log);
+  const usesStore = scope && !request.localOnly && (await services.backend.name()) !== BUILTIN;
+  const found = await search(
+    {
+      log,
+      ledger,
+      scope: scope ?? { id: '', session: context.id },
+      withStore: usesStore ? (read) => projector.lend(read) : undefined,
+    },
+    { ...request, clock: presentOf(ledger) },
+  );
+  const [damage] = knownDamage(ledger.map);
+  if (damage)
+    found.warnings.push(
+      `The log is damaged at event ${damage.seq}: ${damage.reason}. Run \`zaxy verify\`.`,
+    );
+  return found;
+}

@@ -1,0 +1,52 @@
+import type { LogEvent } from '@zaxy/eventloom';
+import type { Fact, Passage } from '@zaxy/projection';
+
+export const LANES = ['exact', 'keyword', 'vector', 'traversal', 'verbatim'] as const;
+export type Lane = (typeof LANES)[number];
+
+export interface Embedder {
+  /** Names the model. Vectors of different models are never compared. */
+  readonly model: string;
+  /** One vector of unit length for each text. */
+  embed(texts: readonly string[], signal?: AbortSignal): Promise<Float32Array[]>;
+}
+
+export interface Reranker {
+  readonly model: string;
+  /** How well each text answers the query, as a logit. */
+  score(query: string, texts: readonly string[]): Promise<number[]>;
+}
+
+/** What the vector lane found for one question. */
+export interface SemanticMatch {
+  /** The events whose passages are nearest. */
+  nearest: number[];
+  /** 1 for the nearest passage, 0 for an average one or one without a vector. */
+  closeness(seq: number): number;
+}
+
+export interface Hit {
+  event: LogEvent;
+  passage: Passage;
+  /** Absent for a turn. */
+  fact: Fact | undefined;
+  validFrom: number;
+  validTo: number | null;
+  score: number;
+  lanes: Lane[];
+  /** What each ranking signal added to the score, or the factor that it multiplied it by. */
+  signals: Record<string, number>;
+  /** How much of the question it covers, from 0 to 1, whatever else was found. */
+  support: number;
+}
+
+export interface SearchResult {
+  /** Best first. Each holds at the time asked, and its seal has been checked. */
+  hits: Hit[];
+  /** The question's terms, weighted by rarity. The weights add up to 1. */
+  termWeights: ReadonlyMap<string, number>;
+  /** Matches left out because they do not hold at the time asked. */
+  supersededExcluded: number;
+  degradedLanes: Lane[];
+  warnings: string[];
+}

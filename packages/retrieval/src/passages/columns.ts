@@ -1,0 +1,54 @@
+import { crc32 } from 'node:zlib';
+import type { Passage } from '@zaxy/projection';
+import { fold } from '@zaxy/text';
+
+/** What ranking needs to know of every event, by sequence number, without reading the log. */
+export interface Columns {
+  position: Float64Array;
+  /** Valid time. */
+  time: Float64Array;
+  /** `labelCode` of the conversation and of the speaker; 0 for none. */
+  conversation: Uint32Array;
+  speaker: Uint32Array;
+  /** In terms. */
+  length: Uint32Array;
+  /** `ROLE_CODES`; 0 for an event without a passage. */
+  role: Uint8Array;
+}
+
+export const COLUMN_NAMES = [
+  'position',
+  'time',
+  'conversation',
+  'speaker',
+  'length',
+  'role',
+] as const;
+
+export const ROLE_CODES: Readonly<Record<Passage['role'], number>> = {
+  user: 1,
+  assistant: 2,
+  system: 3,
+  tool: 4,
+  document: 5,
+  fact: 6,
+};
+
+export const columnKey = (name: keyof Columns): string => `column:${name}`;
+export const speakerKey = (code: number): string => `speaker:${code}`;
+
+export function newColumns(rows: number): Columns {
+  return {
+    position: new Float64Array(rows),
+    time: new Float64Array(rows),
+    conversation: new Uint32Array(rows),
+    speaker: new Uint32Array(rows),
+    length: new Uint32Array(rows),
+    role: new Uint8Array(rows),
+  };
+}
+
+/** Two labels may share a code, rarely. That only blurs a ranking signal. */
+export function labelCode(label: string | undefined): number {
+  return label === undefined ? 0 : crc32(fold(label)) || 1;
+}

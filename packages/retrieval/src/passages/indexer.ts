@@ -1,0 +1,69 @@
+import { extract } from '@zaxy/projection';
+import type { Indexer } from '@zaxy/segments';
+import { ANALYSIS_VERSION, termsOfWord, words } from '@zaxy/text';
+import {
+  COLUMN_NAMES,
+  columnKey,
+  labelCode,
+  newColumns,
+  ROLE_CODES,
+  speakerKey,
+} from './columns.js';
+import { PostingsBuilder, postingsKey } from './postings.js';
+
+class Vocabulary {
+  readonly byTerm = new Map<string, PostingsBuilder>();
+  /** Spares each occurrence of a word a look-up for each of its terms. */
+  private readonly byWord = new Map<string, PostingsBuilder[]>();
+
+  /** Returns the number of terms in the text. */
+  add(text: string, seq: number): number {
+    let length = 0;
+    for (const word of words(text)) {
+      const builders = this.byWord.get(word) ?? this.learn(word);
+      for (const builder of builders) builder.add(seq);
+      length += builders.length;
+    }
+    return length;
+  }
+
+  private learn(word: string): PostingsBuilder[] {
+    const builders = termsOfWord(word).map((term) => {
+      const builder = this.byTerm.get(term) ?? new PostingsBuilder();
+      this.byTerm.set(term, builder);
+      return builder;
+    });
+    this.byWord.set(word, builders);
+    return builders;
+  }
+}
+
+/**
+ * Writes the passage index: postings and columns, in which a passage's number is its event's.
+ * Hand-written because it answers in about 1 ms at 100,000 turns, where SQLite's FTS5 takes 25.
+ */
+export const passageIndexer: Indexer = {
+  version: `1.${ANALYSIS_VERSION}`,
+  index(events, map) {
+    const first = (map.cursor?.seq ?? 0) + 1;
+    const columns = newColumns((events.at(-1)?.seq ?? 0) - first + 1);
+    const vocabulary = new Vocabulary();
+    for (const event of events) {
+      const row = event.seq - first;
+      const { passage, from } = extract(event);
+      columns.position[row] = event.position;
+      columns.time[row] = from;
+      if (!passage) continue;
+      columns.role[row] = ROLE_CODES[passage.role];
+      columns.length[row] = vocabulary.add(passage.text, event.seq);
+      columns.conversation[row] = labelCode(passage.conversation);
+      columns.speaker[row] = labelCode(passage.speaker);
+    }
+    for (const name of COLUMN_NAMES)
+      map.append(columnKey(name), new Uint8Array(columns[name].buffer));
+    for (const [term, builder] of vocabulary.byTerm)
+      map.append(postingsKey(term), builder.finish());
+    for (const code of new Set(columns.speaker))
+      if (code) map.append(speakerKey(code), Uint8Array.of(1));
+  },
+};

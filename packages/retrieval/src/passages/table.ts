@@ -1,0 +1,91 @@
+import type { Ledger } from '@zaxy/projection';
+import type { SegmentMap } from '@zaxy/segments';
+import { COLUMN_NAMES, columnKey, newColumns, type Columns } from './columns.js';
+
+const tables = new WeakMap<SegmentMap, PassageTable>();
+
+function grown(array: Uint32Array, rows: number): Uint32Array<ArrayBuffer> {
+  const larger = new Uint32Array(rows);
+  larger.set(array);
+  return larger;
+}
+
+/** The columns in memory, indexed by `seq`, with each passage's place in its conversation. */
+export class PassageTable {
+  columns: Columns = newColumns(1);
+  /** The last event in the table. */
+  lastSeq = 0;
+  passages = 0;
+  totalLength = 0;
+  /** Conversations are numbered from 1; 0 means none. */
+  conversationOf = new Uint32Array(1);
+  readonly conversationLengths: number[] = [0];
+  /** The neighbouring passages of the same conversation; 0 at its ends. */
+  previous = new Uint32Array(1);
+  next = new Uint32Array(1);
+  private readonly conversationNumbers = new Map<number, number>();
+  private readonly lastOfConversation: number[] = [0];
+
+  /** The table as of the ledger's last event. The newest one is kept and only extended. */
+  static of({ map, upTo }: Ledger): PassageTable {
+    const kept = tables.get(map);
+    const table = kept && kept.lastSeq <= upTo ? kept : new PassageTable();
+    table.extend(map, upTo);
+    if (!kept) tables.set(map, table);
+    return table;
+  }
+
+  locate(seq: number): { seq: number; position: number | undefined } {
+    return { seq, position: this.columns.position[seq] };
+  }
+
+  private extend(map: SegmentMap, upTo: number): void {
+    if (upTo === this.lastSeq) return;
+    const end = (map.cursor?.seq ?? 0) + 1;
+    if (end > this.previous.length) this.grow(end + (end >> 3) + 256);
+    for (const name of COLUMN_NAMES) {
+      const column = this.columns[name];
+      const bytes = new Uint8Array(column.buffer);
+      let offset = end * column.BYTES_PER_ELEMENT;
+      for (const piece of map.newestFirst(columnKey(name))) {
+        offset -= piece.length;
+        bytes.set(piece, offset);
+        if (offset <= (this.lastSeq + 1) * column.BYTES_PER_ELEMENT) break;
+      }
+    }
+    for (let seq = this.lastSeq + 1; seq <= upTo; seq++)
+      if (this.columns.role[seq]) this.place(seq);
+    this.lastSeq = upTo;
+  }
+
+  private place(seq: number): void {
+    const length = this.columns.length[seq] ?? 0;
+    const code = this.columns.conversation[seq] ?? 0;
+    this.passages++;
+    this.totalLength += length;
+    if (code === 0) return;
+    const conversation = this.numberOf(code, seq);
+    const before = this.lastOfConversation[conversation] ?? 0;
+    this.conversationOf[seq] = conversation;
+    this.conversationLengths[conversation] = (this.conversationLengths[conversation] ?? 0) + length;
+    this.lastOfConversation[conversation] = seq;
+    this.previous[seq] = before;
+    if (before) this.next[before] = seq;
+  }
+
+  private numberOf(code: number, seq: number): number {
+    if (this.columns.conversation[seq - 1] === code) return this.conversationOf[seq - 1] ?? 0;
+    const number = this.conversationNumbers.get(code) ?? this.conversationNumbers.size + 1;
+    this.conversationNumbers.set(code, number);
+    return number;
+  }
+
+  private grow(rows: number): void {
+    const larger = newColumns(rows);
+    for (const name of COLUMN_NAMES) larger[name].set(this.columns[name]);
+    this.columns = larger;
+    this.conversationOf = grown(this.conversationOf, rows);
+    this.previous = grown(this.previous, rows);
+    this.next = grown(this.next, rows);
+  }
+}

@@ -1,0 +1,117 @@
+import { shortCitation, type EventLog, type LogEvent } from '@zaxy/eventloom';
+import { extract, holdsAt, type Fact, type Ledger } from '@zaxy/projection';
+import type { Hit } from '../contracts.js';
+import type { PassageTable } from '../passages/table.js';
+import type { Ranked } from './rank.js';
+
+const MAX_SUCCESSIONS = 32;
+
+export interface Reading {
+  log: EventLog;
+  ledger: Ledger;
+  table: PassageTable;
+  /** The time at which facts must hold. */
+  at: number;
+  /** Turns from after this time are left out. */
+  latest: number;
+}
+
+export interface CurrentHits {
+  hits: Hit[];
+  supersededExcluded: number;
+  warnings: string[];
+}
+
+/** The fact that holds in place of one that no longer does. */
+export function successorOf(fact: Fact, ledger: Ledger, at: number): Fact | undefined {
+  let last: Fact | undefined = fact;
+  for (let step = 0; last && last.validFrom <= at && step < MAX_SUCCESSIONS; step++) {
+    const holding = ledger.holding(last.entity, at);
+    if (holding) return holding;
+    last = last.supersededBy === null ? undefined : ledger.fact(last.supersededBy);
+  }
+  return undefined;
+}
+
+/** A turn that a hook and a transcript both delivered, or that two importers raced to store. */
+function isRepeat({ event, passage }: Hit, shown: readonly Hit[]): boolean {
+  const { record_id: id, provisional } = event.payload;
+  return shown.some((other) => {
+    if (other.passage.text !== passage.text || other.passage.conversation !== passage.conversation)
+      return false;
+    return (
+      provisional !== other.event.payload.provisional ||
+      (id !== undefined && id === other.event.payload.record_id)
+    );
+  });
+}
+
+/** Walks down a ranking and keeps what holds. The ledger decides, whichever lane found a match. */
+class Collector {
+  readonly result: CurrentHits = { hits: [], supersededExcluded: 0, warnings: [] };
+  private readonly taken = new Map<number, Ranked>();
+
+  constructor(private readonly reading: Reading) {}
+
+  /** A question often uses the words of an old decision; its replacement takes its rank. */
+  holding(match: Ranked): Ranked | undefined {
+    const { ledger, at } = this.reading;
+    const fact = ledger.fact(match.seq);
+    let current = match;
+    if (fact && !holdsAt(fact, at)) {
+      if (fact.validFrom <= at) this.result.supersededExcluded++;
+      const seq = successorOf(fact, ledger, at)?.seq;
+      if (seq === undefined) return undefined;
+      current = { ...match, seq, lanes: ['traversal'], signals: { replacesMatch: match.score } };
+    }
+    const earlier = this.taken.get(current.seq);
+    if (!earlier) return this.taken.set(current.seq, current).get(current.seq);
+    earlier.support = Math.max(earlier.support, current.support);
+    earlier.lanes.push(...current.lanes.filter((lane) => !earlier.lanes.includes(lane)));
+    return undefined;
+  }
+
+  add({ seq, ...rating }: Ranked, event: LogEvent | undefined): void {
+    const { ledger, at, latest } = this.reading;
+    if (!event || !ledger.isIntact(event)) {
+      const name = event ? shortCitation(event) : `e${seq}`;
+      this.result.warnings = [`${name} fails its seal and was left out. Run \`zaxy verify\`.`];
+      return;
+    }
+    const { passage, from, until } = extract(event);
+    if (!passage || from > latest) return;
+    const fact = ledger.fact(seq);
+    const closedAt = ledger.passageEnding(seq, { hash: event.hash, from })?.at ?? Infinity;
+    const end = Math.min(fact?.validTo ?? Infinity, until ?? Infinity, closedAt);
+    const hit = {
+      ...rating,
+      event,
+      passage,
+      fact,
+      validFrom: from,
+      validTo: end === Infinity ? null : end,
+    };
+    // A turn dated in the future is shown, unless it has been retired as well.
+    if (end <= Math.max(at, from)) this.result.supersededExcluded++;
+    else if (!isRepeat(hit, this.result.hits)) this.result.hits.push(hit);
+  }
+}
+
+export async function readCurrent(
+  ranked: readonly Ranked[],
+  limit: number,
+  reading: Reading,
+): Promise<CurrentHits> {
+  const collector = new Collector(reading);
+  const { hits } = collector.result;
+  for (let next = 0; next < ranked.length && hits.length < limit;) {
+    const batch: Ranked[] = [];
+    for (; next < ranked.length && hits.length + batch.length < limit; next++) {
+      const current = collector.holding(ranked[next] as Ranked);
+      if (current) batch.push(current);
+    }
+    const events = await reading.log.get(batch.map(({ seq }) => reading.table.locate(seq)));
+    batch.forEach((match, index) => collector.add(match, events[index]));
+  }
+  return collector.result;
+}

@@ -1,0 +1,107 @@
+import type { Lane } from '../contracts.js';
+import type { LexicalMatch } from '../lanes/verbatim.js';
+import type { PassageTable } from '../passages/table.js';
+import { ADDENDS, FACTORS, type Findings, type Signal } from './signals.js';
+
+export interface Ranked {
+  seq: number;
+  score: number;
+  lanes: Lane[];
+  signals: Record<string, number>;
+  support: number;
+}
+
+const HISTOGRAM_STEPS = 1024;
+
+/** About `count` of the best word matches from before `latest`, without sorting them all. */
+export function shortlist(
+  { passages, conversations }: LexicalMatch,
+  table: PassageTable,
+  latest: number,
+  count: number,
+): number[] {
+  const { conversationOf, columns } = table;
+  const matched =
+    latest === Infinity
+      ? passages.matched
+      : passages.matched.filter((seq) => (columns.time[seq] ?? 0) <= latest);
+  if (matched.length <= count) return matched;
+  const steps = new Uint16Array(matched.length);
+  const histogram = new Uint32Array(HISTOGRAM_STEPS + 1);
+  for (let at = 0; at < matched.length; at++) {
+    const seq = matched[at] ?? 0;
+    const number = conversationOf[seq] ?? 0;
+    const own = passages.share(seq);
+    const step = Math.floor(
+      ((own + (number === 0 ? own : conversations.share(number))) / 2) * (HISTOGRAM_STEPS - 1),
+    );
+    steps[at] = step;
+    histogram[step] = (histogram[step] ?? 0) + 1;
+  }
+  let [lowest, above] = [HISTOGRAM_STEPS, 0];
+  while (above + (histogram[lowest] ?? 0) < count) above += histogram[lowest--] ?? 0;
+  // Among equals, the newest.
+  const tied = matched.filter((_, at) => steps[at] === lowest).sort((a, b) => b - a);
+  return [...matched.filter((_, at) => (steps[at] ?? 0) > lowest), ...tied.slice(0, count - above)];
+}
+
+function candidates(
+  matches: readonly number[],
+  { table, graph, semantic }: Findings,
+): Map<number, Lane[]> {
+  const found = new Map<number, Lane[]>();
+  const add = (lane: Lane, seqs: Iterable<number>): void => {
+    for (const seq of seqs) {
+      if (seq > table.lastSeq || !table.columns.role[seq]) continue;
+      const lanes = found.get(seq) ?? [];
+      if (!lanes.includes(lane)) found.set(seq, [...lanes, lane]);
+    }
+  };
+  add('exact', graph?.exact.map(({ seq }) => seq) ?? []);
+  add('keyword', graph?.keyword.map(({ seq }) => seq) ?? []);
+  add('vector', semantic?.nearest ?? []);
+  add('traversal', graph?.linked.keys() ?? []);
+  add(
+    'verbatim',
+    matches.flatMap((seq) => [seq, table.previous[seq] ?? 0, table.next[seq] ?? 0]),
+  );
+  return found;
+}
+
+/** The share of the question found in the passage, and to a lesser degree in its conversation. */
+function supportOf(seq: number, { lexical, table }: Findings): number {
+  const own = lexical.passages.covered[seq] ?? 0;
+  const number = table.conversationOf[seq] ?? 0;
+  return Math.min(
+    1,
+    (own + 0.5 * (number === 0 ? own : (lexical.conversations.covered[number] ?? 0))) / 1.5,
+  );
+}
+
+/** Scores every lane's candidates on one scale, best first. `without` names signals to leave out. */
+export function rank(
+  matches: readonly number[],
+  findings: Findings,
+  without: readonly string[],
+): Ranked[] {
+  const prepare = (signals: Record<string, Signal>): [string, (seq: number) => number][] =>
+    Object.entries(signals)
+      .filter(([name]) => !without.includes(name))
+      .map(([name, signal]) => [name, signal(findings)]);
+  const [addends, factors] = [prepare(ADDENDS), prepare(FACTORS)];
+
+  const ranked = Array.from(candidates(matches, findings), ([seq, lanes]): Ranked => {
+    const signals: Record<string, number> = {};
+    let score = 0;
+    for (const [name, rate] of addends) {
+      const value = rate(seq);
+      if (value !== 0) score += signals[name] = value;
+    }
+    for (const [name, rate] of factors) {
+      const value = rate(seq);
+      if (value !== 1) score *= signals[name] = value;
+    }
+    return { seq, score, lanes, signals, support: supportOf(seq, findings) };
+  });
+  return ranked.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || b.seq - a.seq);
+}

@@ -1,0 +1,132 @@
+import { toZaxyError, type EventLog } from '@zaxy/eventloom';
+import { BuiltinStore, holdsAt, type Ledger, type Scope } from '@zaxy/projection';
+import type { Lane, SearchResult, SemanticMatch } from './contracts.js';
+import { searchGraph, type GraphMatch, type GraphQuery, type GraphStore } from './lanes/graph.js';
+import { matchTerms, type LexicalMatch } from './lanes/verbatim.js';
+import { PassageTable } from './passages/table.js';
+import { analyseQuestion, type Question } from './question.js';
+import { readCurrent, successorOf } from './ranking/current.js';
+import { rank, shortlist } from './ranking/rank.js';
+
+export interface SearchSources {
+  log: EventLog;
+  ledger: Ledger;
+  scope: Scope;
+  /** Lends a store that is level with the ledger, or throws. Default: the built-in store. */
+  withStore?: <T>(read: (store: GraphStore) => Promise<T>) => Promise<T>;
+  vectorLane?: (question: Question, at: number) => Promise<SemanticMatch>;
+}
+
+export interface SearchRequest {
+  query: string;
+  limit: number;
+  /** The present, by which facts are current. */
+  clock: number;
+  /** Show what held at this time instead. */
+  asOf?: number;
+  /** Anchors phrases such as "last week", and filters nothing. */
+  now?: number;
+  verbatimOnly?: boolean;
+  /** Ranking signals to leave out, to measure their worth. */
+  withoutSignals?: readonly string[];
+}
+
+const SHORTLIST = 300;
+const SEED_CANDIDATES = 12;
+const MAX_SEEDS = 4;
+const GRAPH_LANES: Lane[] = ['exact', 'keyword', 'traversal'];
+
+/** The entities of the best word matches, from which the graph is walked. */
+function seedsOf(
+  matches: readonly number[],
+  { passages }: LexicalMatch,
+  ledger: Ledger,
+  at: number,
+): Map<string, number> {
+  const seeds = new Map<string, number>();
+  const best = matches.toSorted((a, b) => passages.share(b) - passages.share(a) || b - a);
+  for (const seq of best.slice(0, SEED_CANDIDATES)) {
+    const fact =
+      passages.share(seq) >= 0.6 && seeds.size < MAX_SEEDS ? ledger.fact(seq) : undefined;
+    const id = (fact && (holdsAt(fact, at) ? fact : successorOf(fact, ledger, at)))?.entity.id;
+    if (id && !seeds.has(id)) seeds.set(id, passages.share(seq) ** 2);
+  }
+  return seeds;
+}
+
+/** Notes which lanes failed, and why. */
+class Degradation {
+  readonly lanes: Lane[] = [];
+  readonly warnings: string[] = [];
+
+  async attempt<T>(
+    lanes: Lane[],
+    consequence: string,
+    run: () => Promise<T>,
+  ): Promise<T | undefined> {
+    try {
+      return await run();
+    } catch (error) {
+      const { code, message, remediation } = toZaxyError(error);
+      // The caller rebuilds a damaged index and asks again.
+      if (code === 'index_damaged') throw error;
+      this.lanes.push(...lanes);
+      this.warnings.push(`${consequence} ${message} ${remediation}`);
+      return undefined;
+    }
+  }
+}
+
+async function graphLanes(
+  { withStore, ledger, scope }: SearchSources,
+  query: GraphQuery,
+  degradation: Degradation,
+): Promise<GraphMatch> {
+  const fromStore =
+    withStore &&
+    (await degradation.attempt(GRAPH_LANES, 'Answered from the local index alone.', () =>
+      withStore((store) => searchGraph(store, query)),
+    ));
+  return fromStore ?? searchGraph(BuiltinStore.over(ledger, scope), query);
+}
+
+/** Runs the lanes, ranks what they find on one scale, and returns what holds. */
+export async function search(
+  sources: SearchSources,
+  request: SearchRequest,
+): Promise<SearchResult> {
+  const { log, ledger, scope, vectorLane } = sources;
+  const [at, latest] = [request.asOf ?? request.clock, request.asOf ?? Infinity];
+  const question = await analyseQuestion(request.query, request.now ?? at);
+  const table = PassageTable.of(ledger);
+  const lexical = matchTerms(ledger.map, table, question.terms);
+  const matches = shortlist(lexical, table, latest, Math.max(SHORTLIST, 2 * request.limit));
+
+  const degradation = new Degradation();
+  const [graph, semantic] = request.verbatimOnly
+    ? []
+    : await Promise.all([
+        graphLanes(
+          sources,
+          { scope, ledger, question, at, seeds: seedsOf(matches, lexical, ledger, at) },
+          degradation,
+        ),
+        vectorLane &&
+          degradation.attempt(['vector'], 'Answered without vectors.', () =>
+            vectorLane(question, at),
+          ),
+      ]);
+
+  const ranked = rank(
+    matches,
+    { question, ledger, table, lexical, graph, semantic },
+    request.withoutSignals ?? [],
+  );
+  const current = await readCurrent(ranked, request.limit, { log, ledger, table, at, latest });
+  return {
+    ...current,
+    termWeights: lexical.termWeights,
+    degradedLanes: degradation.lanes,
+    warnings: [...degradation.warnings, ...current.warnings],
+  };
+}
