@@ -26,8 +26,12 @@ interface ToolDefinition<Shape extends z.core.$ZodShape> extends Omit<Tool, 'inp
 
 export const text = z.optional(z.string());
 export const count = z.optional(z.int());
-export const described = <T extends z.ZodMiniType>(schema: T, description: string): T =>
-  schema.clone().register(z.globalRegistry, { description } as never);
+
+export function described<T extends z.ZodMiniType>(schema: T, description: string): T {
+  const copy = schema.clone();
+  z.globalRegistry.add(copy, { description });
+  return copy;
+}
 
 /** Every tool also takes `session_id`, which the server resolves before it runs the tool. */
 export function defineTool<Shape extends z.core.$ZodShape>(

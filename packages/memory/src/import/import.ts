@@ -52,8 +52,10 @@ async function store(
   } catch (error) {
     const { code, message } = toZaxyError(error);
     if (code !== 'invalid_request' && code !== 'limit_exceeded') throw error;
-    if (drafts.length === 1)
-      return addProblem(report, 0, `record ${String(drafts[0]?.payload.record_id)}: ${message}`);
+    if (drafts.length === 1) {
+      addProblem(report, 0, `record ${String(drafts[0]?.payload.record_id)}: ${message}`);
+      return;
+    }
     // Halving finds the record that the log refuses, and takes the rest.
     await store(context, drafts.slice(0, drafts.length >> 1), report);
     await store(context, drafts.slice(drafts.length >> 1), report);

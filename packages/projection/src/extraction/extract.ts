@@ -157,7 +157,9 @@ function applyRule(rule: Rule, event: LogEvent, found: Extraction): boolean {
   const properties = { ...rule.properties?.(payload) };
   found.assertion = { entity, summary: storable(clip(text, SUMMARY_LENGTH)), properties };
   found.relations = linksOf(rule, event, entity).map(stated);
-  if (rule.kind !== 'bookkeeping') {
+  // An emptied document is recorded as one empty chunk, which only retires the old ones.
+  const isEmptyChunk = rule.entityType === 'document' && payload.content === '';
+  if (rule.kind !== 'bookkeeping' && !isEmptyChunk) {
     found.passage = { text, role: roleOf(rule), conversation: textField(payload, 'conversation') };
   }
   return true;

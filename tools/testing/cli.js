@@ -1,0 +1,56 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { repositoryRoot } from './index.js';
+
+/** The built CLI of this checkout. Each helper takes `bin` to run an installed one instead. */
+export const BUILT_CLI = join(repositoryRoot, 'apps/cli/bin/zaxy.js');
+
+/** Node reads extra certificates at every start, which would double a command's time. */
+const environment = (env) => ({ ...process.env, NODE_EXTRA_CA_CERTS: '', ...env });
+
+export function spawnCli(args, { cwd, env, bin = BUILT_CLI }) {
+  return spawn(process.execPath, [bin, ...args], { cwd, env: environment(env) });
+}
+
+/** Runs `zaxy` to its end. */
+export async function runCli(args, { input = '', ...options }) {
+  const child = spawnCli(args, options);
+  const output = { stdout: '', stderr: '' };
+  for (const name of ['stdout', 'stderr']) {
+    child[name].setEncoding('utf8').on('data', (text) => (output[name] += text));
+  }
+  // A command may end without reading its input.
+  child.stdin.on('error', () => {}).end(input);
+  const [code] = await once(child, 'close');
+  return { code, ...output };
+}
+
+/** Runs `zaxy … --json`, which must succeed, and parses what it prints. */
+export async function cliJson(args, options) {
+  const { code, stdout, stderr } = await runCli([...args, '--json'], options);
+  if (code !== 0) throw new Error(`zaxy ${args.join(' ')} exited with ${code}: ${stderr}`);
+  return JSON.parse(stdout);
+}
+
+/** The SDK's client on a new `zaxy serve`. `call` gives a tool's JSON, or throws its error. */
+export async function connectMcp({ cwd, env, args = [], bin = BUILT_CLI }) {
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args: [bin, 'serve', ...args],
+    cwd,
+    env: environment(env),
+    stderr: 'ignore',
+  });
+  const client = new Client({ name: 'zaxy-test', version: '0' });
+  await client.connect(transport);
+  const call = async (name, toolArguments = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: toolArguments });
+    const result = JSON.parse(content[0].text);
+    if (isError) throw Object.assign(new Error(result.error.message), result.error);
+    return result;
+  };
+  return { client, call, pid: transport.pid, close: () => client.close() };
+}
