@@ -44,7 +44,10 @@ export class Connection {
     this.run('CALL force_checkpoint_on_close = false');
   }
 
-  /** Kuzu types a list by its first item and takes an empty one for null: send neither kind. */
+  /**
+   * Kuzu types a list by its first item and takes an empty one for null: send neither kind.
+   * Write out a list that follows IN: as a parameter it is slow, and can crash the process.
+   */
   rows<Row>(cypher: string, values?: Record<string, unknown>): Row[] {
     const result = new this.addon.NodeQueryResult();
     try {

@@ -1,7 +1,7 @@
 import type { StoreCursor } from '@zaxy/projection';
 
 /** Raise it with any change to the tables. A database of another version is rebuilt. */
-export const SCHEMA_VERSION = 1;
+export const SCHEMA_VERSION = 2;
 
 export interface Table {
   name: string;
@@ -25,6 +25,7 @@ const SCOPE: Table = {
   },
 };
 
+// Each checkpoint rewrites every string, so an event keeps only as much hash as a citation shows.
 export const EVENT: Table = {
   name: 'Event',
   columns: {
@@ -34,7 +35,7 @@ export const EVENT: Table = {
     hash: 'STRING',
     type: 'STRING',
     actor: 'STRING',
-    timestamp: 'STRING',
+    recorded_at: 'INT64',
   },
 };
 
@@ -43,7 +44,7 @@ export const ENTITY: Table = {
   columns: { id: 'STRING', scope: 'INT64', type: 'STRING', name: 'STRING' },
 };
 
-// Facts and relations repeat their entities: a join costs Kuzu a scan of the other table.
+// A fact repeats its entity, since a join costs Kuzu a scan of the other table.
 export const FACT: Table = {
   name: 'Fact',
   columns: {
@@ -71,9 +72,6 @@ export const RELATES: Table = {
     ...VALIDITY,
     confidence: 'DOUBLE',
     method: 'STRING',
-    source_type: 'STRING',
-    target_type: 'STRING',
-    entities: 'STRING',
   },
 };
 
@@ -92,19 +90,26 @@ export const VERSION_OF: Table = { name: 'VERSION_OF', ends: ['Fact', 'Entity'],
 export const CITES: Table = { name: 'CITES', ends: ['Fact', 'Event'], columns: {} };
 export const SUPERSEDED_BY: Table = { name: 'SUPERSEDED_BY', ends: ['Fact', 'Fact'], columns: {} };
 
-/** The node tables whose rows belong to a scope. */
-export const SCOPED = [EVENT, ENTITY, FACT, EMBEDDING, MODEL];
+/** Each node table adds 6 ms and 6 MB to every opening, so these wait for the first vector. */
+export const VECTOR_TABLES = [EMBEDDING, MODEL];
+export const GRAPH_TABLES = [EVENT, ENTITY, FACT];
 
-function definition({ name, ends, columns }: Table): string {
+export function definition({ name, ends, columns }: Table): string {
   const list = Object.entries(columns).map(([column, type]) => `${column} ${type}`);
   return ends
     ? `CREATE REL TABLE ${name}(${[`FROM ${ends[0]} TO ${ends[1]}`, ...list].join(', ')})`
     : `CREATE NODE TABLE ${name}(${list.join(', ')}, PRIMARY KEY (id))`;
 }
 
-export const SCHEMA = [SCOPE, ...SCOPED, RELATES, NEXT_EVENT, VERSION_OF, CITES, SUPERSEDED_BY].map(
-  definition,
-);
+export const SCHEMA = [
+  SCOPE,
+  ...GRAPH_TABLES,
+  RELATES,
+  NEXT_EVENT,
+  VERSION_OF,
+  CITES,
+  SUPERSEDED_BY,
+].map(definition);
 
 /** A scope that holds events. Its number, which a reset changes, leads the keys of its rows. */
 export interface StoredScope {
@@ -115,3 +120,14 @@ export interface StoredScope {
 /** The key of an event, and of the fact that it asserts. */
 export const seqKey = (scope: number, seq: number): number => scope * 2 ** 32 + seq;
 export const textKey = (scope: number, id: string): string => `${scope}:${id}`;
+export const withoutScope = (key: string): string => key.slice(key.indexOf(':') + 1);
+
+/** Kuzu holds a whole result in its pool, so a table is read for this many events at a time. */
+const PAGE_EVENTS = 200_000;
+
+export function pagesUpTo(lastSeq: number): { after: number; last: number }[] {
+  return Array.from({ length: Math.ceil(lastSeq / PAGE_EVENTS) }, (_, page) => ({
+    after: page * PAGE_EVENTS,
+    last: (page + 1) * PAGE_EVENTS,
+  }));
+}

@@ -1,25 +1,34 @@
 import type { Scope, StoreCursor, StoreStatus } from '@zaxy/projection';
 import type { Connection } from './connection.js';
-import { SCOPED, type StoredScope } from './schema.js';
+import { EMBEDDING, GRAPH_TABLES, VECTOR_TABLES, type StoredScope } from './schema.js';
 
-export function findScope(connection: Connection, { id }: Scope): StoredScope | undefined {
-  const [row] = connection.rows<StoreCursor & { number: number }>(
-    `MATCH (s:Scope {id: $id})
-     RETURN s.number AS number, s.seq AS seq, s.hash AS hash, s.epoch AS epoch`,
-    { id },
+/** Nobody else can write while a connection is open, so each scope is read only once. */
+const known = new WeakMap<Connection, Map<string, StoredScope>>();
+
+function scopesOf(connection: Connection): Map<string, StoredScope> {
+  let scopes = known.get(connection);
+  if (scopes) return scopes;
+  const rows = connection.rows<StoreCursor & { id: string; number: number }>(
+    `MATCH (s:Scope)
+     RETURN s.id AS id, s.number AS number, s.seq AS seq, s.hash AS hash, s.epoch AS epoch`,
   );
-  if (!row?.seq) return undefined;
-  const { number, ...cursor } = row;
-  return { number, cursor };
+  scopes = new Map(rows.map(({ id, number, ...cursor }) => [id, { number, cursor }]));
+  known.set(connection, scopes);
+  return scopes;
 }
 
-function count(connection: Connection, match: string, values?: Record<string, unknown>): number {
-  return connection.rows<{ n: number }>(`${match} RETURN count(*) AS n`, values)[0]?.n ?? 0;
+export function findScope(connection: Connection, { id }: Scope): StoredScope | undefined {
+  const stored = scopesOf(connection).get(id);
+  return stored?.cursor.seq ? stored : undefined;
+}
+
+export function hasVectorTables(connection: Connection): boolean {
+  const tables = connection.rows<{ name: string }>('CALL show_tables() RETURN name');
+  return tables.some(({ name }) => name === EMBEDDING.name);
 }
 
 export function unusedScopeNumber(connection: Connection): number {
-  const [row] = connection.rows<{ n: number | null }>('MATCH (s:Scope) RETURN max(s.number) AS n');
-  return (row?.n ?? 0) + 1;
+  return Math.max(0, ...Array.from(scopesOf(connection).values(), ({ number }) => number)) + 1;
 }
 
 export function saveScope(
@@ -27,6 +36,7 @@ export function saveScope(
   { id, session }: Scope,
   { number, cursor }: StoredScope,
 ): void {
+  scopesOf(connection).set(id, { number, cursor });
   connection.run(
     `MERGE (s:Scope {id: $id})
      SET s.number = $number, s.session = $session, s.seq = $seq, s.hash = $hash, s.epoch = $epoch`,
@@ -35,15 +45,16 @@ export function saveScope(
 }
 
 export function holdsOtherScopes(connection: Connection, { id }: Scope): boolean {
-  return count(connection, 'MATCH (s:Scope) WHERE s.id <> $id AND s.seq > 0', { id }) > 0;
+  return [...scopesOf(connection)].some(([other, { cursor }]) => other !== id && cursor.seq > 0);
 }
 
 /** The scope's own row stays, so that its number, and with it its keys, are not used again. */
 export function emptyScope(connection: Connection, scope: Scope): void {
   const stored = findScope(connection, scope);
   if (!stored) return;
+  const tables = [...GRAPH_TABLES, ...(hasVectorTables(connection) ? VECTOR_TABLES : [])];
   connection.transaction(() => {
-    for (const { name } of SCOPED) {
+    for (const { name } of tables) {
       connection.run(`MATCH (n:${name}) WHERE n.scope = $scope DETACH DELETE n`, {
         scope: stored.number,
       });
@@ -55,7 +66,10 @@ export function emptyScope(connection: Connection, scope: Scope): void {
 export function statusOf(connection: Connection, stored: StoredScope | undefined): StoreStatus {
   const values = { scope: stored?.number ?? 0 };
   const total = (pattern: string): number =>
-    count(connection, `MATCH ${pattern} WHERE n.scope = $scope`, values);
+    connection.rows<{ total: number }>(
+      `MATCH ${pattern} WHERE n.scope = $scope RETURN count(*) AS total`,
+      values,
+    )[0]?.total ?? 0;
   const events = total('(n:Event)');
   return {
     cursor: stored?.cursor ?? null,
@@ -63,9 +77,11 @@ export function statusOf(connection: Connection, stored: StoredScope | undefined
     facts: total('(n:Fact)'),
     relations: total('(n:Entity)-[:RELATES]->()'),
     missingLinks: Math.max(0, events - 1) - total('(n:Event)-[:NEXT_EVENT]->()'),
-    vectors: connection.rows(
-      'MATCH (m:Model) WHERE m.scope = $scope RETURN m.name AS model, m.through_seq AS throughSeq',
-      values,
-    ),
+    vectors: hasVectorTables(connection)
+      ? connection.rows(
+          'MATCH (m:Model) WHERE m.scope = $scope RETURN m.name AS model, m.through_seq AS throughSeq',
+          values,
+        )
+      : [],
   };
 }

@@ -1,16 +1,13 @@
 import type { JsonObject } from '@zaxy/eventloom';
-import type { ChangeBatch, Fact, ScoredFact, Search, Validity } from '@zaxy/projection';
+import type { ChangeBatch, Fact, ScoredFact, Search } from '@zaxy/projection';
 import type { Connection } from './connection.js';
-import { Recent } from './recent.js';
-import { seqKey } from './schema.js';
-import { indexedTerms, nameTerm, TermIndex, type Match } from './term-index.js';
+import { pagesUpTo, seqKey } from './schema.js';
+import { hasVectorTables } from './scopes.js';
+import { indexedTerms, nameTerm, TermIndex, type Entry, type Match } from './term-index.js';
 
-/** Loading every fact's terms costs about as much as this many scans, so a single command never does. */
-const SCANS_BEFORE_LOADING = 4;
-const MAX_SCANNED_TERMS = 24;
-const CACHED_FACTS = 20_000;
-/** Kuzu holds a whole result in its pool, so terms are loaded for this many events at a time. */
-const LOAD_EVENTS = 100_000;
+/** A single command makes no more searches than this, and reads only the facts that match. */
+const SCANS_BEFORE_LOADING = 3;
+const MAX_SCANNED_TERMS = 40;
 
 const FACT_COLUMNS = `f.seq AS seq, f.citation AS citation, f.entity_id AS id, f.type AS type,
   f.name AS name, f.summary AS summary, f.properties AS properties, f.valid_from AS validFrom,
@@ -24,20 +21,34 @@ interface FactRow extends Omit<Fact, 'entity' | 'properties' | 'summary'> {
   properties: string;
 }
 
-function toFact({ id, type, name, summary, properties, ...rest }: FactRow): Fact {
+function toFact(row: FactRow): Fact {
+  const { seq, citation, id, validFrom, validTo, supersededBy } = row;
   return {
-    ...rest,
-    entity: { id, type: type ?? '', name: name ?? '' },
-    summary: summary ?? '',
-    properties: JSON.parse(properties) as JsonObject,
+    seq,
+    citation,
+    entity: { id, type: row.type ?? '', name: row.name ?? '' },
+    summary: row.summary ?? '',
+    properties: JSON.parse(row.properties) as JsonObject,
+    validFrom,
+    validTo,
+    supersededBy,
   };
 }
 
-/** Finds one scope's facts. Kuzu indexes only keys, so the index of terms is kept in memory. */
+function toRow({ entity, properties, ...fact }: Fact): FactRow {
+  const { seq, citation, summary, validFrom, validTo, supersededBy } = fact;
+  const text = JSON.stringify(properties);
+  return { seq, citation, ...entity, summary, properties: text, validFrom, validTo, supersededBy };
+}
+
+/**
+ * Finds one scope's facts. Kuzu indexes only keys, and a lookup costs it 0.6 ms a fact, so regular
+ * use loads the facts and indexes their terms in memory.
+ */
 export class FactSearch {
   private index: TermIndex | undefined;
   private scans = 0;
-  private readonly rows = new Recent<number, FactRow>(CACHED_FACTS);
+  private readonly rows = new Map<number, FactRow>();
 
   constructor(
     private readonly scope: number,
@@ -47,10 +58,15 @@ export class FactSearch {
   /** Keeps up with a batch that was just written. */
   absorb({ cursor, facts, revisedFacts }: ChangeBatch): void {
     this.lastSeq = cursor.seq;
-    for (const fact of facts) this.index?.add(fact, indexedTerms(fact));
-    for (const { seq, validTo } of revisedFacts) {
-      this.index?.revise(seq, validTo);
-      this.rows.delete(seq);
+    for (const { seq, validTo, supersededBy } of revisedFacts) {
+      const row = this.rows.get(seq);
+      if (row) Object.assign(row, { validTo, supersededBy });
+    }
+    if (!this.index) return;
+    for (const fact of facts) {
+      const row = toRow(fact);
+      this.rows.set(row.seq, row);
+      this.index.add(row, indexedTerms(fact));
     }
   }
 
@@ -70,6 +86,7 @@ export class FactSearch {
     connection: Connection,
     { model, vector, at, limit }: Search & { model: string; vector: Float32Array },
   ): ScoredFact[] {
+    if (!hasVectorTables(connection)) return [];
     const type = `FLOAT[${vector.length}]`;
     const matches = connection.rows<Match>(
       `MATCH (e:Embedding) WHERE e.scope = $scope AND e.model = $model
@@ -95,42 +112,55 @@ export class FactSearch {
   private indexFor(connection: Connection, terms: string[]): TermIndex {
     if (terms.length === 0) return new TermIndex();
     if (this.index) return this.index;
-    if (terms.length <= MAX_SCANNED_TERMS && this.scans++ < SCANS_BEFORE_LOADING) {
-      return this.load(connection, terms);
-    }
-    return (this.index = this.load(connection));
+    const isRare = terms.length <= MAX_SCANNED_TERMS && this.scans++ < SCANS_BEFORE_LOADING;
+    return isRare ? this.scan(connection, terms) : (this.index = this.load(connection));
   }
 
-  private load(connection: Connection, only?: string[]): TermIndex {
+  private scan(connection: Connection, terms: string[]): TermIndex {
+    const rows = connection.rows<Entry & { terms: string }>(
+      `MATCH (f:Fact) WHERE f.scope = $scope
+         AND (${terms.map((_, at) => `contains(f.terms, $t${at})`).join(' OR ')})
+       RETURN f.seq AS seq, f.valid_from AS validFrom, f.valid_to AS validTo, f.terms AS terms`,
+      {
+        ...Object.fromEntries(terms.map((term, at) => [`t${at}`, ` ${term} `])),
+        scope: this.scope,
+      },
+    );
     const index = new TermIndex();
-    const wanted = only?.map((term) => ` ${term} `) ?? [];
-    const filter = wanted.map((_, at) => `contains(f.terms, $t${at})`).join(' OR ') || 'true';
-    const values = Object.fromEntries(wanted.map((term, at) => [`t${at}`, term]));
-    for (let after = 0; after < this.lastSeq; after += LOAD_EVENTS) {
-      const rows = connection.rows<Validity & { seq: number; terms: string }>(
-        `MATCH (f:Fact) WHERE f.id > $after AND f.id <= $after + ${LOAD_EVENTS} AND (${filter})
-         RETURN f.seq AS seq, f.valid_from AS validFrom, f.valid_to AS validTo, f.terms AS terms`,
-        { ...values, after: seqKey(this.scope, after) },
+    for (const row of rows)
+      index.add(
+        row,
+        terms.filter((term) => row.terms.includes(` ${term} `)),
+      );
+    return index;
+  }
+
+  private load(connection: Connection): TermIndex {
+    const index = new TermIndex();
+    for (const page of pagesUpTo(this.lastSeq)) {
+      const rows = connection.rows<FactRow & { terms: string }>(
+        `MATCH (f:Fact) WHERE f.scope = $scope AND f.seq > $after AND f.seq <= $last
+         RETURN ${FACT_COLUMNS}, f.terms AS terms`,
+        { ...page, scope: this.scope },
       );
       for (const row of rows) {
-        const terms = only?.filter((_, at) => row.terms.includes(wanted[at] ?? ''));
-        index.add(row, terms ?? row.terms.trim().split(' '));
+        index.add(row, row.terms.trim().split(' '));
+        row.terms = '';
+        this.rows.set(row.seq, row);
       }
     }
     return index;
   }
 
   private withFacts(connection: Connection, matches: Match[]): ScoredFact[] {
-    return matches.map(({ seq, score }) => {
-      const row = this.rows.get(seq, () => {
-        const [found] = connection.rows<FactRow>(
-          `MATCH (f:Fact {id: $id}) RETURN ${FACT_COLUMNS}`,
-          { id: seqKey(this.scope, seq) },
-        );
-        if (!found) throw new Error(`The fact of event ${seq} is missing.`);
-        return found;
-      });
-      return { fact: toFact(row), score };
+    const ids = matches.flatMap(({ seq }) => (this.rows.has(seq) ? [] : seqKey(this.scope, seq)));
+    if (ids.length > 0) {
+      const cypher = `MATCH (f:Fact) WHERE f.id IN [${ids.join()}] RETURN ${FACT_COLUMNS}`;
+      for (const row of connection.rows<FactRow>(cypher)) this.rows.set(row.seq, row);
+    }
+    return matches.flatMap(({ seq, score }) => {
+      const row = this.rows.get(seq);
+      return row ? { fact: toFact(row), score } : [];
     });
   }
 }

@@ -4,7 +4,6 @@ import type { StoreCursor, StoreStatus, Traversal, VectorBatch } from '@zaxy/pro
 import type { Connection } from './connection.js';
 import { DatabaseFiles } from './database/files.js';
 import { Holder } from './database/holder.js';
-import { Recent } from './recent.js';
 import type { StoredScope } from './schema.js';
 import { emptyScope, findScope, holdsOtherScopes, statusOf, unusedScopeNumber } from './scopes.js';
 import { FactSearch } from './search.js';
@@ -24,8 +23,8 @@ const isSame = (a: StoreCursor | null | undefined, b: StoreCursor | null | undef
 
 export class KuzuStore implements ProjectionStore {
   /** Each bulk write ends in a checkpoint. Larger ones would keep others waiting for too long. */
-  readonly batchEvents = 10_000;
-  private readonly views = new Recent<string, View>(CACHED_SCOPES);
+  readonly batchEvents = 25_000;
+  private readonly views = new Map<string, View>();
   private located: Holder | undefined;
 
   constructor(private readonly context: StoreContext) {}
@@ -76,9 +75,7 @@ export class KuzuStore implements ProjectionStore {
 
   traverse(scope: Scope, traversal: Traversal): Promise<Hop[]> {
     return walk(traversal, (ids) =>
-      this.query(scope, ({ neighbours }, connection) =>
-        ids.flatMap((id) => neighbours.of(connection, id, traversal)),
-      ),
+      this.query(scope, ({ neighbours }, connection) => neighbours.of(connection, ids, traversal)),
     );
   }
 
@@ -115,15 +112,20 @@ export class KuzuStore implements ProjectionStore {
   private view(connection: Connection, scope: Scope): View | undefined {
     const stored = findScope(connection, scope);
     if (!stored) return undefined;
-    const fresh = (): View => ({
-      ...stored,
-      facts: new FactSearch(stored.number, stored.cursor.seq),
-      neighbours: new Neighbours(stored.number),
-    });
-    const view = this.views.get(scope.id, fresh);
-    if (view.number === stored.number && isSame(view.cursor, stored.cursor)) return view;
+    const known = this.views.get(scope.id);
+    const view =
+      known?.number === stored.number && isSame(known.cursor, stored.cursor)
+        ? known
+        : {
+            ...stored,
+            facts: new FactSearch(stored.number, stored.cursor.seq),
+            neighbours: new Neighbours(stored.number, stored.cursor.seq),
+          };
+    // The scope used last goes to the end, and the one unused for longest goes.
     this.views.delete(scope.id);
-    return this.views.get(scope.id, fresh);
+    this.views.set(scope.id, view);
+    for (const id of [...this.views.keys()].slice(0, -CACHED_SCOPES)) this.views.delete(id);
+    return view;
   }
 
   private async query<T>(

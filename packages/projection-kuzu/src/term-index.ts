@@ -13,31 +13,24 @@ export interface Match {
   score: number;
 }
 
-type Entry = Validity & { seq: number };
+export type Entry = Validity & { seq: number };
 
 const ranksBefore = (score: number, seq: number, other: Match): boolean =>
   score > other.score || (score === other.score && seq > other.seq);
 
-/** Which facts hold each term, and when. Facts are added in the order of their events. */
+/** Which facts hold each term, and when. */
 export class TermIndex {
   private readonly entries: Entry[] = [];
-  private readonly bySeq = new Map<number, Entry>();
   private readonly postings = new Map<string, number[]>();
 
-  add({ seq, validFrom, validTo }: Entry, terms: Iterable<string>): void {
-    const entry = { seq, validFrom, validTo };
+  /** The entry itself is kept, so a later change to its validity counts. */
+  add(entry: Entry, terms: Iterable<string>): void {
     const slot = this.entries.push(entry) - 1;
-    this.bySeq.set(seq, entry);
     for (const term of terms) {
       const slots = this.postings.get(term);
       if (slots) slots.push(slot);
       else this.postings.set(term, [slot]);
     }
-  }
-
-  revise(seq: number, validTo: number | null): void {
-    const entry = this.bySeq.get(seq);
-    if (entry) entry.validTo = validTo;
   }
 
   /** The facts with the greatest sum of weights, and among equals the newest. */

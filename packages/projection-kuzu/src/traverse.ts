@@ -1,89 +1,146 @@
-import { holdsAt, type ChangeBatch, type Relation, type Traversal } from '@zaxy/projection';
+import { holdsAt, type ChangeBatch, type Entity } from '@zaxy/projection';
+import type { Relation, Traversal } from '@zaxy/projection';
 import type { Connection } from './connection.js';
-import { Recent } from './recent.js';
-import { textKey } from './schema.js';
+import { pagesUpTo, textKey, withoutScope } from './schema.js';
 
-const CACHED_ENTITIES = 5000;
-/** How many of an entity's newest relations are kept. A hub's older ones are read when needed. */
-const KEPT_RELATIONS = 128;
+/** One traversal, which is all that a single command makes, reads only what it reaches. */
+const STEPS_BEFORE_LOADING = 3;
 
-interface RelationRow extends Omit<Relation, 'source' | 'target' | 'inference' | 'type'> {
+const MATCH = 'MATCH (a:Entity)-[r:RELATES]->(b:Entity)';
+const RETURN = `RETURN r.seq AS seq, r.ordinal AS ordinal, r.type AS type, r.citation AS citation,
+  r.valid_from AS validFrom, r.valid_to AS validTo, r.confidence AS confidence, r.method AS method,
+  a.id AS sourceId, a.type AS sourceType, a.name AS sourceName,
+  b.id AS targetId, b.type AS targetType, b.name AS targetName`;
+
+type End = 'source' | 'target';
+type EndColumns = Record<`${End}${'Id' | 'Type' | 'Name'}`, string | null>;
+
+interface RelationRow extends Omit<Relation, End | 'inference' | 'type'>, EndColumns {
   type: string | null;
   confidence: number | null;
   method: string | null;
-  entities: string;
 }
 
-function toRelation({ type, confidence, method, entities, ...rest }: RelationRow): Relation {
+/** Relations by the entities that they touch, oldest first, except those with an excluded end. */
+class Adjacency {
+  private readonly nodes = new Map<string, { entity: Entity; relations: Relation[] }>();
+
+  constructor(private readonly excludeTypes: readonly string[]) {}
+
+  add(relation: Relation): void {
+    const ends = [relation.source, relation.target];
+    if (ends.some(({ type }) => this.excludeTypes.includes(type))) return;
+    const [from, to] = [this.node(relation.source), this.node(relation.target)];
+    const kept = { ...relation, source: from.entity, target: to.entity };
+    from.relations.push(kept);
+    if (to !== from) to.relations.push(kept);
+  }
+
+  revise({ seq, ordinal, target, validTo }: ChangeBatch['revisedRelations'][number]): void {
+    const relation = this.nodes
+      .get(target.id)
+      ?.relations.findLast((each) => each.seq === seq && each.ordinal === ordinal);
+    if (relation) relation.validTo = validTo;
+  }
+
+  newest(entityId: string, { at, limit, relationTypes }: Traversal): Relation[] {
+    const relations = this.nodes.get(entityId)?.relations ?? [];
+    const found: Relation[] = [];
+    for (let index = relations.length - 1; index >= 0 && found.length < limit; index--) {
+      const relation = relations[index];
+      if (relation && holdsAt(relation, at) && (relationTypes?.includes(relation.type) ?? true)) {
+        found.push({ ...relation });
+      }
+    }
+    return found;
+  }
+
+  private node(entity: Entity): { entity: Entity; relations: Relation[] } {
+    const node = this.nodes.get(entity.id) ?? { entity, relations: [] };
+    this.nodes.set(entity.id, node);
+    return node;
+  }
+}
+
+function toRelation(row: RelationRow): Relation {
+  const { seq, ordinal, citation, validFrom, validTo, confidence } = row;
+  const entityAt = (end: End): Entity => ({
+    id: withoutScope(row[`${end}Id`] ?? ''),
+    type: row[`${end}Type`] ?? '',
+    name: row[`${end}Name`] ?? '',
+  });
   return {
-    ...rest,
-    ...(JSON.parse(entities) as Pick<Relation, 'source' | 'target'>),
-    type: type ?? '',
-    inference: confidence === null ? null : { confidence, method: method ?? '' },
+    seq,
+    ordinal,
+    citation,
+    type: row.type ?? '',
+    source: entityAt('source'),
+    target: entityAt('target'),
+    inference: confidence === null ? null : { confidence, method: row.method ?? '' },
+    validFrom,
+    validTo,
   };
 }
 
-/** One step of a traversal in one scope. A query costs 0.5 ms an entity, so answers are kept. */
-export class Neighbours {
-  /** By entity, and then by the types that were left out. */
-  private readonly newest = new Recent<string, Map<string, Relation[]>>(CACHED_ENTITIES);
+function toAdjacency(rows: RelationRow[], excludeTypes: string[]): Adjacency {
+  const adjacency = new Adjacency(excludeTypes);
+  rows.sort((a, b) => a.seq - b.seq || a.ordinal - b.ordinal);
+  for (const row of rows) adjacency.add(toRelation(row));
+  return adjacency;
+}
 
-  constructor(private readonly scope: number) {}
+/** The steps of traversals in one scope. Each costs Kuzu some 10 ms, so regular use loads them. */
+export class Neighbours {
+  private readonly byExclusion = new Map<string, { steps: number; loaded?: Adjacency }>();
+
+  constructor(
+    private readonly scope: number,
+    private lastSeq: number,
+  ) {}
 
   /** Keeps up with a batch that was just written. */
-  absorb({ relations, revisedRelations }: ChangeBatch): void {
-    for (const { source, target } of [...relations, ...revisedRelations]) {
-      this.newest.delete(source.id);
-      this.newest.delete(target.id);
+  absorb({ cursor, relations, revisedRelations }: ChangeBatch): void {
+    this.lastSeq = cursor.seq;
+    for (const { loaded } of this.byExclusion.values()) {
+      for (const relation of relations) loaded?.add(relation);
+      for (const revision of revisedRelations) loaded?.revise(revision);
     }
   }
 
-  of(connection: Connection, entityId: string, traversal: Traversal): Relation[] {
-    const { at, limit, relationTypes, excludeTypes = [] } = traversal;
-    if (relationTypes?.length === 0) return [];
-    const known = this.newest.get(entityId, () => new Map());
+  of(connection: Connection, entityIds: string[], traversal: Traversal): Relation[] {
+    const { excludeTypes = [] } = traversal;
     const key = JSON.stringify(excludeTypes);
-    const newest =
-      known.get(key) ?? this.query(connection, entityId, KEPT_RELATIONS, { excludeTypes });
-    known.set(key, newest);
-
-    const passing = newest.filter(
-      (relation) => holdsAt(relation, at) && (relationTypes?.includes(relation.type) ?? true),
-    );
-    // A relation from an entity to itself comes once for each direction.
-    const distinct = new Set(passing.map(({ seq, ordinal }) => `${seq}:${ordinal}`));
-    if (newest.length < KEPT_RELATIONS || distinct.size >= limit) return passing;
-    return this.query(connection, entityId, 2 * limit, traversal);
+    const use = this.byExclusion.get(key) ?? { steps: 0 };
+    this.byExclusion.set(key, use);
+    const adjacency =
+      use.steps++ < STEPS_BEFORE_LOADING
+        ? toAdjacency(this.around(connection, entityIds), excludeTypes)
+        : (use.loaded ??= toAdjacency(this.all(connection, excludeTypes), excludeTypes));
+    return entityIds.flatMap((id) => adjacency.newest(id, traversal));
   }
 
-  private query(
-    connection: Connection,
-    entityId: string,
-    most: number,
-    { at, relationTypes, excludeTypes }: Partial<Traversal>,
-  ): Relation[] {
-    const conditions = ['true'];
-    const values: Record<string, unknown> = { id: textKey(this.scope, entityId), most };
-    if (at !== undefined) {
-      conditions.push('r.valid_from <= $at AND (r.valid_to IS NULL OR r.valid_to > $at)');
-      values.at = at;
-    }
-    if (relationTypes) {
-      conditions.push('r.type IN $types');
-      values.types = relationTypes;
-    }
-    if (excludeTypes?.length) {
-      conditions.push('NOT r.source_type IN $excluded AND NOT r.target_type IN $excluded');
-      values.excluded = excludeTypes;
-    }
-    const rows = connection.rows<RelationRow>(
-      `MATCH (:Entity {id: $id})-[r:RELATES]-() WHERE ${conditions.join(' AND ')}
-       RETURN r.seq AS seq, r.ordinal AS ordinal, r.type AS type, r.citation AS citation,
-         r.valid_from AS validFrom, r.valid_to AS validTo, r.confidence AS confidence,
-         r.method AS method, r.entities AS entities
-       ORDER BY seq DESC, ordinal DESC LIMIT $most`,
-      values,
+  private around(connection: Connection, entityIds: string[]): RelationRow[] {
+    const keys = entityIds
+      .filter((id) => /^[\da-f]+$/.test(id))
+      .map((id) => textKey(this.scope, id));
+    if (keys.length === 0) return [];
+    const ids = JSON.stringify(keys);
+    return connection.rows(
+      `${MATCH} WHERE a.id IN ${ids} ${RETURN} UNION ALL
+       ${MATCH} WHERE b.id IN ${ids} AND NOT a.id IN ${ids} ${RETURN}`,
     );
-    return rows.map(toRelation);
+  }
+
+  private all(connection: Connection, excluded: string[]): RelationRow[] {
+    const allowed = excluded
+      .map((_, at) => `AND a.type <> $x${at} AND b.type <> $x${at}`)
+      .join(' ');
+    const types = Object.fromEntries(excluded.map((type, at) => [`x${at}`, type]));
+    return pagesUpTo(this.lastSeq).flatMap((page) =>
+      connection.rows<RelationRow>(
+        `${MATCH} WHERE a.scope = $scope AND r.seq > $after AND r.seq <= $last ${allowed} ${RETURN}`,
+        { ...types, ...page, scope: this.scope },
+      ),
+    );
   }
 }

@@ -1,9 +1,10 @@
+import { tryParseTime } from '@zaxy/eventloom';
 import type { ChangeBatch, Scope, VectorBatch } from '@zaxy/projection';
 import { commit, forEach, type Insertion } from './bulk.js';
 import type { Connection } from './connection.js';
 import { CITES, EMBEDDING, ENTITY, EVENT, FACT, NEXT_EVENT, RELATES } from './schema.js';
-import { seqKey, SUPERSEDED_BY, textKey, VERSION_OF } from './schema.js';
-import { saveScope } from './scopes.js';
+import { definition, seqKey, SUPERSEDED_BY, textKey, VECTOR_TABLES, VERSION_OF } from './schema.js';
+import { hasVectorTables, saveScope } from './scopes.js';
 import { indexedTerms } from './term-index.js';
 
 /** Null cannot travel in a list of rows, so an absent value is sent as this one. */
@@ -30,10 +31,10 @@ function chain(scope: number, { after, events }: ChangeBatch): Insertion[] {
     seqKey(scope, seq),
     scope,
     seq,
-    hash,
+    hash.slice(0, 12),
     type,
     actor,
-    timestamp,
+    tryParseTime(timestamp) ?? null,
   ]);
   const links = events.flatMap(({ seq, prevHash }, at) => {
     const previous = events[at - 1] ?? after;
@@ -80,9 +81,6 @@ function edges(scope: number, { relations, facts, revisedFacts }: ChangeBatch): 
     relation.citation,
     inference?.confidence ?? null,
     inference?.method ?? null,
-    source.type,
-    target.type,
-    JSON.stringify({ source, target }),
   ]);
   const successors = [...facts, ...revisedFacts].flatMap(({ seq, supersededBy }) =>
     supersededBy === null ? [] : [[seqKey(scope, seq), seqKey(scope, supersededBy)]],
@@ -148,6 +146,7 @@ export function writeVectors(
   scope: number,
   { model, throughSeq, vectors }: VectorBatch,
 ): void {
+  if (!hasVectorTables(connection)) connection.define(VECTOR_TABLES.map(definition));
   const keyOf = ({ seq }: { seq: number }): string => textKey(scope, `${seq}:${model}`);
   const rows = absent(connection, 'Embedding', vectors, keyOf).map((item) => [
     keyOf(item),

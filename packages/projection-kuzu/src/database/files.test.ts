@@ -1,0 +1,101 @@
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { day, draft, TestSession } from '@zaxy/projection/conformance';
+import { scratchDir } from '@zaxy/tools/testing';
+import { afterEach, beforeEach, describe, expect, it } from 'vitest';
+import { createStore } from '../index.js';
+
+let session, eventloomPath, path, store;
+
+const open = (settings = {}) =>
+  (store = createStore({ eventloomPath, setting: (name) => settings[name] }));
+const found = async () =>
+  (await store.searchKeyword(session.scope, { at: day(1), limit: 5, terms: ['heron'] })).length;
+const files = () =>
+  readdirSync(eventloomPath, { recursive: true })
+    .map((name) => join(eventloomPath, name))
+    .filter((file) => statSync(file).isFile());
+
+beforeEach(async () => {
+  session = await TestSession.create();
+  await session.record(draft('decision.made', { decision: 'heron' }));
+  eventloomPath = join(scratchDir(), '.eventloom');
+  path = join(eventloomPath, 'projections', 'embedded.kuzu');
+});
+afterEach(async () => {
+  await store.close();
+  session.remove();
+});
+
+const DAMAGE = {
+  cut: () => truncateSync(path, 5000),
+  overwritten: () =>
+    writeFileSync(path, Buffer.alloc(statSync(path).size, 'garbage'), { flag: 'r+' }),
+  deleted: () => rmSync(path),
+  'deleted with its folder': () => rmSync(dirname(path), { recursive: true }),
+  'left with a damaged write-ahead log': () => appendFileSync(`${path}.wal`, 'garbage'),
+};
+
+describe.each(['closed', 'open'])('a database that is %s', (state) => {
+  it.each(Object.keys(DAMAGE))('is rebuilt when %s', async (damage) => {
+    await session.project(open());
+    if (state === 'closed') await store.close();
+    DAMAGE[damage]();
+    expect(await store.cursor(session.scope)).toBeNull();
+    await session.project(store);
+    await store.close();
+    expect(await found()).toBe(1);
+  });
+});
+
+it('rebuilds a database of another schema', async () => {
+  await session.project(open());
+  await store.close();
+  const state = readFileSync(`${path}.state`, 'utf8');
+  writeFileSync(`${path}.state`, state.replace(/^schema \d+/, 'schema 0'));
+  expect(await store.cursor(session.scope)).toBeNull();
+});
+
+it.skipIf(process.platform === 'win32')('keeps its files private', async () => {
+  await session.project(open());
+  expect(files()).toContain(`${path}.wal`);
+  expect(files().filter((file) => statSync(file).mode & 0o077)).toEqual([]);
+});
+
+it('leaves no byte of a scrubbed scope, though another shares the file', async () => {
+  const other = await TestSession.create();
+  await other.record(draft('decision.made', { decision: 'kept' }));
+  await other.project(open());
+  await session.project(store);
+  const leaks = () => files().filter((file) => readFileSync(file).includes('heron'));
+  await store.close();
+  expect(leaks()).not.toEqual([]);
+  await store.reset(session.scope, { scrub: true });
+  expect(leaks()).toEqual([]);
+  other.remove();
+});
+
+it("leaves the Python tool's database alone", async () => {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, 'LBUG and more');
+  await session.project(open());
+  expect(await found()).toBe(1);
+  expect(existsSync(join(eventloomPath, 'index', 'graph.kuzu'))).toBe(true);
+  await store.reset(session.scope, { scrub: true });
+  expect(readFileSync(path, 'utf8')).toBe('LBUG and more');
+  expect(readdirSync(dirname(path))).toEqual(['embedded.kuzu']);
+});
+
+it('follows EMBEDDED_GRAPH_PATH, but never onto a file of someone else', async () => {
+  const [free, taken] = [join(scratchDir(), 'new', 'graph'), join(scratchDir(), 'notes.txt')];
+  await session.project(open({ EMBEDDED_GRAPH_PATH: free }));
+  await store.close();
+  expect([existsSync(free), existsSync(path)]).toEqual([true, false]);
+
+  writeFileSync(taken, 'mine');
+  await expect(open({ EMBEDDED_GRAPH_PATH: taken }).setUp()).rejects.toMatchObject({
+    code: 'invalid_settings',
+  });
+  expect(readFileSync(taken, 'utf8')).toBe('mine');
+});

@@ -1,0 +1,105 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FileLog } from '@zaxy/eventloom';
+import { scopeOf } from '@zaxy/projection';
+import { repositoryRoot, scratchDir } from '@zaxy/tools/testing';
+import { build } from 'esbuild';
+import { afterEach, beforeAll, beforeEach, expect, it } from 'vitest';
+import { createStore } from '../index.js';
+
+let script, eventloomPath, store;
+const children = [];
+
+beforeAll(async () => {
+  const folder = scratchDir();
+  symlinkSync(join(repositoryRoot, 'node_modules'), join(folder, 'node_modules'), 'junction');
+  script = join(folder, 'child.mjs');
+  await build({
+    entryPoints: [join(import.meta.dirname, '../../test/child.js')],
+    outfile: script,
+    tsconfig: join(repositoryRoot, 'tsconfig.base.json'),
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+  });
+});
+beforeEach(() => {
+  eventloomPath = join(scratchDir(), '.eventloom');
+  mkdirSync(eventloomPath);
+  store = createStore({ eventloomPath, setting: () => undefined });
+});
+afterEach(async () => {
+  for (const child of children.splice(0)) child.kill('SIGKILL');
+  await store.close();
+});
+
+function start(name, rounds, ending = 'exit') {
+  const child = spawn(process.execPath, [script, eventloomPath, name, String(rounds), ending], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  children.push(child);
+  const answers = [];
+  const lines = createInterface(child.stdout).on('line', (line) => answers.push(line));
+  return { child, answers, answered: once(lines, 'line'), ended: once(child, 'close') };
+}
+
+const status = async () => store.status(await scopeOf(new FileLog(eventloomPath, 'shared')));
+
+it('lets a process end without closing, and keeps what it wrote', async () => {
+  expect(await start('a', 3).ended).toEqual([0, null]);
+  expect(await status()).toMatchObject({ events: 3, facts: 3 });
+});
+
+it('gets the database from an idle holder, and gives it to the next', async () => {
+  await start('idle', 1, 'stay').answered;
+  expect(await status()).toMatchObject({ facts: 1 });
+  const next = start('next', 1);
+  await next.ended;
+  expect(next.answers).toEqual(['found']);
+  expect(await status()).toMatchObject({ facts: 2 });
+});
+
+it.skipIf(process.platform === 'win32')(
+  'gives up on a suspended holder until it dies',
+  async () => {
+    const holder = start('frozen', 1, 'stay');
+    await holder.answered;
+    holder.child.kill('SIGSTOP');
+    await expect(status()).rejects.toMatchObject({ code: 'backend_unavailable' });
+    holder.child.kill('SIGKILL');
+    await holder.ended;
+    await expect(status()).resolves.toMatchObject({ missingLinks: 0 });
+  },
+);
+
+it('shows each of four contending processes its own writes', async () => {
+  const all = ['a', 'b', 'c', 'd'].map((name) => start(name, 15));
+  expect(await Promise.all(all.map(({ ended }) => ended))).toEqual(all.map(() => [0, null]));
+  for (const { answers } of all) {
+    expect(answers).toContain('found');
+    expect(answers).not.toContain('missing');
+  }
+  await start('last', 1).ended;
+  expect(await status()).toMatchObject({ events: 61, facts: 61, missingLinks: 0 });
+});
+
+it('ends up whole after writers are killed at any moment', async () => {
+  for (let round = 0; round < 5; round++) {
+    const pair = ['a', 'b'].map((name) => start(`${name}${round}`, Infinity));
+    for (const { child, answered, ended } of pair) {
+      await answered;
+      await sleep(round * 17);
+      child.kill('SIGKILL');
+      expect(await ended).toEqual([null, 'SIGKILL']);
+    }
+  }
+  await start('last', 1).ended;
+  const events = [];
+  for await (const event of new FileLog(eventloomPath, 'shared').read()) events.push(event);
+  const count = events.length;
+  expect(await status()).toMatchObject({ events: count, facts: count, missingLinks: 0 });
+});
