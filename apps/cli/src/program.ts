@@ -1,12 +1,16 @@
 import { Command } from 'commander';
+import { addBlame } from './commands/blame.js';
+import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
 import { addLog } from './commands/log.js';
 import { addRecall } from './commands/recall.js';
 import { addRecord } from './commands/record.js';
+import { addRef } from './commands/ref.js';
 import { addReproject } from './commands/reproject.js';
 import { addServe } from './commands/serve.js';
+import { addShow } from './commands/show.js';
 import { addStatus } from './commands/status.js';
 import { addVerify } from './commands/verify.js';
 import { VERSION } from './version.js';
@@ -27,6 +31,10 @@ export function createProgram(): Command {
   addRecall(memory);
   addRecord(memory);
   addLog(memory);
+  addShow(memory);
+  addDiff(memory);
+  addBlame(memory);
+  addRef(memory);
   addStatus(memory);
 
   addVerify(program);

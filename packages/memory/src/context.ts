@@ -5,6 +5,7 @@ import { Ledger, ledgerIndexer } from '@zaxy/projection';
 import { passageIndexer } from '@zaxy/retrieval';
 import { LogIndex } from '@zaxy/segments';
 import type { Backend } from './backend.js';
+import { historyIndexer } from './history/indexer.js';
 import { Projector } from './projector.js';
 import type { Settings } from './settings/settings.js';
 
@@ -39,7 +40,7 @@ export class SessionContext {
     this.indexPath = join(services.settings.eventloomPath, 'index', `${log.session}.index`);
     this.index = new LogIndex(log, {
       directory: this.indexPath,
-      indexers: [ledgerIndexer, passageIndexer],
+      indexers: [ledgerIndexer, passageIndexer, historyIndexer],
       onNotice: (message) => this.notice(message),
       onProgress: services.onIndexProgress,
     });

@@ -2,6 +2,12 @@ import type { Checkout, ContextItem } from '@zaxy/checkout';
 import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
 import type { SessionContext } from './context.js';
 import { doctor, type Check, type Diagnosis } from './doctor/doctor.js';
+import { blame, type Blame, type BlameOptions } from './history/blame.js';
+import { diff, type Diff, type DiffOptions } from './history/diff.js';
+import type { LogEntry } from './history/entry.js';
+import type { Ref } from './history/indexer.js';
+import { readRefs, setRef, type RefOptions } from './history/refs.js';
+import { show, type Shown, type ShowOptions } from './history/show.js';
 import type { ImportOptions, ImportReport } from './import/import.js';
 import { append, type Appended } from './verbs/append.js';
 import { bootstrap, type Bootstrap, type BootstrapOptions } from './verbs/bootstrap.js';
@@ -10,7 +16,7 @@ import { checkout, type CheckoutOptions } from './verbs/checkout.js';
 import { feedback, type FeedbackRecorded, type FeedbackRequest } from './verbs/feedback.js';
 import { initialise } from './verbs/init.js';
 import { invalidate, type Invalidated, type InvalidateRequest } from './verbs/invalidate.js';
-import { log, type LogEntry, type LogOptions } from './verbs/log.js';
+import { follow, log, type FollowOptions, type LogOptions, type LogPage } from './verbs/log.js';
 import {
   query,
   verbatim,
@@ -77,8 +83,35 @@ export class Session {
     return toRecord(await resolveCitation(this.context, citation));
   }
 
-  log(options?: LogOptions): Promise<{ entries: LogEntry[] }> {
+  /** That event, whether its seal holds, and the conversation around it. */
+  show(citation: string, options?: ShowOptions): Promise<Shown> {
+    return show(this.context, citation, options);
+  }
+
+  /** A page of events, newest first. */
+  log(options?: LogOptions): Promise<LogPage> {
     return log(this.context, options);
+  }
+
+  follow(options: FollowOptions): AsyncIterable<LogEntry> {
+    return follow(this.context, options);
+  }
+
+  diff(options?: DiffOptions): Promise<Diff> {
+    return diff(this.context, options);
+  }
+
+  /** Every version of a fact, by its name or a citation. */
+  blame(name: string, options?: BlameOptions): Promise<Blame> {
+    return blame(this.context, name, options);
+  }
+
+  setRef(name: string, options?: RefOptions): Promise<Ref> {
+    return setRef(this.context, name, options);
+  }
+
+  refs(): Promise<Ref[]> {
+    return this.context.read((ledger) => readRefs(this.context, ledger));
   }
 
   replay(fromSeq?: number): Promise<Replay> {

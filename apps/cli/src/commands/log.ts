@@ -1,26 +1,48 @@
-import { shortCitation } from '@zaxy/eventloom';
-import type { LogEntry } from '@zaxy/memory';
+import type { LogOptions, Session } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, wholeNumber, withSession, type CommonFlags } from '../command.js';
-import { oneLine, report, say } from '../output.js';
+import { describeEntry } from '../history-text.js';
+import { print, report, say } from '../output.js';
 
-function describeEntry(entry: LogEntry): string {
-  const time = entry.timestamp.slice(0, 19).replace('T', ' ');
-  const broken = entry.integrity_ok ? '' : 'SEAL BROKEN ';
-  return oneLine(
-    `${shortCitation(entry)} ${time} ${broken}${entry.type} (${entry.actor}) ${entry.summary}`,
-  );
+interface LogFlags extends CommonFlags, LogOptions {
+  grep?: string;
+  follow?: boolean;
+}
+
+/** Oldest first, as `tail -f` does. JSON comes as one entry a line, since there is no end. */
+async function followLog(session: Session, flags: LogFlags): Promise<void> {
+  const line = flags.json ? JSON.stringify : describeEntry;
+  const { entries, head_seq: afterSeq } = await session.log(flags);
+  for (const entry of entries.reverse()) print(line(entry));
+  const stop = new AbortController();
+  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
+  for await (const entry of session.follow({ ...flags, afterSeq, signal: stop.signal }))
+    print(line(entry));
 }
 
 export function addLog(memory: Command): void {
   memoryCommand(memory, 'log', 'the newest events')
     .option('-n, --limit <n>', 'how many (default: 20)', wholeNumber)
-    .action((flags: CommonFlags & { limit?: number }) =>
-      withSession(flags, async (session) => {
-        const result = await session.log(flags);
-        report(flags, result, ({ entries }) => entries.map(describeEntry));
-        if (result.entries.length === 0 && !flags.json)
-          say(`The session ${session.id} has no events.`);
+    .option(
+      '--type <type>',
+      'only this type, or a family such as "task"; may be repeated',
+      (value, earlier: string[] = []) => [...earlier, ...value.split(',')],
+    )
+    .option('--actor <actor>', 'only what this actor recorded')
+    .option('--since <time>', 'recorded at or after this time')
+    .option('--until <time>', 'recorded at or before this time')
+    .option('--text <text>', 'only events that hold this text, in any case')
+    .option('--grep <text>', 'the same as --text')
+    .option('--before-seq <n>', 'only events before this one', wholeNumber)
+    .option('-f, --follow', 'keep printing events as they arrive')
+    .action((given: LogFlags) =>
+      withSession(given, async (session) => {
+        const flags = { ...given, text: given.text ?? given.grep };
+        if (flags.follow) return followLog(session, flags);
+        const page = await session.log(flags);
+        report(flags, page, ({ entries }) => entries.map(describeEntry));
+        if (page.entries.length === 0 && !flags.json)
+          say(page.head_seq > 0 ? 'No event matches.' : `The session ${session.id} has no events.`);
       }),
     );
 }

@@ -1,60 +1,110 @@
-import { formatCitation, type LogEvent } from '@zaxy/eventloom';
-import { extract, textField, type Ledger } from '@zaxy/projection';
-import { PassageTable } from '@zaxy/retrieval';
-import { clip, singleLine } from '@zaxy/text';
-import { checkCount } from '../arguments.js';
+import { tryParseTime, type LogEvent } from '@zaxy/eventloom';
+import { setTimeout as pause } from 'node:timers/promises';
+import { checkCount, optionalTime, type TimeArgument } from '../arguments.js';
 import type { SessionContext } from '../context.js';
+import { eventsBetween, toLogEntry, type LogEntry } from '../history/entry.js';
+import { containing, holdsText } from '../history/text-match.js';
 
-export interface LogEntry {
-  session_id: string;
-  seq: number;
-  hash: string;
-  citation: string;
-  timestamp: string;
-  type: string;
-  actor: string;
-  summary: string;
-  integrity_ok: boolean;
+export interface LogFilter {
+  /** Any of these. `task` and `task.*` both cover `task.proposed`. */
+  type?: string | readonly string[];
+  actor?: string;
+  /** Recorded at or after this time. */
+  since?: TimeArgument;
+  /** Recorded at or before this time. A bare date includes that whole day. */
+  until?: TimeArgument;
+  /** Anywhere in the payload, in any letter case. */
+  text?: string;
 }
 
-export interface LogOptions {
+export interface LogOptions extends LogFilter {
   /** Default: 20. */
   limit?: number;
+  /** Only events before this one. Pass a page's `next_before_seq` to get the next. */
+  beforeSeq?: number;
+  /** Only events after this one. Pass a page's `head_seq` to get what is new. */
+  afterSeq?: number;
+}
+
+export interface LogPage {
+  entries: LogEntry[];
+  /** The log's last event when the page was read; 0 for an empty log. */
+  head_seq: number;
+  /** Null once nothing older is left to read. With a filter, the next page may be empty. */
+  next_before_seq: number | null;
+}
+
+export interface FollowOptions extends LogFilter {
+  afterSeq: number;
+  signal?: AbortSignal;
 }
 
 const MAX_ENTRIES = 100_000;
-const SUMMARY_LENGTH = 160;
+/** The log is read backwards in stretches that grow to this many events. */
+const MAX_STRETCH = 8192;
+const FOLLOW_INTERVAL_MS = 200;
+const DAY_MS = 86_400_000;
 
-export function toLogEntry(event: LogEvent, ledger: Ledger): LogEntry {
-  const { seq, hash, timestamp, type, actor, payload } = event;
-  const text =
-    extract(event).passage?.text ??
-    textField(payload, 'query', 'entity_name', 'summary', 'reason', 'root', 'source');
-  return {
-    session_id: ledger.session,
-    seq,
-    hash,
-    citation: formatCitation(ledger.session, event),
-    timestamp,
-    type,
-    actor,
-    summary: clip(singleLine(clip(text ?? '', 4 * SUMMARY_LENGTH)), SUMMARY_LENGTH),
-    integrity_ok: ledger.isIntact(event),
-  };
+/** As `optionalTime`, but a date with no time of day means the end of that day. */
+export function endOf(value: TimeArgument | undefined, name: string): number | undefined {
+  const time = optionalTime(value, name);
+  const isDay = typeof value === 'string' && !/:|^\d{9}/.test(value);
+  return time !== undefined && isDay ? time + DAY_MS - 1 : time;
 }
 
-/** The newest events, newest first. */
-export function log(
-  context: SessionContext,
-  options: LogOptions = {},
-): Promise<{ entries: LogEntry[] }> {
+function toTest(filter: LogFilter): (event: LogEvent) => boolean {
+  const families = [filter.type ?? []].flat().map((type) => `${type.replace(/\.?\*?$/, '')}.`);
+  const actor = filter.actor?.toLowerCase();
+  const [since, until] = [optionalTime(filter.since, 'since'), endOf(filter.until, 'until')];
+  const text = filter.text === undefined ? undefined : containing(filter.text);
+  const inTime = (time = NaN): boolean => time >= (since ?? time) && time <= (until ?? time);
+  return (event) =>
+    (families.length === 0 || families.some((family) => `${event.type}.`.startsWith(family))) &&
+    (actor === undefined || event.actor.toLowerCase() === actor) &&
+    ((since ?? until) === undefined || inTime(tryParseTime(event.timestamp))) &&
+    (!text || holdsText(event.payload, text));
+}
+
+function checkSeq(value: number | undefined, name: string): number | undefined {
+  return value === undefined || value === 0
+    ? value
+    : checkCount(value, name, Number.MAX_SAFE_INTEGER);
+}
+
+/** A page of events, newest first. */
+export async function log(context: SessionContext, options: LogOptions = {}): Promise<LogPage> {
   const limit = checkCount(options.limit ?? 20, 'limit', MAX_ENTRIES);
+  const before = checkSeq(options.beforeSeq, 'before_seq') ?? Infinity;
+  const after = checkSeq(options.afterSeq, 'after_seq') ?? 0;
+  const passes = toTest(options);
   return context.read(async (ledger) => {
-    const table = PassageTable.of(ledger);
-    const locators = Array.from({ length: Math.min(limit, ledger.upTo) }, (_, back) =>
-      table.locate(ledger.upTo - back),
-    );
-    const events = await context.log.get(locators);
-    return { entries: events.flatMap((event) => (event ? toLogEntry(event, ledger) : [])) };
+    const entries: LogEntry[] = [];
+    let to = Math.min(ledger.upTo, before - 1);
+    for (let size = limit; to > after && entries.length < limit; size *= 4) {
+      const from = Math.max(after + 1, to - Math.min(size, MAX_STRETCH) + 1);
+      const wanted = limit - entries.length;
+      const newest: LogEvent[] = [];
+      for await (const event of eventsBetween(context, ledger, from, to)) {
+        if (passes(event) && newest.push(event) > wanted) newest.shift();
+      }
+      for (const event of newest.reverse()) entries.push(toLogEntry(event, ledger));
+      to = from - 1;
+    }
+    const last = entries.length === limit ? (entries.at(-1)?.seq ?? 0) : 0;
+    return { entries, head_seq: ledger.upTo, next_before_seq: last > after + 1 ? last : null };
   });
+}
+
+/** Each event after `afterSeq` as it arrives, oldest first, until the signal aborts. */
+export async function* follow(
+  context: SessionContext,
+  { afterSeq, signal, ...filter }: FollowOptions,
+): AsyncGenerator<LogEntry> {
+  for (let seen = afterSeq; !signal?.aborted;) {
+    const stretch = { afterSeq: seen, beforeSeq: seen + MAX_STRETCH + 1, limit: MAX_STRETCH };
+    const { entries, head_seq: head } = await log(context, { ...filter, ...stretch });
+    yield* entries.reverse();
+    seen = Math.min(head, seen + MAX_STRETCH);
+    if (seen === head) await pause(FOLLOW_INTERVAL_MS);
+  }
 }

@@ -1,0 +1,26 @@
+import type { Blame } from '@zaxy/memory';
+import type { Command } from 'commander';
+import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { describeFact, describeStatus, shortTime } from '../history-text.js';
+import { oneLine, report } from '../output.js';
+
+function describe({ versions, truncated }: Blame): string[] {
+  return [
+    ...(truncated ? ['Older versions are left out.'] : []),
+    ...versions.flatMap((version) => [
+      describeFact(version),
+      `    asserted by ${oneLine(version.actor)} on ${shortTime(version.recorded_at)}`,
+      `    ${describeStatus(version)}`,
+    ]),
+  ];
+}
+
+export function addBlame(memory: Command): void {
+  memoryCommand(memory, 'blame <name...>', 'every version of a fact, and what replaced it')
+    .option('--entity-type <type>', 'only the fact of this type')
+    .action((words: string[], flags: CommonFlags & { entityType?: string }) =>
+      withSession(flags, async (session) =>
+        report(flags, await session.blame(words.join(' '), flags), describe),
+      ),
+    );
+}

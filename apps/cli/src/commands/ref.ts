@@ -1,0 +1,33 @@
+import { shortCitation } from '@zaxy/eventloom';
+import type { Ref } from '@zaxy/memory';
+import type { Command } from 'commander';
+import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { oneLine, report, say } from '../output.js';
+
+function describe({ name, target_seq: seq, target_hash: hash }: Ref): string {
+  return oneLine(`${name} -> ${shortCitation({ seq, hash })}`);
+}
+
+export function addRef(memory: Command): void {
+  memoryCommand(memory, 'ref [name] [point]', 'name a point in history, or list the names')
+    .option('--actor <actor>', 'who names it', 'user')
+    .action(
+      (
+        name: string | undefined,
+        target: string | undefined,
+        flags: CommonFlags & { actor: string },
+      ) =>
+        withSession(flags, async (session) => {
+          if (name !== undefined)
+            return report(
+              flags,
+              await session.setRef(name, { target, actor: flags.actor }),
+              describe,
+            );
+          const refs = await session.refs();
+          report(flags, { refs }, () => refs.map(describe));
+          if (refs.length === 0 && !flags.json)
+            say('No refs yet. `zaxy memory ref NAME` sets one.');
+        }),
+    );
+}

@@ -1,0 +1,73 @@
+import { formatCitation, sealHolds, vouchersOf, type LogEvent } from '@zaxy/eventloom';
+import { extract, textField, type Ledger } from '@zaxy/projection';
+import { PassageTable } from '@zaxy/retrieval';
+import { clip, singleLine } from '@zaxy/text';
+import type { SessionContext } from '../context.js';
+
+/** An event in one line. */
+export interface LogEntry {
+  session_id: string;
+  seq: number;
+  hash: string;
+  citation: string;
+  timestamp: string;
+  type: string;
+  actor: string;
+  summary: string;
+  /** Whether the event is as it was sealed, or as a recorded erasure left it. */
+  integrity_ok: boolean;
+  /** Whether an erasure blanked all or part of its payload. */
+  erased: boolean;
+}
+
+const SUMMARY_LENGTH = 160;
+const SUMMARY_FIELDS = ['query', 'entity_name', 'summary', 'reason', 'name', 'root', 'source'];
+
+function summaryOf(event: LogEvent): string {
+  const erased = vouchersOf(event).map(({ seq }) => `e${seq}`);
+  const text =
+    erased.length > 0
+      ? `erased from ${erased.join(', ')}`
+      : (extract(event).passage?.text ?? textField(event.payload, ...SUMMARY_FIELDS) ?? '');
+  return clip(singleLine(clip(text, 4 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
+}
+
+export function toLogEntry(event: LogEvent, ledger: Ledger): LogEntry {
+  const { seq, hash, timestamp, type, actor } = event;
+  const sealed = sealHolds(event);
+  const erased = !sealed && ledger.isIntact(event);
+  return {
+    session_id: ledger.session,
+    seq,
+    hash,
+    citation: formatCitation(ledger.session, event),
+    timestamp,
+    type,
+    actor,
+    summary: summaryOf(event),
+    integrity_ok: sealed || erased,
+    erased,
+  };
+}
+
+/** The events with these sequence numbers, less any that the log cannot read. */
+export async function eventsAt(
+  { log }: SessionContext,
+  ledger: Ledger,
+  seqs: readonly number[],
+): Promise<LogEvent[]> {
+  const table = PassageTable.of(ledger);
+  const events = await log.get(seqs.map((seq) => table.locate(seq)));
+  return events.filter((event) => event !== undefined);
+}
+
+/** Streams a stretch of the log. Unreadable lines are passed over: `verify` reports them. */
+export function eventsBetween(
+  { log }: SessionContext,
+  ledger: Ledger,
+  fromSeq: number,
+  toSeq: number,
+): AsyncIterable<LogEvent> {
+  const from = PassageTable.of(ledger).locate(fromSeq);
+  return log.read({ from, toSeq, onDamage: () => undefined });
+}

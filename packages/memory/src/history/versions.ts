@@ -1,0 +1,70 @@
+import { formatTime } from '@zaxy/eventloom';
+import { kindOf, RULES, type Ending, type Fact, type Ledger } from '@zaxy/projection';
+import type { SessionContext } from '../context.js';
+import { eventsAt, toLogEntry, type LogEntry } from './entry.js';
+
+/** One version of a fact: who asserted it, when it held, and what ended it. */
+export interface FactVersion {
+  entity_id: string;
+  entity_name: string;
+  entity_type: string;
+  seq: number;
+  hash: string;
+  citation: string;
+  summary: string;
+  actor: string;
+  recorded_at: string;
+  valid_from: string;
+  valid_to: string | null;
+  /** `scheduled` has not begun to hold. */
+  status: 'current' | 'scheduled' | Ending['reason'];
+  /** The event that replaced or retired it. */
+  ended_by: LogEntry | null;
+  integrity_ok: boolean;
+}
+
+function statusOf(fact: Fact, ending: Ending | null, at: number): FactVersion['status'] {
+  if (ending && ending.at <= Math.max(at, fact.validFrom)) return ending.reason;
+  return fact.validFrom > at ? 'scheduled' : 'current';
+}
+
+/** `known` says how the facts ended, and `at` is the time of their status. */
+export async function toVersions(
+  context: SessionContext,
+  known: Ledger,
+  facts: readonly Fact[],
+  at: number,
+): Promise<FactVersion[]> {
+  const seqs = new Set(facts.flatMap(({ seq }) => [seq, known.ending(seq)?.bySeq ?? seq]));
+  const events = await eventsAt(context, known, [...seqs]);
+  const entries = new Map(events.map((event) => [event.seq, toLogEntry(event, known)]));
+  return facts.flatMap((fact) => {
+    const [entry, ending] = [entries.get(fact.seq), known.ending(fact.seq)];
+    if (!entry) return [];
+    return {
+      entity_id: fact.entity.id,
+      entity_name: fact.entity.name,
+      entity_type: fact.entity.type,
+      seq: fact.seq,
+      hash: entry.hash,
+      citation: fact.citation,
+      summary: fact.summary,
+      actor: entry.actor,
+      recorded_at: entry.timestamp,
+      valid_from: formatTime(fact.validFrom),
+      valid_to: fact.validTo === null ? null : formatTime(fact.validTo),
+      status: statusOf(fact, ending, at),
+      ended_by: entries.get(ending?.bySeq ?? 0) ?? null,
+      integrity_ok: entry.integrity_ok,
+    };
+  });
+}
+
+/** Every version of all that was stated on purpose, oldest first. Records of work are left out. */
+export function statedFacts(ledger: Ledger): Fact[] {
+  const types = new Set([...Object.values(RULES).map(({ entityType }) => entityType), 'event']);
+  return [...types]
+    .filter((type) => kindOf(type) === 'knowledge')
+    .flatMap((type) => [...ledger.factsOfType(type), ...ledger.factsOfType(`completed_${type}`)])
+    .sort((a, b) => a.seq - b.seq);
+}
