@@ -26,7 +26,7 @@ export function addLog(memory: Command): void {
     .option(
       '--type <type>',
       'only this type, or a family such as "task"; may be repeated',
-      (value, earlier: string[] = []) => [...earlier, ...value.split(',')],
+      (value, earlier: string[] | undefined) => [...(earlier ?? []), ...value.split(',')],
     )
     .option('--actor <actor>', 'only what this actor recorded')
     .option('--since <time>', 'recorded at or after this time')

@@ -18,12 +18,10 @@ export function addRef(memory: Command): void {
         flags: CommonFlags & { actor: string },
       ) =>
         withSession(flags, async (session) => {
-          if (name !== undefined)
-            return report(
-              flags,
-              await session.setRef(name, { target, actor: flags.actor }),
-              describe,
-            );
+          if (name !== undefined) {
+            report(flags, await session.setRef(name, { target, actor: flags.actor }), describe);
+            return;
+          }
           const refs = await session.refs();
           report(flags, { refs }, () => refs.map(describe));
           if (refs.length === 0 && !flags.json)
