@@ -1,2 +1,2 @@
-export { createLogRepository } from './repository.js';
-export type { LogRepositoryOptions } from './repository.js';
+export { createLogRepository, databaseStatus } from './repository.js';
+export type { LogDatabaseStatus, LogRepositoryOptions } from './repository.js';

@@ -81,14 +81,15 @@ export class SessionRows {
 }
 
 /** Steps along the primary key, so the cost follows the number of sessions, not of events. */
-export async function listSessions(sql: Sql): Promise<string[]> {
-  const rows = await sql<{ session: string }>(
+export function listSessions(sql: Sql): Promise<{ session_id: string; events: number }[]> {
+  return sql(
     `WITH RECURSIVE found (session) AS (
        SELECT min(session) FROM zaxy_log
        UNION ALL
        SELECT (SELECT min(session) FROM zaxy_log WHERE session > found.session)
        FROM found WHERE session IS NOT NULL)
-     SELECT session FROM found WHERE session IS NOT NULL`,
+     SELECT session AS session_id,
+       (SELECT max(seq) FROM zaxy_log WHERE session = found.session) AS events
+     FROM found WHERE session IS NOT NULL`,
   );
-  return rows.map(({ session }) => session);
 }

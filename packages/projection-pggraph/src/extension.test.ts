@@ -5,7 +5,7 @@ import { sharedServer } from '@zaxy/tools/servers';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openStore, projected } from '../test/stores.js';
 import { GraphExtension } from './extension.js';
-import { openDatabase } from './store.js';
+import { openDatabase } from './settings.js';
 
 const server = sharedServer('postgres');
 const offered = "SELECT FROM pg_available_extensions WHERE name = 'graph'";

@@ -116,7 +116,7 @@ export class GraphExtension {
       (await sql("SELECT WHERE to_regclass('zaxy_pggraph_nodes') IS NOT NULL")).length > 0;
     if (await isDone(this.database.query)) return;
     await this.database.transaction(LOCK, async (sql) => {
-      if ((await sql("SELECT FROM pg_available_extensions WHERE name = 'graph'")).length === 0) {
+      if (!(await hasPgGraph(sql))) {
         throw new ZaxyError('backend_unavailable', `${this.database.location} has no pgGraph.`, {
           remediation: 'Install the extension on the server, or unset PGGRAPH_TRAVERSAL.',
         });
@@ -158,6 +158,10 @@ export class GraphExtension {
       await sql('UPDATE zaxy_pggraph_scopes SET build = $1', [randomUUID()]);
     });
   }
+}
+
+export async function hasPgGraph(sql: Sql): Promise<boolean> {
+  return (await sql("SELECT FROM pg_available_extensions WHERE name = 'graph'")).length > 0;
 }
 
 /** The build that holds the scope as it is now, if one does. */

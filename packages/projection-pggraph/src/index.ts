@@ -1,6 +1,9 @@
 import type { ProjectionStore, StoreContext } from '@zaxy/projection';
 import { PgGraphStore } from './store.js';
 
+export { databaseStatus } from './status.js';
+export type { StoreDatabaseStatus } from './status.js';
+
 export function createStore({ setting }: StoreContext): ProjectionStore {
   return new PgGraphStore(setting);
 }

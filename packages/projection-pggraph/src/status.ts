@@ -1,5 +1,44 @@
-import type { Sql } from '@zaxy/postgres';
+import { serverStatus, type ServerStatus, type SettingReader, type Sql } from '@zaxy/postgres';
 import type { Scope, StoreStatus } from '@zaxy/projection';
+import { enableCapabilities, type Capabilities } from './capabilities.js';
+import { hasPgGraph } from './extension.js';
+import { openDatabase, traversalMode } from './settings.js';
+
+export interface StoreDatabaseStatus extends ServerStatus {
+  traversal: 'sql' | 'extension';
+  capabilities: Capabilities & { pggraph: boolean };
+  counts: Record<'sessions' | 'events' | 'entities' | 'facts' | 'relations' | 'vectors', number>;
+}
+
+/** The server behind `PGGRAPH_DSN`, and what all workspaces together keep in it. */
+export async function databaseStatus({
+  setting,
+}: {
+  setting: SettingReader;
+}): Promise<StoreDatabaseStatus> {
+  const database = openDatabase(setting);
+  try {
+    const [counts] = await database.query<StoreDatabaseStatus['counts']>(
+      `SELECT (SELECT count(*) FROM zaxy_scopes) AS sessions,
+              (SELECT count(*) FROM zaxy_events) AS events,
+              (SELECT count(*) FROM zaxy_entities) AS entities,
+              (SELECT count(*) FROM zaxy_facts) AS facts,
+              (SELECT count(*) FROM zaxy_edges) AS relations,
+              (SELECT coalesce(sum(vectors), 0)::bigint FROM zaxy_vector_models) AS vectors`,
+    );
+    return {
+      ...(await serverStatus(database)),
+      traversal: traversalMode(setting),
+      capabilities: {
+        ...(await enableCapabilities(database)),
+        pggraph: await hasPgGraph(database.query),
+      },
+      counts: counts as StoreDatabaseStatus['counts'],
+    };
+  } finally {
+    await database.close();
+  }
+}
 
 export async function scopeStatus(sql: Sql, scope: Scope): Promise<StoreStatus> {
   const [status] = await sql<StoreStatus>(

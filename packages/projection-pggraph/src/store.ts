@@ -1,11 +1,11 @@
 import { ZaxyError } from '@zaxy/eventloom';
-import { Database, type SettingReader, type Sql } from '@zaxy/postgres';
+import type { Database, SettingReader, Sql } from '@zaxy/postgres';
 import type { ChangeBatch, Fact, Hop, ProjectionStore, Scope, ScoredFact } from '@zaxy/projection';
 import type { Search, StoreCursor, StoreStatus, Traversal, VectorBatch } from '@zaxy/projection';
 import { enableCapabilities, type Capabilities } from './capabilities.js';
 import { GraphExtension } from './extension.js';
-import { SCHEMA } from './schema.js';
 import { findExact, history, searchKeyword } from './search.js';
+import { openDatabase, traversalMode } from './settings.js';
 import { scopeStatus } from './status.js';
 import { traverse } from './traverse.js';
 import { createIndex, hasIndex, searchVector, storeVectors } from './vectors.js';
@@ -13,24 +13,6 @@ import { applyBatch, emptyScope, readCursor } from './write.js';
 
 /** Emptying a large scope, or adding a batch to an HNSW index, takes far longer than a query. */
 const WRITE_DEADLINE_MS = 120_000;
-
-export function openDatabase(setting: SettingReader): Database {
-  return new Database({
-    url: setting('PGGRAPH_DSN') ?? '',
-    urlName: 'PGGRAPH_DSN',
-    setting,
-    schema: SCHEMA,
-    unavailableCode: 'backend_unavailable',
-  });
-}
-
-export function traversalMode(setting: SettingReader): 'sql' | 'extension' {
-  const mode = setting('PGGRAPH_TRAVERSAL')?.trim().toLowerCase() || 'sql';
-  if (mode === 'sql' || mode === 'extension') return mode;
-  throw new ZaxyError('invalid_settings', `PGGRAPH_TRAVERSAL cannot be ${JSON.stringify(mode)}.`, {
-    remediation: 'Use sql or extension.',
-  });
-}
 
 export class PgGraphStore implements ProjectionStore {
   private readonly database: Database;

@@ -1,5 +1,5 @@
 import type { Sql } from '@zaxy/postgres';
-import type { ChangeBatch, NewFact, Scope, StoreCursor } from '@zaxy/projection';
+import type { ChangeBatch, NewFact, Relation, Scope, StoreCursor } from '@zaxy/projection';
 import type { Capabilities } from './capabilities.js';
 import { SCOPED_TABLES } from './schema.js';
 import { indexedTerms, isWord } from './terms.js';
@@ -60,12 +60,42 @@ const REVISE_EDGES = `
   FROM revised WHERE ctid = address AND ctid = ANY (ARRAY(SELECT address FROM revised))`;
 
 function factRow(scope: Scope, fact: NewFact): object {
+  const { seq, nameKey, summary, citation, validFrom, validTo, supersededBy } = fact;
   return {
-    ...fact,
+    seq,
     entity: fact.entity.id,
+    nameKey,
+    summary,
     properties: JSON.stringify(fact.properties),
+    citation,
+    validFrom,
+    validTo,
+    supersededBy,
     terms: indexedTerms(scope.id, fact.terms),
   };
+}
+
+function edgeRow(relation: Relation): object {
+  const { seq, ordinal, type, source, target, inference, citation, validFrom, validTo } = relation;
+  return {
+    seq,
+    ordinal,
+    type,
+    sourceId: source.id,
+    sourceType: source.type,
+    targetId: target.id,
+    targetType: target.type,
+    inference,
+    citation,
+    validFrom,
+    validTo,
+  };
+}
+
+function wordsOf(facts: NewFact[]): string[] {
+  const distinct = new Set<string>();
+  for (const { terms } of facts) for (const term of terms) distinct.add(term);
+  return [...distinct].filter(isWord);
 }
 
 function isSameCursor(a: StoreCursor | null, b: StoreCursor | null): boolean {
@@ -82,20 +112,12 @@ export async function applyBatch(
   if (!isSameCursor(await readCursor(sql, scope), batch.after)) return false;
 
   const facts = batch.facts.map((fact) => factRow(scope, fact));
-  const words = [...new Set(batch.facts.flatMap(({ terms }) => terms))].filter(isWord);
-  const edges = batch.relations.map(({ source, target, ...relation }) => ({
-    ...relation,
-    sourceId: source.id,
-    sourceType: source.type,
-    targetId: target.id,
-    targetType: target.type,
-  }));
   const steps: [string, unknown[]][] = [
     [INSERT_EVENTS, batch.events],
     [INSERT_ENTITIES, batch.entities],
     [insertFacts(capabilities.pg_jieba ? JIEBA_WORDS : 'NULL'), facts],
-    [INSERT_WORDS, words],
-    [INSERT_EDGES, edges],
+    [INSERT_WORDS, wordsOf(batch.facts)],
+    [INSERT_EDGES, batch.relations.map(edgeRow)],
     [REVISE_FACTS, batch.revisedFacts],
     [REVISE_EDGES, batch.revisedRelations],
   ];
