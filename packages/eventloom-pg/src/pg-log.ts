@@ -64,8 +64,9 @@ export class PgLog implements EventLog {
 
   async *read({ from, toSeq = Infinity, onDamage }: ReadOptions = {}): AsyncGenerator<LogEvent> {
     const end = Math.min(toSeq, await this.rows.lastSeq());
-    for (let next = from?.seq ?? 1; next <= end;) {
-      const page = await this.rows.page(next, end);
+    // Pages start small, since many readers want only the first event.
+    for (let next = from?.seq ?? 1, limit = 1; next <= end; limit *= 40) {
+      const page = await this.rows.page(next, end, limit);
       for (const row of page) {
         const event = toEvent(row);
         if (typeof event !== 'string') yield event;

@@ -28,13 +28,13 @@ export class SessionRows {
   }
 
   /** The first rows from `from` to `to`; none only when the range holds none. */
-  page(from: number, to: number): Promise<Row[]> {
+  page(from: number, to: number, limit: number): Promise<Row[]> {
     return this.sql<Row>(
       `SELECT seq, line FROM (
          SELECT seq, line, sum(octet_length(line)) OVER (ORDER BY seq) - octet_length(line) AS before
-         FROM zaxy_log WHERE session = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq LIMIT ${PAGE_ROWS}
+         FROM zaxy_log WHERE session = $1 AND seq BETWEEN $2 AND $3 ORDER BY seq LIMIT $4
        ) page WHERE before < ${PAGE_BYTES} ORDER BY seq`,
-      [this.session, from, to],
+      [this.session, from, to, Math.min(limit, PAGE_ROWS)],
     );
   }
 
