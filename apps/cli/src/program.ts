@@ -5,6 +5,7 @@ import { addDoctor } from './commands/doctor.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
 import { addLog } from './commands/log.js';
+import { addPostgres } from './commands/postgres.js';
 import { addRecall } from './commands/recall.js';
 import { addRecord } from './commands/record.js';
 import { addRef } from './commands/ref.js';
@@ -39,6 +40,7 @@ export function createProgram(): Command {
 
   addVerify(program);
   addReproject(program);
+  addPostgres(program);
   addDoctor(program);
   return program;
 }

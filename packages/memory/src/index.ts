@@ -1,4 +1,7 @@
 export { countTokens } from '@zaxy/checkout';
+export type { CopyResult } from './database/copy-log.js';
+export type { PostgresLog, PostgresServer, PostgresStatus } from './database/status.js';
+export type { PostgresStore } from './database/status.js';
 export type { Checkout, CheckoutDetail, ContextItem } from '@zaxy/checkout';
 export { ZaxyError } from '@zaxy/eventloom';
 export type { ErrorCode, EventDraft, EventRecord } from '@zaxy/eventloom';

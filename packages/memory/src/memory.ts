@@ -1,6 +1,9 @@
 import { assertSessionId, type LogRepository } from '@zaxy/eventloom';
 import { Backend } from './backend.js';
 import { SessionContext, type Progress, type Services } from './context.js';
+import type { CopyResult } from './database/copy-log.js';
+import { postgresStatus, type PostgresStatus } from './database/status.js';
+import { transfer } from './database/transfer.js';
 import { openLogs } from './logs.js';
 import { Session } from './session.js';
 import { Settings, type SettingsOptions } from './settings/settings.js';
@@ -76,6 +79,20 @@ export class Memory {
       sessions,
       graph: await own.graphStatus(),
     };
+  }
+
+  /** Fast-forwards a session in the database of `EVENTLOOM_URL` to its file log. */
+  push(id = this.settings.defaultSession()): Promise<CopyResult> {
+    return transfer(this.settings, 'push', id);
+  }
+
+  /** Fast-forwards a session's file log to the database of `EVENTLOOM_URL`. */
+  pull(id = this.settings.defaultSession()): Promise<CopyResult> {
+    return transfer(this.settings, 'pull', id);
+  }
+
+  postgresStatus(): Promise<PostgresStatus> {
+    return postgresStatus(this.settings);
   }
 
   async close(): Promise<void> {

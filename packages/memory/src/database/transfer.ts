@@ -1,0 +1,26 @@
+import { FileLog, ZaxyError } from '@zaxy/eventloom';
+import { openDatabaseLogs } from '../logs.js';
+import type { Settings } from '../settings/settings.js';
+import { copyLog, type CopyResult } from './copy-log.js';
+
+/** Copies a session between the workspace's file log and the database of `EVENTLOOM_URL`. */
+export async function transfer(
+  settings: Settings,
+  direction: 'push' | 'pull',
+  session: string,
+): Promise<CopyResult> {
+  const url = settings.get('EVENTLOOM_URL');
+  if (!url) {
+    throw new ZaxyError('invalid_settings', `A ${direction} needs a database, and none is named.`, {
+      remediation: 'Set EVENTLOOM_URL to postgres://user:password@host:5432/database.',
+    });
+  }
+  const file = new FileLog(settings.eventloomPath, session);
+  const database = await openDatabaseLogs(url, settings);
+  try {
+    const shared = database.open(session);
+    return await (direction === 'push' ? copyLog(file, shared) : copyLog(shared, file));
+  } finally {
+    await database.close();
+  }
+}
