@@ -1,0 +1,9 @@
+import type { ProjectionStore, StoreContext } from '@zaxy/projection';
+import { Connection } from './connection.js';
+import { readSettings } from './settings.js';
+import { storeOn } from './store.js';
+
+/** Checks the `NEO4J_*` settings. Connects on first use. */
+export function createStore(context: StoreContext): ProjectionStore {
+  return storeOn(new Connection(readSettings(context)));
+}
