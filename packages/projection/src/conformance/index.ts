@@ -116,9 +116,9 @@ export function describeProjectionStore(name: string, create: StoreFactory): voi
       expect(before).toMatchObject({ events: 31, facts: 30, relations: 30, missingLinks: 0 });
       const elsewhere = { seq: 5, hash: 'f'.repeat(64), epoch: before.cursor?.epoch ?? '' };
       for (const after of [null, elsewhere]) {
-        expect(await store.apply(scope, changesFor(session.ledger, [], after, elsewhere))).toBe(
-          false,
-        );
+        expect(
+          await store.apply(scope, await changesFor(session.ledger, [], after, elsewhere)),
+        ).toBe(false);
       }
       expect(await store.status(scope)).toEqual(before);
     });

@@ -3,7 +3,7 @@ import { PROJECTION_VERSION } from '../ledger/indexer.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { digest } from '../model.js';
 import { changesFor, toEventNode } from './changes.js';
-import type { EventNode, ProjectionStore, Scope, StoreCursor } from './contract.js';
+import type { ChangeBatch, EventNode, ProjectionStore, Scope, StoreCursor } from './contract.js';
 
 /** Batches of 100 halve Neo4j's rate, and 5,000 gain nothing over 1,000. */
 const BATCH_EVENTS = 1000;
@@ -82,14 +82,22 @@ export async function catchUp(
 ): Promise<void> {
   const target = Math.min(ledger.upTo, ledger.latestChange()?.seq ?? 0);
   const epoch = epochOf(ledger);
-  let cursor = await trustedCursor(store, scope, log, ledger);
-  while ((cursor?.seq ?? 0) < target && (cursor?.epoch ?? epoch) === epoch && !signal?.aborted) {
+  const batchAfter = async (cursor: StoreCursor | null): Promise<ChangeBatch | undefined> => {
+    if ((cursor?.seq ?? 0) >= target || (cursor?.epoch ?? epoch) !== epoch) return undefined;
     const events = await eventsAfter(log, cursor?.seq ?? 0, target, batchEvents);
     const last = events.at(-1);
-    if (!last) return;
-    const next = { seq: last.seq, hash: last.hash, epoch };
-    const applied = await store.apply(scope, changesFor(ledger, events, cursor, next));
-    cursor = applied ? next : await trustedCursor(store, scope, log, ledger);
+    return last && changesFor(ledger, events, cursor, { seq: last.seq, hash: last.hash, epoch });
+  };
+
+  let batch = await batchAfter(await trustedCursor(store, scope, log, ledger));
+  while (batch && !signal?.aborted) {
+    // Making a batch costs about as much as a server takes to write it, so the two overlap.
+    const [applied, next] = await Promise.all([
+      store.apply(scope, batch),
+      batchAfter(batch.cursor),
+    ]);
+    const cursor = applied ? batch.cursor : await trustedCursor(store, scope, log, ledger);
     onProgress?.(cursor?.seq ?? 0, target);
+    batch = applied ? next : await batchAfter(cursor);
   }
 }

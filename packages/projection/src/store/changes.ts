@@ -2,7 +2,7 @@ import type { LogEvent } from '@zaxy/eventloom';
 import { factTerms } from '../ledger/indexer.js';
 import type { Ledger } from '../ledger/ledger.js';
 import type { LedgerEntry } from '../ledger/tables.js';
-import { nameKey, storable, type Entity, type Fact, type Relation } from '../model.js';
+import { nameKey, storable, type Entity, type Relation } from '../model.js';
 import type { ChangeBatch, EventNode, StoreCursor } from './contract.js';
 
 export function toEventNode({ seq, hash, prevHash, type, actor, timestamp }: LogEvent): EventNode {
@@ -16,22 +16,37 @@ export function toEventNode({ seq, hash, prevHash, type, actor, timestamp }: Log
   };
 }
 
+const TURN_MS = 4;
+
+/** `flatMap` that lets the event loop turn, so a store can write one batch while the next is made. */
+async function flatMapInTurns<T, U>(items: Iterable<T>, map: (item: T) => U[]): Promise<U[]> {
+  const results: U[] = [];
+  let turnStart = performance.now();
+  for (const item of items) {
+    for (const result of map(item)) results.push(result);
+    if (performance.now() - turnStart < TURN_MS) continue;
+    await new Promise(setImmediate);
+    turnStart = performance.now();
+  }
+  return results;
+}
+
 function relationsAt(ledger: Ledger, seq: number): Relation[] {
   return (ledger.entry(seq)?.edges ?? []).flatMap(
     (_, ordinal) => ledger.relation(seq, ordinal) ?? [],
   );
 }
 
-function revisedFacts(
+async function revisedFacts(
   entries: LedgerEntry[],
   before: Ledger,
   after: Ledger,
-): ChangeBatch['revisedFacts'] {
+): Promise<ChangeBatch['revisedFacts']> {
   const keys = new Set(
     entries.flatMap(({ fact, closes }) => [...closes.nameKeys, ...(fact ? [fact.nameKey] : [])]),
   );
   const touched = [
-    ...[...keys].flatMap((key) => before.versionsByKey(key)),
+    ...(await flatMapInTurns(keys, (key) => before.versionsByKey(key))),
     ...entries.flatMap(({ closes }) => closes.seqs).flatMap((seq) => before.fact(seq) ?? []),
   ];
   return [...new Map(touched.map((fact) => [fact.seq, fact])).values()].flatMap((old) => {
@@ -42,37 +57,39 @@ function revisedFacts(
   });
 }
 
-function revisedRelations(
+async function revisedRelations(
   entries: LedgerEntry[],
   before: Ledger,
   after: Ledger,
-): ChangeBatch['revisedRelations'] {
+): Promise<ChangeBatch['revisedRelations']> {
   const keys = new Set(
     entries.flatMap(({ edges, closes }) => [...closes.edgeKeys, ...edges.map(({ key }) => key)]),
   );
   const seqs = new Set([
-    ...[...keys].flatMap((key) => before.edgeSeqs(key)),
+    ...(await flatMapInTurns(keys, (key) => before.edgeSeqs(key))),
     ...entries.flatMap(({ closes }) => closes.seqs),
   ]);
-  return [...seqs]
-    .flatMap((seq) => relationsAt(before, seq))
-    .flatMap((old) => {
-      const { seq, ordinal, source, target, validTo } = after.relation(old.seq, old.ordinal) ?? old;
-      return validTo === old.validTo ? [] : [{ seq, ordinal, source, target, validTo }];
-    });
+  const touched = await flatMapInTurns(seqs, (seq) => relationsAt(before, seq));
+  return flatMapInTurns(touched, (old) => {
+    const { seq, ordinal, source, target, validTo } = after.relation(old.seq, old.ordinal) ?? old;
+    return validTo === old.validTo ? [] : [{ seq, ordinal, source, target, validTo }];
+  });
 }
 
 /** What a store at `from` must change to take in the events that follow, up to `cursor`. */
-export function changesFor(
+export async function changesFor(
   ledger: Ledger,
   events: EventNode[],
   from: StoreCursor | null,
   cursor: StoreCursor,
-): ChangeBatch {
+): Promise<ChangeBatch> {
   const [before, after] = [ledger.asRecordedAt(from?.seq ?? 0), ledger.asRecordedAt(cursor.seq)];
+  const facts = await flatMapInTurns(events, ({ seq }) => {
+    const fact = after.fact(seq);
+    return fact ? [{ ...fact, nameKey: nameKey(fact.entity.name), terms: factTerms(fact) }] : [];
+  });
+  const relations = await flatMapInTurns(events, ({ seq }) => relationsAt(after, seq));
   const entries = events.flatMap(({ seq }) => after.entry(seq) ?? []);
-  const facts = events.flatMap(({ seq }): Fact | [] => after.fact(seq) ?? []);
-  const relations = events.flatMap(({ seq }) => relationsAt(after, seq));
   const named: Entity[] = [
     ...facts.map(({ entity }) => entity),
     ...relations.flatMap(({ source, target }) => [source, target]),
@@ -82,13 +99,9 @@ export function changesFor(
     cursor,
     events,
     entities: [...new Map(named.map((entity) => [entity.id, entity])).values()],
-    facts: facts.map((fact) => ({
-      ...fact,
-      nameKey: nameKey(fact.entity.name),
-      terms: factTerms(fact),
-    })),
+    facts,
     relations,
-    revisedFacts: revisedFacts(entries, before, after),
-    revisedRelations: revisedRelations(entries, before, after),
+    revisedFacts: await revisedFacts(entries, before, after),
+    revisedRelations: await revisedRelations(entries, before, after),
   };
 }
