@@ -1,0 +1,26 @@
+import { scratchDir } from '@zaxy/tools/testing';
+import { onTestFinished } from 'vitest';
+import { Memory } from '../src/index.js';
+
+/** A memory on the built-in store, in a new folder unless `cwd` is given. It closes with the test. */
+export async function openWorkspace({ cwd = scratchDir('shop'), settings = {}, ...options } = {}) {
+  const memory = new Memory({
+    cwd,
+    settings: { PROJECTION_BACKEND: 'builtin', ...settings },
+    ...options,
+  });
+  onTestFinished(() => memory.close());
+  const session = await memory.session();
+  const append = (type, payload) => session.append({ type, actor: 'user', payload });
+  return {
+    cwd,
+    memory,
+    session,
+    append,
+    say: (content, more = {}) =>
+      append('transcript.turn', { source: 'chat', role: 'user', content, ...more }),
+    decide: (decision, more = {}) => append('decision.made', { decision, ...more }),
+    contents: async (query, queryOptions) =>
+      (await session.query(query, queryOptions)).items.map(({ content }) => content),
+  };
+}
