@@ -12,9 +12,9 @@ const layers = {
   capture: ['base'],
   adapter: ['base', 'projection', 'retrieval', 'adapter'],
   memory: ['base', 'projection', 'retrieval', 'checkout', 'capture'],
-  harness: ['base', 'checkout', 'memory'],
+  harness: ['base', 'projection', 'capture', 'memory'],
   door: ['base', 'memory'],
-  cli: ['base', 'memory', 'door'],
+  cli: ['base', 'memory', 'door', 'harness'],
 };
 
 const optionalPackages = ['projection-*', 'eventloom-pg', 'models-local', 'benchmark', 'tracing'];

@@ -1,4 +1,5 @@
 import { Command } from 'commander';
+import { addBenchmark } from './commands/benchmark.js';
 import { addBlame } from './commands/blame.js';
 import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
@@ -42,5 +43,6 @@ export function createProgram(): Command {
   addReproject(program);
   addPostgres(program);
   addDoctor(program);
+  addBenchmark(program);
   return program;
 }

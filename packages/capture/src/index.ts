@@ -15,3 +15,5 @@ export { captureHookEvent, HOOK_TRIGGERS } from './hooks/hook-event.js';
 export type { HookEventFlags } from './hooks/hook-event.js';
 export type { Host, TranscriptFolder } from './host.js';
 export { isImportable, openImport } from './import.js';
+export { utf8Chunks } from './input/bytes.js';
+export { rawRecords } from './input/records.js';

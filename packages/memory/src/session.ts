@@ -9,7 +9,7 @@ import type { Ref } from './history/indexer.js';
 import { readRefs, setRef, type RefOptions } from './history/refs.js';
 import { show, type Shown, type ShowOptions } from './history/show.js';
 import type { ImportOptions, ImportReport } from './import/import.js';
-import { append, type Appended } from './verbs/append.js';
+import { append, appendAll, type Appended } from './verbs/append.js';
 import { bootstrap, type Bootstrap, type BootstrapOptions } from './verbs/bootstrap.js';
 import { capabilities, type Capabilities } from './verbs/capabilities.js';
 import { checkout, type CheckoutOptions } from './verbs/checkout.js';
@@ -46,6 +46,11 @@ export class Session {
   /** Resolves once the event is durable. */
   append(draft: EventDraft): Promise<Appended> {
     return append(this.context, draft);
+  }
+
+  /** Stores the events with one sync, and resolves to their citations. */
+  appendAll(drafts: readonly EventDraft[]): Promise<string[]> {
+    return appendAll(this.context, drafts);
   }
 
   async import(paths: readonly string[], options?: ImportOptions): Promise<ImportReport> {

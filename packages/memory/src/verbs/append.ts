@@ -89,3 +89,14 @@ export async function append(context: SessionContext, draft: EventDraft): Promis
     ...(warnings.length > 0 ? { warnings } : {}),
   };
 }
+
+/** If one draft is refused, none is stored. */
+export async function appendAll(
+  context: SessionContext,
+  drafts: readonly EventDraft[],
+): Promise<string[]> {
+  for (const draft of drafts) await checkDraft(context, draft);
+  const events = await context.write(drafts);
+  context.followInBackground();
+  return events.map((event) => formatCitation(context.id, event));
+}

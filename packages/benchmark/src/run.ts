@@ -1,0 +1,73 @@
+import { cpus, loadavg } from 'node:os';
+import type { Progress } from '@zaxy/memory';
+import { Corpus } from './corpus.js';
+import { round } from './statistics.js';
+import { bm25 } from './systems/bm25.js';
+import { zaxy, type AskOptions } from './systems/zaxy.js';
+import { Tally, type Results } from './tally.js';
+import { countQuestions, readWorkload, type WorkloadOptions } from './workloads/index.js';
+import { Workspace, type WorkspaceOptions } from './workspace.js';
+
+export interface BenchmarkOptions extends WorkloadOptions, WorkspaceOptions, AskOptions {
+  /** In questions. */
+  onProgress?: Progress;
+}
+
+export interface Report<R extends Results = Results> {
+  format: 1;
+  workload: string;
+  generated_at: string;
+  questions: number;
+  /** Passages in all the histories that were asked. */
+  passages: number;
+  setup: Record<string, string | number | boolean>;
+  results: R[];
+}
+
+/** What a reader needs to judge the times by. */
+export function machine(): Report['setup'] {
+  return { node: process.version, cores: cpus().length, load: round(loadavg()[1] ?? 0, 1) };
+}
+
+/** Loads each history into a session of its own, and asks Zaxy and plain BM25 the same questions. */
+export async function runBenchmark(options: BenchmarkOptions): Promise<Report> {
+  const total = await countQuestions(options);
+  const settings = { ...options.settings, PROJECTION_BACKEND: 'builtin' };
+  const workspace = new Workspace({ ...options, settings });
+  const [ours, baseline] = [new Tally('zaxy'), new Tally('bm25')];
+  const counts = { questions: 0, passages: 0 };
+  let done = 0;
+  try {
+    for await (const { content, questions } of readWorkload(options)) {
+      const session = await workspace.load(content);
+      const corpus = await Corpus.read(workspace.logOf(session));
+      for (const question of questions) {
+        await ours.ask(zaxy(session, options), question, corpus);
+        options.onProgress?.(++done, total);
+      }
+      const counted = questions.filter(({ kind }) => kind !== 'removed');
+      if (counted.length === 0) continue;
+      const plain = bm25(corpus);
+      for (const question of counted) await baseline.ask(plain, question, corpus);
+      counts.questions += counted.length;
+      counts.passages += corpus.entries.length;
+    }
+    const { get } = workspace.memory.settings;
+    return {
+      format: 1,
+      workload: options.workload,
+      generated_at: new Date().toISOString(),
+      ...counts,
+      setup: {
+        pooled: options.pooled ?? false,
+        embedding_provider: get('EMBEDDING_PROVIDER') ?? 'none',
+        reranker_provider: get('RERANKER_PROVIDER') ?? 'none',
+        without_signals: options.withoutSignals?.join(',') ?? 'none',
+        ...machine(),
+      },
+      results: [ours.results(), baseline.results()],
+    };
+  } finally {
+    await workspace.close();
+  }
+}

@@ -1,0 +1,84 @@
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { ensureLogFolder, FileLog, sha256 } from '@zaxy/eventloom';
+import { Memory, type Session } from '@zaxy/memory';
+import type { Content } from './model.js';
+
+export type Values = Readonly<Record<string, string | undefined>>;
+
+export interface WorkspaceOptions {
+  /** Keep the loaded sessions here, and use them again. Default: a folder that is removed. */
+  workDir?: string;
+  /** Zaxy's settings by name. They beat the environment. */
+  settings?: Values;
+  onNotice?: (message: string) => void;
+}
+
+/** These would lead to the user's own memory. */
+const OWN_MEMORY = /^(?:EVENTLOOM_|EMBEDDED_GRAPH_PATH$)/;
+
+function withoutOwnMemory(values: Values): Values {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => !OWN_MEMORY.test(name)));
+}
+
+/** A scratch workspace, with a session for each history. */
+export class Workspace {
+  readonly root: string;
+  memory: Memory;
+
+  constructor(private readonly options: WorkspaceOptions) {
+    this.root = resolve(options.workDir ?? mkdtempSync(join(tmpdir(), 'zaxy-benchmark-')));
+    mkdirSync(this.root, { recursive: true });
+    this.memory = this.open();
+  }
+
+  /** A session is named after its content, so a kept one is never used for other data. */
+  async load(content: Content): Promise<Session> {
+    const isInline = 'turns' in content || 'events' in content;
+    const id = `benchmark-${sha256(isInline ? JSON.stringify(content) : crypto.randomUUID()).slice(0, 16)}`;
+    const session = await this.memory.session(id);
+    const loaded = join(this.root, `${id}.loaded`);
+    if (existsSync(loaded)) return session;
+    if ('turns' in content) await this.importTurns(session, content.turns);
+    else if ('files' in content) await session.import(content.files);
+    else if ('events' in content) await session.appendAll(content.events);
+    else {
+      ensureLogFolder(this.memory.settings.eventloomPath);
+      await copyFile(content.log, this.logOf(session).location);
+    }
+    writeFileSync(loaded, '');
+    return session;
+  }
+
+  logOf({ id }: Session): FileLog {
+    return new FileLog(this.memory.settings.eventloomPath, id);
+  }
+
+  async close(): Promise<void> {
+    await this.memory.close();
+    if (!this.options.workDir) rmSync(this.root, { recursive: true, force: true });
+  }
+
+  private open(): Memory {
+    const { settings = {}, onNotice } = this.options;
+    return new Memory({
+      cwd: this.root,
+      exactRoot: true,
+      source: 'benchmark',
+      readOnly: true,
+      env: withoutOwnMemory(process.env),
+      settings: withoutOwnMemory(settings),
+      onNotice,
+    });
+  }
+
+  private async importTurns(session: Session, turns: readonly object[]): Promise<void> {
+    const path = join(this.root, `${session.id}.jsonl`);
+    writeFileSync(path, turns.map((turn) => `${JSON.stringify(turn)}\n`).join(''));
+    const { files } = await session.import([path]).finally(() => rmSync(path));
+    for (const { reason } of files.flatMap(({ problems }) => problems))
+      this.options.onNotice?.(`A turn was not imported: ${reason}`);
+  }
+}
