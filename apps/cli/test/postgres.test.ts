@@ -193,6 +193,17 @@ describe.skipIf(!server)('the store in PostgreSQL', () => {
     await vi.waitUntil(isHealthy, 30_000);
   });
 
+  it('finds a fact by a misspelt word', async () => {
+    const shop = host({
+      PROJECTION_BACKEND: 'pggraph',
+      PGGRAPH_DSN: await scratchDatabase(server),
+    });
+    await shop.file.append([decide('Deploy on Kubernetes'), decide('Use Redis')]);
+    await shop.json('reproject');
+    const checkout = await shop.json('memory', 'checkout', 'kuberntes');
+    expect(checkout.current_facts).toMatchObject([{ entity_name: 'Deploy on Kubernetes' }]);
+  });
+
   it("answers the manual's example queries", async () => {
     const url = await scratchDatabase(server);
     const shop = host({ EVENTLOOM_URL: url, PROJECTION_BACKEND: 'pggraph', PGGRAPH_DSN: url });

@@ -51,6 +51,12 @@ const exactName: Signal =
   (seq) =>
     graph?.exact.some((fact) => fact.seq === seq) ? 1 : 0;
 
+/** A store's guess at a misspelt word. It shares no term with the question, so it lends no support. */
+const nearMiss: Signal =
+  ({ graph, lexical }) =>
+  (seq) =>
+    lexical.passages.share(seq) === 0 && graph?.keyword.some((fact) => fact.seq === seq) ? 0.3 : 0;
+
 const graphLink: Signal =
   ({ graph }) =>
   (seq) =>
@@ -92,7 +98,7 @@ const feedback: Signal =
     1 + 0.5 * Math.tanh(ledger.votes(seq) / 2);
 
 /** A passage's score is the sum of these, times the product of the factors. */
-export const ADDENDS = { words, meaning, conversation, neighbours, exactName, graphLink };
+export const ADDENDS = { words, meaning, conversation, neighbours, exactName, nearMiss, graphLink };
 export const FACTORS = { statedFact, namedSpeaker, ownWords, namedDate, feedback };
 
 export type SignalName = keyof typeof ADDENDS | keyof typeof FACTORS;
