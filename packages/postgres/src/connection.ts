@@ -8,7 +8,7 @@ import type { ConnectionSettings } from './settings.js';
 export type Sql = <Row = never>(text: string, values?: readonly unknown[]) => Promise<Row[]>;
 
 /** How long `close` lets connections say goodbye. A frozen server never answers. */
-const GOODBYE_MS = 250;
+const GOODBYE_MS = 50;
 
 /** Compiling a query that the planner overestimates takes far longer than running it. */
 const NO_JIT = 'SET jit = off';
