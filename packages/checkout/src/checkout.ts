@@ -13,6 +13,7 @@ export interface CheckoutRequest extends Omit<PromptRequest, 'hits' | 'termWeigh
   found: SearchResult;
   warnings: readonly string[];
   detail: boolean;
+  ref?: Checkout['ref'];
 }
 
 /** The model pays for the whole result, not for the prompt alone. */
@@ -133,6 +134,7 @@ export function buildCheckout(request: CheckoutRequest): Checkout {
     diagnostics: diagnosticsFor(request, prompt, useful),
     guidance: guidanceFor(useful ? shown : []),
     warnings: [...request.warnings],
+    ...(request.ref ? { ref: request.ref } : {}),
   };
   trimEnvelope(result);
   if (!request.detail) return result;

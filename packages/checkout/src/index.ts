@@ -12,6 +12,7 @@ export type {
   ContextItem,
   Diagnostics,
   Quality,
+  Ref,
   WorkingSet,
 } from './result.js';
 export { countTokens } from './tokens.js';

@@ -84,6 +84,16 @@ export interface CheckoutDetail {
   retention: { policy: 'current_only' | 'as_of'; superseded_contexts_excluded: number };
 }
 
+/** A named point in history, in the Python tool's fields. */
+export interface Ref {
+  name: string;
+  session_id: string;
+  target_seq: number;
+  target_hash: string;
+  ref_type: string;
+  updated_at: string;
+}
+
 export interface Checkout extends Partial<CheckoutDetail> {
   session_id: string;
   query: string;
@@ -92,4 +102,6 @@ export interface Checkout extends Partial<CheckoutDetail> {
   diagnostics: Diagnostics;
   guidance: Guidance;
   warnings: string[];
+  /** Set when the answer is as at a point in history. */
+  ref?: Ref;
 }

@@ -1,11 +1,10 @@
-import type { Checkout, ContextItem } from '@zaxy/checkout';
+import type { Checkout, ContextItem, Ref } from '@zaxy/checkout';
 import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
 import type { SessionContext } from './context.js';
 import { doctor, type Check, type Diagnosis } from './doctor/doctor.js';
 import { blame, type Blame, type BlameOptions } from './history/blame.js';
 import { diff, type Diff, type DiffOptions } from './history/diff.js';
 import type { LogEntry } from './history/entry.js';
-import type { Ref } from './history/indexer.js';
 import { readRefs, setRef, type RefOptions } from './history/refs.js';
 import { show, type Shown, type ShowOptions } from './history/show.js';
 import type { ImportOptions, ImportReport } from './import/import.js';

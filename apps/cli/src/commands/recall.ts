@@ -8,6 +8,7 @@ interface SearchFlags extends CommonFlags {
   asOf?: string;
   now?: string;
   maxTokens?: number;
+  ref?: string;
 }
 
 const LISTED_CHARACTERS = 300;
@@ -36,6 +37,7 @@ export function addRecall(memory: Command): void {
 
   searchCommand(memory, 'checkout', 'a small, current, cited answer to a question')
     .option('--max-tokens <n>', 'the budget (default: 2000)', wholeNumber)
+    .option('--ref <point>', 'answer as at this ref, citation or date, with nothing learned later')
     .action((words: string[], flags: SearchFlags) =>
       withSession(
         flags,

@@ -21,10 +21,18 @@ export const checkoutTool = defineTool({
     limit: count,
     temporal_filter: asOf,
     now,
+    ref: described(text, 'Answer as at this ref'),
     detail: described(z.optional(z.boolean()), 'Also return the items as data'),
   },
-  run: ({ session }, { query, max_tokens, limit, temporal_filter, now, detail }) =>
-    session.checkout(query, { maxTokens: max_tokens, limit, asOf: temporal_filter, now, detail }),
+  run: ({ session }, { query, max_tokens, limit, temporal_filter, now, detail, ref }) =>
+    session.checkout(query, {
+      maxTokens: max_tokens,
+      limit,
+      asOf: temporal_filter,
+      now,
+      detail,
+      ref,
+    }),
 });
 
 export const queryTool = defineTool({

@@ -117,7 +117,7 @@ export async function diff(context: SessionContext, options: DiffOptions = {}): 
       to_seq: end.seq,
       added,
       truncated: last < end.seq,
-      facts: await factChanges(context, ledger.asRecordedAt(end.seq), start, end),
+      facts: await factChanges(context, ledger.asKnownAt(end.seq), start, end),
     };
   });
 }

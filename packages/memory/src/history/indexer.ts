@@ -1,18 +1,9 @@
+import type { Ref } from '@zaxy/checkout';
 import { vouchersOf, type LogEvent } from '@zaxy/eventloom';
 import { textField } from '@zaxy/projection';
 import { RecordList, type Indexer } from '@zaxy/segments';
 
 export const REF_EVENT = 'memory.ref.updated';
-
-/** A named point in history, in the Python tool's fields. */
-export interface Ref {
-  name: string;
-  session_id: string;
-  target_seq: number;
-  target_hash: string;
-  ref_type: string;
-  updated_at: string;
-}
 
 /** One list, in the order in which refs were set. */
 export const REFS = new RecordList<Ref>('ref');

@@ -1,3 +1,4 @@
+import type { Ref } from '@zaxy/checkout';
 import { FileLog, invalidRequest, tryParseCitation, tryParseTime } from '@zaxy/eventloom';
 import { ZaxyError, type LogEvent } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
@@ -6,7 +7,7 @@ import type { SessionContext } from '../context.js';
 import { endOf } from '../verbs/log.js';
 import { resolveCitation } from '../verbs/resolve.js';
 import { eventsAt } from './entry.js';
-import { REF_EVENT, refOf, REFS, type Ref } from './indexer.js';
+import { REF_EVENT, refOf, REFS } from './indexer.js';
 
 export interface RefOptions {
   /** A ref, a citation, a sequence number or a time. Default: the newest event. */

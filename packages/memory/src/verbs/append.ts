@@ -2,6 +2,7 @@ import { formatCitation, invalidRequest, isObject, messageOf, parseTime } from '
 import { tryParseCitation, type EventDraft, type LogEvent } from '@zaxy/eventloom';
 import { extract, kindOf, textList, type Ledger } from '@zaxy/projection';
 import { presentOf, type SessionContext } from '../context.js';
+import { withFileHashes } from '../history/file-hashes.js';
 import { toReference, type FactReference } from './facts.js';
 import { resolveCitation } from './resolve.js';
 import { similarFacts } from './similar.js';
@@ -67,7 +68,9 @@ function mayCloseFacts(event: LogEvent): boolean {
 
 export async function append(context: SessionContext, draft: EventDraft): Promise<Appended> {
   await checkDraft(context, draft);
-  const [event] = (await context.write([draft])) as [LogEvent];
+  const [event] = (await context.write([withFileHashes(context.services.settings, draft)])) as [
+    LogEvent,
+  ];
   context.followInBackground();
 
   let found: Partial<Appended> = {};

@@ -1,6 +1,7 @@
 import { buildPrompt, toWorkingSet, type WorkingSet } from '@zaxy/checkout';
 import { checkCount } from '../arguments.js';
 import { presentOf, type SessionContext } from '../context.js';
+import { staleMarks } from '../history/file-hashes.js';
 import { currentBranch } from '../settings/git.js';
 import { checkoutCall, type NextCall } from './capabilities.js';
 import { DEFAULT_MAX_TOKENS, MAX_TOKENS } from './checkout.js';
@@ -41,7 +42,15 @@ export async function bootstrap(
 
   const { root, repository } = context.services.settings;
   const branch = repository && currentBranch(repository);
-  const prompt = buildPrompt({ hits: [], termWeights: new Map(), workingSet, maxTokens, branch });
+  const annotate = staleMarks(context.services.settings);
+  const prompt = buildPrompt({
+    hits: [],
+    termWeights: new Map(),
+    workingSet,
+    maxTokens,
+    branch,
+    annotate,
+  });
   return {
     mode: 'session_start',
     session_id: context.id,

@@ -2,7 +2,9 @@ import { buildCheckout, type Checkout } from '@zaxy/checkout';
 import { maskSecrets } from '@zaxy/eventloom';
 import { clip } from '@zaxy/text';
 import { checkCount, MAX_LIMIT } from '../arguments.js';
-import { presentOf, type SessionContext } from '../context.js';
+import type { SessionContext } from '../context.js';
+import { staleMarks } from '../history/file-hashes.js';
+import { viewAt } from '../history/view.js';
 import { currentBranch } from '../settings/git.js';
 import { find, toFindRequest, type FindOptions } from './find.js';
 import { CHECKOUT_QUOTAS, readWorkingSet } from './working-set.js';
@@ -14,6 +16,8 @@ export interface CheckoutOptions extends FindOptions {
   limit?: number;
   /** Also return the prompt's items as data. */
   detail?: boolean;
+  /** Answer as at this ref, citation, sequence number or time, with nothing learned later. */
+  ref?: string;
 }
 
 export const DEFAULT_MAX_TOKENS = 2000;
@@ -33,23 +37,26 @@ export async function checkout(
     options.limit === undefined ? fitting : checkCount(options.limit, 'limit', MAX_LIMIT);
   const request = toFindRequest(query, limit, options);
 
-  const { found, workingSet, isEmpty } = await context.read(async (ledger) => ({
-    found: await find(context, ledger, request),
-    workingSet: await readWorkingSet(
-      context.log,
-      ledger,
-      request.asOf ?? presentOf(ledger),
-      CHECKOUT_QUOTAS,
-    ),
-    isEmpty: ledger.upTo === 0,
-  }));
+  const { found, workingSet, isEmpty, ref } = await context.read(async (newest) => {
+    const { ledger, clock, ref } = await viewAt(context, newest, options.ref);
+    // A store knows only the present.
+    const localOnly = ref !== undefined || request.localOnly;
+    return {
+      found: await find(context, ledger, { ...request, clock, localOnly }),
+      workingSet: await readWorkingSet(context.log, ledger, request.asOf ?? clock, CHECKOUT_QUOTAS),
+      isEmpty: newest.upTo === 0,
+      ref,
+    };
+  });
   const activity = {
     activity: 'checkout',
     query: clip(maskSecrets(request.query), LOGGED_QUERY_LENGTH),
   };
   await context.recordActivity('memory.checkout.completed', activity, isEmpty);
 
-  const { repository } = context.services.settings;
+  const { settings } = context.services;
+  const { repository } = settings;
+  const isPresent = !ref && request.asOf === undefined;
   return buildCheckout({
     session: context.id,
     query: request.query,
@@ -58,6 +65,8 @@ export async function checkout(
     maxTokens,
     asOf: request.asOf,
     branch: repository && currentBranch(repository),
+    annotate: isPresent ? staleMarks(settings) : undefined,
+    ref,
     warnings: [...found.warnings, ...context.takeNotices()],
     detail: options.detail ?? false,
   });

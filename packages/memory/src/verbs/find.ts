@@ -16,7 +16,8 @@ export interface FindOptions {
   withoutSignals?: readonly string[];
 }
 
-export type FindRequest = Omit<SearchRequest, 'clock'> & Pick<FindOptions, 'localOnly'>;
+export type FindRequest = Omit<SearchRequest, 'clock'> &
+  Pick<FindOptions, 'localOnly'> & { clock?: number };
 
 export function toFindRequest(query: string, limit: number, options: FindOptions): FindRequest {
   return {
@@ -45,7 +46,7 @@ export async function find(
       scope: scope ?? { id: '', session: context.id },
       withStore: usesStore ? (read) => projector.lend(read) : undefined,
     },
-    { ...request, clock: presentOf(ledger) },
+    { ...request, clock: request.clock ?? presentOf(ledger) },
   );
   const [damage] = knownDamage(ledger.map);
   if (damage)

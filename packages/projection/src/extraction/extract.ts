@@ -106,7 +106,9 @@ const READERS: Readonly<Record<string, Reader>> = {
     for (const closed of Array.isArray(payload.closed) ? payload.closed : []) {
       const at = isObject(closed) ? tryParseTime(closed.at) : undefined;
       if (!isObject(closed) || typeof closed.seq !== 'number' || at === undefined) continue;
-      found.retirements.push({ at, citation: { seq: closed.seq, hashPrefix: '' } });
+      const by = typeof closed.by === 'number' ? closed.by : undefined;
+      const restated = { by, edge: textField(closed, 'edge') };
+      found.retirements.push({ at, citation: { seq: closed.seq, hashPrefix: '' }, restated });
     }
   },
 };

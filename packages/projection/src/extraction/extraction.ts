@@ -14,9 +14,19 @@ export interface RelationClaim {
   inference: Inference | null;
 }
 
+/** Marks a closing that an erasure keeps in force for an event that it blanked. */
+export interface Restated {
+  /** The event that first stated it. */
+  by?: number;
+  /** With it, only the cited event's edge of this key ends. */
+  edge?: string;
+}
+
 /** What an event ends: the versions of a name, all that another event stated, or an edge. */
 export type Retirement = { at: number } & (
-  { name: string; type?: string } | { citation: Citation } | { relation: RelationClaim }
+  | { name: string; type?: string }
+  | { citation: Citation; restated?: Restated }
+  | { relation: RelationClaim }
 );
 
 /** The text of an event, as it is searched and shown. */

@@ -84,7 +84,7 @@ function retire(retirement: Retirement, seq: number, entry: LedgerEntry, map: Se
     entry.closes.edgeKeys.push(key);
   } else if (retirement.citation.seq < seq) {
     const { seq: target, hashPrefix } = retirement.citation;
-    tables.CITED_CLOSINGS.append(map, target, { ...closing, hashPrefix });
+    tables.CITED_CLOSINGS.append(map, target, { ...closing, hashPrefix, ...retirement.restated });
     entry.closes.seqs.push(target);
   }
 }

@@ -32,11 +32,17 @@ export class Ledger {
     readonly map: SegmentMap,
     readonly session: string,
     readonly upTo: number = map.cursor?.seq ?? 0,
+    private readonly backdatesErasures = false,
   ) {}
 
   /** The ledger as it stood after an earlier event, with nothing learned later. */
   asRecordedAt(seq: number): Ledger {
-    return new Ledger(this.map, this.session, Math.min(seq, this.upTo));
+    return new Ledger(this.map, this.session, Math.min(seq, this.upTo), this.backdatesErasures);
+  }
+
+  /** As `asRecordedAt`, but what an event had closed by then is closed, even if it was erased since. */
+  asKnownAt(seq: number): Ledger {
+    return new Ledger(this.map, this.session, Math.min(seq, this.upTo), true);
   }
 
   entry(seq: number): LedgerEntry | undefined {
@@ -93,7 +99,7 @@ export class Ledger {
     const edge = entry?.edges[ordinal];
     if (!entry || !edge) return undefined;
     const { key, ...ends } = edge;
-    const ending = this.closeByCitation(seq, entry, this.edgeTimeline(key).get(seq) ?? null);
+    const ending = this.closeByCitation(seq, entry, this.edgeTimeline(key).get(seq) ?? null, key);
     const citation = formatCitation(this.session, { seq, hash: entry.hash });
     return { seq, ordinal, citation, ...ends, validFrom: entry.from, validTo: ending?.at ?? null };
   }
@@ -250,8 +256,11 @@ export class Ledger {
     seq: number,
     { hash, from }: { hash: string; from: number },
     ending: Ending | null,
+    edgeKey?: string,
   ): Ending | null {
     return tables.CITED_CLOSINGS.all(this.map, seq)
+      .filter(({ edge }) => edge === undefined || edge === edgeKey)
+      .map((each) => (this.backdatesErasures && each.by ? { ...each, seq: each.by } : each))
       .filter((closing) => closing.seq <= this.upTo && hash.startsWith(closing.hashPrefix))
       .reduce((soonest, closing) => endSooner(from, soonest, closing), ending);
   }

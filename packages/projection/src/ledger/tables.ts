@@ -1,5 +1,6 @@
 import type { JsonObject } from '@zaxy/eventloom';
 import { RecordList } from '@zaxy/segments';
+import type { Restated } from '../extraction/extraction.js';
 import type { Entity, Inference } from '../model.js';
 import type { Closing, Opening } from '../temporal.js';
 
@@ -32,7 +33,7 @@ export interface NamedClosing extends Closing {
   exceptId?: string;
 }
 
-export interface CitedClosing extends Closing {
+export interface CitedClosing extends Closing, Restated {
   hashPrefix: string;
 }
 

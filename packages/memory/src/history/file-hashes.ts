@@ -1,0 +1,102 @@
+import { closeSync, constants, fstatSync, openSync, realpathSync } from 'node:fs';
+import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { Annotate } from '@zaxy/checkout';
+import { isObject, readBytes, sha256, systemCodeOf, type EventDraft } from '@zaxy/eventloom';
+import type { JsonObject } from '@zaxy/eventloom';
+import { kindOf, RULES, textList } from '@zaxy/projection';
+import type { Settings } from '../settings/settings.js';
+
+/** A file as it was when a fact was recorded. The path is relative to the workspace. */
+interface FileHash {
+  path: string;
+  sha256: string;
+  bytes: number;
+}
+
+const MAX_FILES = 20;
+const MAX_FILE_BYTES = 8 << 20;
+/** Types whose `path` or `files` say where something happened, and are no claim about content. */
+const NOT_CLAIMS = /^(?:transcript|memory|hook|inference)\./;
+
+/** The way from a folder to a path inside it, with forward slashes. */
+function inside(folder: string, path: string): string | undefined {
+  const way = relative(folder, path).split(sep);
+  return way[0] === '..' || isAbsolute(way.join(sep)) ? undefined : way.join('/');
+}
+
+/** The workspace in the working tree at hand: a linked worktree shares the memory, not the files. */
+function treeOf({ root, repository }: Settings): string {
+  if (!repository || inside(repository.root, root) !== undefined) return root;
+  const way = inside(repository.mainRoot, root);
+  return way === undefined ? root : join(repository.root, way);
+}
+
+/** Undefined unless the path leads, through any links, to a regular file in the tree. */
+function withFile<T>(
+  tree: string,
+  path: string,
+  use: (fd: number, size: number) => T,
+): T | undefined {
+  try {
+    const real = realpathSync(resolve(tree, path));
+    if (inside(realpathSync(tree), real) === undefined) return undefined;
+    // Without the flag, opening a named pipe would wait for a writer.
+    const fd = openSync(real, constants.O_RDONLY | constants.O_NONBLOCK);
+    try {
+      const stats = fstatSync(fd);
+      return stats.isFile() ? use(fd, stats.size) : undefined;
+    } finally {
+      closeSync(fd);
+    }
+  } catch (error) {
+    // Stored names are free text, so one that names no readable file is no fault.
+    if (systemCodeOf(error)) return undefined;
+    throw error;
+  }
+}
+
+function hashOf(settings: Settings, name: string): FileHash | undefined {
+  const tree = treeOf(settings);
+  for (const full of [resolve(tree, name), resolve(settings.cwd, name)]) {
+    const path = inside(tree, full) ?? inside(settings.root, full);
+    if (path === undefined) continue;
+    const hash = withFile(tree, path, (fd, bytes) =>
+      bytes > MAX_FILE_BYTES ? undefined : { path, sha256: sha256(readBytes(fd, 0, bytes)), bytes },
+    );
+    if (hash) return hash;
+  }
+  return undefined;
+}
+
+/** Adds `file_hashes` to a fact or a note that names files of the workspace. */
+export function withFileHashes(settings: Settings, draft: EventDraft): EventDraft {
+  const { type, payload } = draft;
+  if (!isObject(payload) || payload.file_hashes !== undefined || NOT_CLAIMS.test(type))
+    return draft;
+  if (kindOf(RULES[type]?.entityType ?? 'event') !== 'knowledge') return draft;
+  const names = new Set([payload.files, payload.file, payload.path].flatMap(textList));
+  const hashes = [...names].slice(0, MAX_FILES).flatMap((name) => hashOf(settings, name) ?? []);
+  return hashes.length > 0 ? { ...draft, payload: { ...payload, file_hashes: hashes } } : draft;
+}
+
+function recordedHashes({ file_hashes: list }: JsonObject): FileHash[] {
+  return (Array.isArray(list) ? list.slice(0, MAX_FILES) : []).flatMap((each) => {
+    const { path, sha256: hash, bytes } = isObject(each) ? each : {};
+    const isWhole =
+      typeof path === 'string' && typeof hash === 'string' && typeof bytes === 'number';
+    return isWhole ? { path, sha256: hash, bytes } : [];
+  });
+}
+
+/** Marks facts whose files have changed or gone. It reads a file once, and only if its size is unchanged. */
+export function staleMarks(settings: Settings): Annotate {
+  const tree = treeOf(settings);
+  const hashes = new Map<string, string>();
+  const isUnchanged = ({ path, sha256: recorded, bytes }: FileHash): boolean | undefined =>
+    withFile(tree, path, (fd, size) => {
+      if (size !== bytes || size > MAX_FILE_BYTES) return false;
+      if (!hashes.has(path)) hashes.set(path, sha256(readBytes(fd, 0, size)));
+      return hashes.get(path) === recorded;
+    });
+  return ({ event }) => (recordedHashes(event.payload).every(isUnchanged) ? [] : ['may be stale']);
+}
