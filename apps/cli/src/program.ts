@@ -14,6 +14,7 @@ import { addReproject } from './commands/reproject.js';
 import { addServe } from './commands/serve.js';
 import { addShow } from './commands/show.js';
 import { addStatus } from './commands/status.js';
+import { addToken } from './commands/token.js';
 import { addVerify } from './commands/verify.js';
 import { VERSION } from './version.js';
 
@@ -28,6 +29,7 @@ export function createProgram(): Command {
   addInit(program);
   addImport(program);
   addServe(program);
+  addToken(program);
 
   const memory = program.command('memory').description('read and write memory');
   addRecall(memory);

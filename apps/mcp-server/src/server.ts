@@ -2,13 +2,25 @@
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
+import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { toZaxyError, ZaxyError } from '@zaxy/eventloom';
-import type { Memory } from '@zaxy/memory';
+import { assertSafeToServe, type Memory } from '@zaxy/memory';
+import { assertAllowed, mayUse, sessionOf, type Access } from './access.js';
 import { inputSchemaOf, parseArguments, type Effect } from './tool.js';
 import { TOOLS } from './tools/index.js';
 
 export interface ServerOptions {
   version: string;
+}
+
+export type Outcome = { tool: string; session?: string } & (
+  { result: unknown; error?: undefined } | { error: ZaxyError }
+);
+
+interface Client {
+  access: Access;
+  /** Makes the reply to a call that is under way. */
+  reply: (call: Promise<Outcome>) => Promise<CallToolResult>;
 }
 
 const INSTRUCTIONS = `Zaxy is this project's memory across conversations.
@@ -22,10 +34,8 @@ const ANNOTATIONS: Record<Effect, ToolAnnotations> = {
   destructive: { destructiveHint: true, openWorldHint: false },
 };
 
-const asText = (value: unknown): { type: 'text'; text: string } => ({
-  type: 'text',
-  text: JSON.stringify(value),
-});
+/** A stateless transport needs a server for each request, and each would build its own validator. */
+let jsonSchemaValidator: AjvJsonSchemaValidator | undefined;
 
 /** A list has no field for warnings, so they ride on its first item. */
 function withWarnings(result: unknown, warnings: string[]): unknown {
@@ -35,38 +45,44 @@ function withWarnings(result: unknown, warnings: string[]): unknown {
 
 async function callTool(
   memory: Memory,
+  access: Access,
   name: string,
   rawArguments: Record<string, unknown>,
-): Promise<CallToolResult> {
+): Promise<Outcome> {
+  const call: { tool: string; session?: string } = { tool: name.slice(0, 80) };
   try {
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool) {
-      throw new ZaxyError(
-        'unknown_tool',
-        `There is no tool ${JSON.stringify(name.slice(0, 80))}.`,
-        {
-          remediation: `Use one of ${TOOLS.map((each) => each.name).join(', ')}.`,
-        },
-      );
+      throw new ZaxyError('unknown_tool', `There is no tool ${JSON.stringify(call.tool)}.`, {
+        remediation: `Use one of ${TOOLS.map((each) => each.name).join(', ')}.`,
+      });
     }
     const args = parseArguments(tool, rawArguments);
-    const session = await memory.session((args.session_id ?? args.thread) as string | undefined);
+    assertAllowed(access, tool, args, memory.settings);
+    const session = await memory.session(sessionOf(access, args));
+    call.session = session.id;
     const warnings: string[] = [];
     const result = await tool.run({ session, warn: (warning) => warnings.push(warning) }, args);
-    return { content: [asText(withWarnings(result, warnings))] };
+    return { ...call, result: withWarnings(result, warnings) };
   } catch (error) {
-    return { isError: true, content: [asText({ error: toZaxyError(error) })] };
+    return { ...call, error: toZaxyError(error) };
   }
 }
 
-/** An MCP server over a memory, not yet connected to a transport. */
-export function createServer(memory: Memory, { version }: ServerOptions): Server {
+export function toReply(outcome: Outcome, revise = (body: unknown) => body): CallToolResult {
+  const body = outcome.error ? { error: outcome.error.toJSON() } : outcome.result;
+  const content = [{ type: 'text' as const, text: JSON.stringify(revise(body)) }];
+  return outcome.error ? { isError: true, content } : { content };
+}
+
+export function serverFor({ access, reply }: Client, memory: Memory, version: string): Server {
+  jsonSchemaValidator ??= new AjvJsonSchemaValidator();
   const server = new Server(
     { name: 'zaxy-memory', version },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({
-    tools: TOOLS.map((tool) => ({
+    tools: TOOLS.filter((tool) => mayUse(access, tool)).map((tool) => ({
       name: tool.name,
       description: tool.description,
       inputSchema: inputSchemaOf(tool),
@@ -74,7 +90,13 @@ export function createServer(memory: Memory, { version }: ServerOptions): Server
     })),
   }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
-    callTool(memory, params.name, params.arguments ?? {}),
+    reply(callTool(memory, access, params.name, params.arguments ?? {})),
   );
   return server;
+}
+
+/** An MCP server over a memory, for a trusted client, not yet connected to a transport. */
+export function createServer(memory: Memory, { version }: ServerOptions): Server {
+  assertSafeToServe(memory.settings);
+  return serverFor({ access: {}, reply: async (call) => toReply(await call) }, memory, version);
 }

@@ -16,11 +16,18 @@ export interface Tool {
   description: string;
   effect: Effect;
   input: z.ZodMiniObject;
+  /** Whether the call needs `MCP_ADMIN_TOKEN`, when that is set. */
+  needsAdmin(args: Record<string, unknown>): boolean;
   run(call: ToolCall, args: Record<string, unknown>): Promise<unknown>;
 }
 
-interface ToolDefinition<Shape extends z.core.$ZodShape> extends Omit<Tool, 'input' | 'run'> {
+interface ToolDefinition<Shape extends z.core.$ZodShape> extends Omit<
+  Tool,
+  'input' | 'needsAdmin' | 'run'
+> {
   input: Shape;
+  /** Whether all its calls need the admin token, or which do. Default: all, if it is destructive. */
+  admin?: boolean | ((args: z.infer<z.ZodMiniObject<Shape>>) => boolean);
   run: (call: ToolCall, args: z.infer<z.ZodMiniObject<Shape>>) => Promise<unknown>;
 }
 
@@ -37,10 +44,13 @@ export function described<T extends z.ZodMiniType>(schema: T, description: strin
 export function defineTool<Shape extends z.core.$ZodShape>(
   definition: ToolDefinition<Shape>,
 ): Tool {
+  const { admin = definition.effect === 'destructive', input, ...rest } = definition;
+  const adminToken = admin === true ? { admin_token: text } : {};
   return {
-    ...definition,
-    input: z.strictObject({ ...definition.input, session_id: text }),
-  } as Tool;
+    ...rest,
+    input: z.strictObject({ ...input, ...adminToken, session_id: text }),
+    needsAdmin: typeof admin === 'function' ? admin : () => admin,
+  };
 }
 
 type Property = Record<string, unknown>;

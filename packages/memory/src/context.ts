@@ -21,6 +21,8 @@ export interface Services {
   longLived: boolean;
   /** Whether reads leave no activity record. */
   readOnly: boolean;
+  /** Whether callers are on other machines, and so must not learn of this one's files. */
+  remote: boolean;
   onNotice: (message: string) => void;
   onIndexProgress: Progress | undefined;
 }

@@ -32,3 +32,7 @@ export type { Replay } from './verbs/replay.js';
 export type { Reprojected, ReprojectOptions } from './verbs/reproject.js';
 export type { GraphStatus, SessionStatus } from './verbs/status.js';
 export type { SessionVerification } from './verbs/verify.js';
+export { productionDoctor } from './doctor/production.js';
+export { assertSafeToServe, isLocalHost, isProduction } from './settings/production.js';
+export type { TokenInfo, TokenRequest, Tokens } from './tokens.js';
+export { onlyRetires } from './verbs/retires.js';

@@ -1,5 +1,6 @@
 import { FileLogRepository, type LogRepository } from '@zaxy/eventloom';
 import { loadOptional } from './optional.js';
+import { assertSafeDatabases } from './settings/production.js';
 import type { Settings } from './settings/settings.js';
 
 interface DatabaseLogModule {
@@ -7,6 +8,7 @@ interface DatabaseLogModule {
 }
 
 export async function openDatabaseLogs(url: string, settings: Settings): Promise<LogRepository> {
+  assertSafeDatabases(settings);
   const { createLogRepository } = await loadOptional<DatabaseLogModule>(
     '@zaxy/eventloom-pg',
     'A log in PostgreSQL',
@@ -20,7 +22,7 @@ export async function openLogs(
   onNotice: (message: string, session: string) => void,
 ): Promise<LogRepository> {
   const url = settings.get('EVENTLOOM_URL');
-  return url
-    ? openDatabaseLogs(url, settings)
-    : new FileLogRepository(settings.eventloomPath, { onNotice });
+  if (url) return openDatabaseLogs(url, settings);
+  assertSafeDatabases(settings);
+  return new FileLogRepository(settings.eventloomPath, { onNotice });
 }

@@ -1,4 +1,4 @@
-import { assertSessionId, type LogRepository } from '@zaxy/eventloom';
+import { assertSessionId, invalidRequest, type LogRepository } from '@zaxy/eventloom';
 import { Backend } from './backend.js';
 import { SessionContext, type Progress, type Services } from './context.js';
 import type { CopyResult } from './database/copy-log.js';
@@ -7,6 +7,7 @@ import { transfer } from './database/transfer.js';
 import { openLogs } from './logs.js';
 import { Session } from './session.js';
 import { Settings, type SettingsOptions } from './settings/settings.js';
+import { TOKEN_LOG, Tokens } from './tokens.js';
 import type { GraphStatus, SessionStatus } from './verbs/status.js';
 
 export interface MemoryOptions extends SettingsOptions {
@@ -16,6 +17,8 @@ export interface MemoryOptions extends SettingsOptions {
   longLived?: boolean;
   /** Leave no activity record of checkouts and bootstraps. */
   readOnly?: boolean;
+  /** Callers are on other machines: no call reads the workspace's files or learns of its other sessions. */
+  remote?: boolean;
   /** Told of long catch-ups of the local index, in events. */
   onIndexProgress?: Progress;
 }
@@ -36,6 +39,8 @@ const MAX_OPEN_SESSIONS = 64;
 /** A workspace's memory. It creates nothing on disk until the first write. */
 export class Memory {
   readonly settings: Settings;
+  /** The tokens with which remote clients reach this memory. */
+  readonly tokens = new Tokens(async () => (await this.openLogs()).open(TOKEN_LOG));
   private readonly services: Services;
   private readonly contexts = new Map<string, SessionContext>();
   private logs: Promise<LogRepository> | undefined;
@@ -49,6 +54,7 @@ export class Memory {
       source: options.source ?? 'library',
       longLived: options.longLived ?? false,
       readOnly: options.readOnly ?? false,
+      remote: options.remote ?? false,
       onNotice: options.onNotice ?? (() => undefined),
       onIndexProgress: options.onIndexProgress,
     };
@@ -62,7 +68,7 @@ export class Memory {
   }
 
   async sessionIds(): Promise<string[]> {
-    return (await this.openLogs()).sessions();
+    return (await (await this.openLogs()).sessions()).filter((id) => id !== TOKEN_LOG);
   }
 
   async status(): Promise<WorkspaceStatus> {
@@ -113,6 +119,10 @@ export class Memory {
 
   private async context(id: string): Promise<SessionContext> {
     assertSessionId(id);
+    // Some file systems ignore case.
+    if (id.toLowerCase() === TOKEN_LOG) {
+      throw invalidRequest(`The session id ${TOKEN_LOG} is reserved.`, 'Choose another.');
+    }
     const logs = await this.openLogs();
     const context = this.contexts.get(id) ?? new SessionContext(this.services, logs.open(id));
     // Inserting it again keeps the map in order of use.

@@ -1,6 +1,6 @@
-import type { Diagnosis } from '@zaxy/memory';
+import { isProduction, productionDoctor, type Diagnosis } from '@zaxy/memory';
 import type { Command } from 'commander';
-import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
 import { report } from '../output.js';
 
 function describe({ checks }: Diagnosis): string[] {
@@ -11,12 +11,16 @@ function describe({ checks }: Diagnosis): string[] {
 }
 
 export function addDoctor(program: Command): void {
-  memoryCommand(program, 'doctor', 'check the set-up, and say how to fix what is wrong').action(
-    (flags: CommonFlags) =>
-      withSession(flags, async (session) => {
-        const diagnosis = await session.doctor();
+  memoryCommand(program, 'doctor', 'check the set-up, and say how to fix what is wrong')
+    .option('--production', 'also check passwords, tokens and TLS, as ZAXY_ENV=production does')
+    .action((flags: CommonFlags & { production?: boolean }) =>
+      withMemory(flags, async (memory) => {
+        const diagnosis =
+          flags.production || isProduction(memory.settings)
+            ? await productionDoctor(memory)
+            : await (await memory.session()).doctor();
         report(flags, diagnosis, describe);
         if (!diagnosis.ok) process.exitCode = 1;
       }),
-  );
+    );
 }

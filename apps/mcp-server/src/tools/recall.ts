@@ -75,6 +75,7 @@ export const replayTool = defineTool({
   name: 'memory_replay',
   description: 'Audit: verify the log and return up to 1000 raw events, superseded ones too.',
   effect: 'read',
-  input: { from_seq: count, admin_token: text },
+  admin: true,
+  input: { from_seq: count },
   run: ({ session }, { from_seq }) => session.replay(from_seq),
 });

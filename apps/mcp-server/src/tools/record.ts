@@ -1,4 +1,4 @@
-import { FEEDBACK_KINDS } from '@zaxy/memory';
+import { FEEDBACK_KINDS, onlyRetires } from '@zaxy/memory';
 import * as z from 'zod/mini';
 import { defineTool, described, text } from '../tool.js';
 
@@ -28,6 +28,7 @@ Other types are searchable too. Any payload may add supersedes (the name or cita
     payload: z.record(z.string(), z.unknown()),
     thread: described(text, 'Same as session_id'),
   },
+  admin: ({ event_type, actor, payload }) => onlyRetires({ type: event_type, actor, payload }),
   run: ({ session }, { event_type, actor, payload }) =>
     session.append({ type: event_type, actor, payload }),
 });
@@ -40,7 +41,6 @@ export const invalidateTool = defineTool({
     ...target,
     invalid_at: described(text, 'ISO time, default now'),
     reason: text,
-    admin_token: text,
   },
   run: ({ session }, { citation, entity_name, entity_type, invalid_at, reason }) =>
     session.invalidate({

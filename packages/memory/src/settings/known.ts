@@ -14,6 +14,7 @@ const KINDS: Readonly<Record<string, SettingKind>> = {
   EVENTLOOM_URL: { secret: true },
   ZAXY_NAMESPACE: { safe: true },
   ZAXY_DOMAIN: { safe: true },
+  ZAXY_ENV: { safe: ['production'] },
   LOG_LEVEL: { safe: true },
   PROJECTION_BACKEND: { safe: ['builtin', 'embedded', 'kuzu'] },
   EMBEDDED_GRAPH_PATH: { path: true },
@@ -24,6 +25,8 @@ const KINDS: Readonly<Record<string, SettingKind>> = {
   OPENAI_API_KEY: { secret: true },
   MCP_REMOTE_AUTH_TOKEN: { secret: true },
   MCP_ADMIN_TOKEN: { secret: true },
+  MCP_TLS_CERT: { secret: true },
+  MCP_TLS_KEY: { secret: true },
   PATHLIGHT_ACCESS_TOKEN: { secret: true },
 };
 

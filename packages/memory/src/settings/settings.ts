@@ -70,7 +70,13 @@ export class Settings {
     const value = this.first(name);
     const file =
       value === undefined && kindOfSetting(name).secret ? this.first(`${name}_FILE`) : undefined;
-    return file === undefined ? value : readTextFile(file).trim();
+    if (file === undefined) return value;
+    const secret = readTextFile(file).trim();
+    if (secret) return secret;
+    // Taken as unset, an empty token file would turn its guard off.
+    throw new ZaxyError('invalid_settings', `${name}_FILE names an empty file, ${file}.`, {
+      remediation: `Put the value in it, or unset ${name}_FILE.`,
+    });
   };
 
   get domain(): string {
