@@ -131,6 +131,7 @@ export class Memory {
     for (const [oldest, idle] of this.contexts) {
       if (this.contexts.size <= MAX_OPEN_SESSIONS) break;
       idle.index.close();
+      idle.projector.stopRetrying();
       this.contexts.delete(oldest);
     }
     return context;

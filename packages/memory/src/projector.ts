@@ -21,6 +21,7 @@ type ReadLedger = <T>(read: (ledger: Ledger) => Promise<T>) => Promise<T>;
 export class Projector {
   private running: Promise<void> | undefined;
   private timer: NodeJS.Timeout | undefined;
+  private retries = true;
   private readonly closing = new AbortController();
 
   constructor(
@@ -65,8 +66,15 @@ export class Projector {
     this.timer = setTimeout(() => {
       this.timer = undefined;
       // Nobody waits for this run. The next checkout meets the same failure and reports it.
-      this.level().catch(() => this.followSoon(RETRY_DELAY_MS));
+      this.level().catch(() => {
+        if (this.retries) this.followSoon(RETRY_DELAY_MS);
+      });
     }, delay).unref();
+  }
+
+  /** For a session that is out of use, which a retry timer would keep in memory. */
+  stopRetrying(): void {
+    this.retries = false;
   }
 
   close(): void {

@@ -48,6 +48,7 @@ export class LogIndex {
   /** Replaced maps stay open until the reads that began on them have ended. */
   private retired: SegmentMap[] = [];
   private readers = 0;
+  private closed = false;
   private queue: Promise<unknown> = Promise.resolve();
   private witnessChecked = false;
   private readonly format: string;
@@ -69,12 +70,14 @@ export class LogIndex {
       this.notice(`${error.message} It was rebuilt from the log.`);
       return await read(await this.inTurn(() => this.advanceLocked(true)));
     } finally {
-      if (--this.readers === 0) for (const map of this.retired.splice(0)) map.close();
+      this.readers--;
+      this.release();
     }
   }
 
   async rebuild(): Promise<void> {
     await this.inTurn(() => this.advanceLocked(true));
+    this.release();
   }
 
   /** Reports, once, a log that lacks the newest head ever noted. */
@@ -90,9 +93,16 @@ export class LogIndex {
     writeWitness(this.options.directory, head);
   }
 
+  /** Reads under way and later ones still work, and leave no file open. */
   close(): void {
-    this.adopt(undefined);
-    if (this.readers === 0) for (const map of this.retired.splice(0)) map.close();
+    this.closed = true;
+    this.release();
+  }
+
+  private release(): void {
+    if (this.readers > 0) return;
+    if (this.closed) this.adopt(undefined);
+    for (const map of this.retired.splice(0)) map.close();
   }
 
   private inTurn<T>(work: () => Promise<T>): Promise<T> {
