@@ -17,12 +17,18 @@ import { initialise } from './verbs/init.js';
 import { invalidate, type Invalidated, type InvalidateRequest } from './verbs/invalidate.js';
 import { follow, log, type FollowOptions, type LogOptions, type LogPage } from './verbs/log.js';
 import {
+  neighbourhood,
+  type Neighbourhood,
+  type NeighbourhoodTarget,
+} from './verbs/neighbourhood.js';
+import {
   query,
   verbatim,
   type QueryOptions,
   type QueryResult,
   type VerbatimItem,
 } from './verbs/query.js';
+import { recentFacts, type RecentFact, type RecentFactsOptions } from './verbs/recent-facts.js';
 import { replay, type Replay } from './verbs/replay.js';
 import { reproject, type Reprojected, type ReprojectOptions } from './verbs/reproject.js';
 import { resolveCitation } from './verbs/resolve.js';
@@ -124,6 +130,15 @@ export class Session {
 
   verify(): Promise<SessionVerification> {
     return verify(this.context);
+  }
+
+  /** A fact's surroundings in the graph, over all of time. */
+  neighbourhood(target: NeighbourhoodTarget): Promise<Neighbourhood> {
+    return neighbourhood(this.context, target);
+  }
+
+  recentFacts(options?: RecentFactsOptions): Promise<{ facts: RecentFact[] }> {
+    return recentFacts(this.context, options);
   }
 
   reproject(options?: ReprojectOptions): Promise<Reprojected> {

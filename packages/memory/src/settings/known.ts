@@ -13,6 +13,7 @@ const KINDS: Readonly<Record<string, SettingKind>> = {
   EVENTLOOM_THREAD: { safe: true },
   EVENTLOOM_URL: { secret: true },
   ZAXY_NAMESPACE: { safe: true },
+  ZAXY_DASHBOARD_TOKEN: { secret: true },
   ZAXY_DOMAIN: { safe: true },
   ZAXY_ENV: { safe: ['production'] },
   LOG_LEVEL: { safe: true },
