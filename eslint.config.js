@@ -21,7 +21,7 @@ const optionalPackages = ['projection-*', 'eventloom-pg', 'models-local', 'bench
 const untyped = ['**/*.js', '**/*.test.ts', '**/test/**'];
 
 export default ts.config(
-  { ignores: ['**/dist/', '.nx/'] },
+  { ignores: ['**/dist/', '**/assets/', '.nx/'] },
   js.configs.recommended,
   ts.configs.strictTypeChecked,
   {

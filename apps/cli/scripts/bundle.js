@@ -3,6 +3,7 @@ import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import '../../../packages/checkout/scripts/build-vocabulary.js';
+import '../../dashboard/scripts/build-page.js';
 
 const root = join(import.meta.dirname, '..');
 const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
@@ -27,3 +28,4 @@ await build({
   logLevel: 'warning',
 });
 cpSync(join(root, '../../packages/checkout/assets'), join(root, 'assets'), { recursive: true });
+cpSync(join(root, '../dashboard/assets'), join(root, 'assets'), { recursive: true });

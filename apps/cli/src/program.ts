@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { addBenchmark } from './commands/benchmark.js';
 import { addBlame } from './commands/blame.js';
+import { addDashboard } from './commands/dashboard.js';
 import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
 import { addImport } from './commands/import.js';
@@ -30,6 +31,7 @@ export function createProgram(): Command {
   addImport(program);
   addServe(program);
   addToken(program);
+  addDashboard(program);
 
   const memory = program.command('memory').description('read and write memory');
   addRecall(memory);

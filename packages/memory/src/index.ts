@@ -24,6 +24,7 @@ export type { Appended } from './verbs/append.js';
 export type { Bootstrap, BootstrapOptions } from './verbs/bootstrap.js';
 export type { Capabilities } from './verbs/capabilities.js';
 export type { CheckoutOptions } from './verbs/checkout.js';
+export { FACTOR_SIGNALS } from './verbs/factor-signals.js';
 export { FEEDBACK_KINDS } from './verbs/feedback.js';
 export type { FeedbackRecorded, FeedbackRequest } from './verbs/feedback.js';
 export type { Invalidated, InvalidateRequest } from './verbs/invalidate.js';

@@ -60,6 +60,11 @@ export class Memory {
     };
   }
 
+  /** Whether reads leave no activity record. */
+  get readOnly(): boolean {
+    return this.services.readOnly;
+  }
+
   /** Default: the workspace's own session. */
   async session(id?: string): Promise<Session> {
     return new Session(

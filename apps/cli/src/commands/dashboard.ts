@@ -1,0 +1,53 @@
+import { once } from 'node:events';
+import { statSync } from 'node:fs';
+import { InvalidArgumentError, type Command } from 'commander';
+import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { report } from '../output.js';
+
+interface DashboardFlags extends CommonFlags {
+  workspace?: string;
+  domain?: string;
+  host: string;
+  port: number;
+  allowHost?: string[];
+}
+
+function portNumber(value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
+  throw new InvalidArgumentError('It must be a whole number from 0 to 65535.');
+}
+
+function folder(value: string): string {
+  if (statSync(value, { throwIfNoEntry: false })?.isDirectory()) return value;
+  throw new InvalidArgumentError('There is no such folder.');
+}
+
+async function run(flags: DashboardFlags): Promise<void> {
+  const { startDashboard } = await import('@zaxy/dashboard');
+  const { host, port, allowHost: allowedHosts } = flags;
+  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  await withSession(
+    flags,
+    async (session, memory) => {
+      const dashboard = await startDashboard(memory, { host, port, allowedHosts });
+      report(
+        flags,
+        { url: dashboard.url, session_id: session.id },
+        ({ url }) => `The memory of ${session.id}, read-only: ${url}\nPress Ctrl+C to stop.`,
+      );
+      await stopped;
+      dashboard.close();
+    },
+    { readOnly: true, cwd: flags.workspace, settings: { ZAXY_DOMAIN: flags.domain } },
+  );
+}
+
+export function addDashboard(program: Command): void {
+  memoryCommand(program, 'dashboard', 'look through memory in a browser')
+    .option('--workspace <folder>', 'the project (default: the current folder)', folder)
+    .option('--domain <name>', 'names the default session, <name>-default')
+    .option('--host <address>', 'beyond loopback, needs ZAXY_DASHBOARD_TOKEN', '127.0.0.1')
+    .option('--port <number>', '0 takes any free one', portNumber, 8765)
+    .option('--allow-host <name...>', 'further host names to answer under')
+    .action(run);
+}

@@ -1,0 +1,130 @@
+import type { LogEntry } from '@zaxy/memory';
+import type { VNode } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { figure, minute, shortCitation } from '../format.js';
+import { Badge, Kind, Summary } from '../parts.js';
+import { amend, go } from '../route.js';
+import type { Range, Rows } from './rows.js';
+
+const ROW = 44;
+const OVERSCAN = 6;
+/** Browsers cap an element's height. Past this one, a pixel of scrolling covers more of the list. */
+const MAX_HEIGHT = 8_000_000;
+
+interface ListProps {
+  rows: Rows;
+  /** The event that is open. */
+  openSeq: number;
+  onRange: (range: Range) => void;
+}
+
+function Cells({ entry }: { entry: LogEntry }): VNode {
+  return (
+    <>
+      <span class="seq">{figure(entry.seq)}</span>
+      <Kind type={entry.type} />
+      <span class="summary">
+        {!entry.integrity_ok && <Badge tone="bad">Seal broken</Badge>}
+        {entry.erased && <Badge tone="plain">Erased</Badge>}
+        {entry.type === 'transcript.turn' ? entry.summary : <Summary text={entry.summary} />}
+      </span>
+      <span class="actor">{entry.actor}</span>
+      <time>{minute(entry.timestamp)}</time>
+    </>
+  );
+}
+
+/** Only the rows in view exist. Hand-written: rows of one height need no more than a division. */
+export function EventList({ rows, openSeq, onRange }: ListProps): VNode {
+  const scroller = useRef<HTMLDivElement>(null);
+  const [{ top, height }, setView] = useState({ top: 0, height: 0 });
+  const [cursor, setCursor] = useState(0);
+  const measure = (): void =>
+    setView({ top: scroller.current?.scrollTop ?? 0, height: scroller.current?.clientHeight ?? 0 });
+
+  const full = rows.count * ROW;
+  const scale = full > MAX_HEIGHT ? (full - height) / (MAX_HEIGHT - height) : 1;
+  const offset = top * scale;
+  const first = Math.max(0, Math.floor(offset / ROW) - OVERSCAN);
+  const last = Math.min(rows.count - 1, Math.ceil((offset + height) / ROW) + OVERSCAN);
+  const scrollTo = (to: number): void => {
+    scroller.current?.scrollTo(0, to / scale);
+    measure();
+  };
+
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(measure);
+    if (scroller.current) observer.observe(scroller.current);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => onRange([first, last]), [first, last]);
+
+  // New events arrive at the top, and must not move what is being read further down.
+  const arrived = useRef(rows.arrived);
+  useLayoutEffect(() => {
+    const added = rows.arrived - arrived.current;
+    arrived.current = rows.arrived;
+    if (added > 0 && top > 0) scrollTo(offset + added * ROW);
+    if (cursor > 0) setCursor(Math.max(0, cursor + added));
+  }, [rows.arrived]);
+
+  const open = (index: number, navigate = go): void => {
+    const entry = rows.at(index);
+    if (entry) navigate({ event: shortCitation(entry.citation) });
+  };
+  const page = Math.floor(height / ROW);
+  const moves: Record<string, number> = {
+    ...{ ArrowDown: 1, j: 1, ArrowUp: -1, k: -1 },
+    ...{ PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity },
+  };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === 'Enter') open(cursor);
+    const move = moves[event.key];
+    if (move === undefined) return;
+    event.preventDefault();
+    const from = cursor < first || cursor > last ? Math.ceil(offset / ROW) : cursor;
+    const next = Math.max(0, Math.min(rows.count - 1, from + move));
+    setCursor(next);
+    scrollTo(Math.max((next + 1) * ROW - height, Math.min(offset, next * ROW)));
+    if (openSeq) open(next, amend);
+  };
+
+  const row = (index: number): VNode => {
+    const entry = rows.at(index);
+    return (
+      <div
+        key={index}
+        id={`row-${index}`}
+        class={`row ${index === cursor ? 'cursor' : ''} ${entry ? '' : 'loading'}`}
+        role="option"
+        aria-selected={entry?.seq === openSeq}
+        aria-posinset={index + 1}
+        aria-setsize={rows.complete ? rows.count : -1}
+        style={{ top: `${top + index * ROW - offset}px`, height: `${ROW}px` }}
+        onClick={() => {
+          setCursor(index);
+          open(index);
+        }}
+      >
+        {entry && <Cells entry={entry} />}
+      </div>
+    );
+  };
+  return (
+    <div
+      ref={scroller}
+      class="events"
+      role="listbox"
+      aria-label="Events, newest first"
+      aria-activedescendant={`row-${cursor}`}
+      tabIndex={0}
+      onScroll={measure}
+      onKeyDown={onKeyDown}
+    >
+      <div style={{ height: `${Math.min(full, MAX_HEIGHT)}px` }}>
+        {Array.from({ length: last - first + 1 }, (_, index) => row(first + index))}
+      </div>
+    </div>
+  );
+}
