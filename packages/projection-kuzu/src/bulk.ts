@@ -2,7 +2,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import type { Connection } from './connection.js';
 import type { Table } from './schema.js';
 
-type Value = string | number | null;
+type Value = string | number | boolean | null;
 /** Values in the order of the table's columns. A relationship's begin with the keys of its ends. */
 type Row = Value[];
 export type Insertion = [table: Table, rows: Row[]];
@@ -25,7 +25,7 @@ function create(connection: Connection, [{ name, ends, columns }, rows]: Inserti
   }
 }
 
-function csvField(value: Value): string | number {
+function csvField(value: Value): Value {
   return typeof value === 'string' ? `"${value.replaceAll('"', '""')}"` : (value ?? '');
 }
 

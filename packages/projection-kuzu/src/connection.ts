@@ -46,7 +46,7 @@ export class Connection {
 
   /**
    * Kuzu types a list by its first item and takes an empty one for null: send neither kind.
-   * Write out a list that follows IN: as a parameter it is slow, and can crash the process.
+   * CAST a list that follows IN, or preparing the statement can crash the process.
    */
   rows<Row>(cypher: string, values?: Record<string, unknown>): Row[] {
     const result = new this.addon.NodeQueryResult();

@@ -1,7 +1,7 @@
 import type { StoreCursor } from '@zaxy/projection';
 
 /** Raise it with any change to the tables. A database of another version is rebuilt. */
-export const SCHEMA_VERSION = 2;
+export const SCHEMA_VERSION = 3;
 
 export interface Table {
   name: string;
@@ -58,6 +58,7 @@ export const FACT: Table = {
     properties: 'STRING',
     ...VALIDITY,
     superseded_by: 'INT64',
+    name_key: 'STRING',
     terms: 'STRING',
   },
 };
@@ -72,8 +73,12 @@ export const RELATES: Table = {
     ...VALIDITY,
     confidence: 'DOUBLE',
     method: 'STRING',
+    ascends: 'BOOLEAN',
   },
 };
+
+/** Kept with a relation, so that its direction can be told from an undirected match. */
+export const ascends = (sourceId: string, targetId: string): boolean => sourceId < targetId;
 
 export const EMBEDDING: Table = {
   name: 'Embedding',

@@ -3,15 +3,15 @@ import type { ChangeBatch, Fact, ScoredFact, Search } from '@zaxy/projection';
 import type { Connection } from './connection.js';
 import { pagesUpTo, seqKey } from './schema.js';
 import { hasVectorTables } from './scopes.js';
-import { indexedTerms, nameTerm, TermIndex, type Entry, type Match } from './term-index.js';
+import { nameTerm, TermIndex, type Entry, type Match } from './term-index.js';
 
 /** A single command makes no more searches than this, and reads only the facts that match. */
 const SCANS_BEFORE_LOADING = 3;
 const MAX_SCANNED_TERMS = 40;
 
-const FACT_COLUMNS = `f.seq AS seq, f.citation AS citation, f.entity_id AS id, f.type AS type,
-  f.name AS name, f.summary AS summary, f.properties AS properties, f.valid_from AS validFrom,
-  f.valid_to AS validTo, f.superseded_by AS supersededBy`;
+const ENTRY_COLUMNS = 'f.seq AS seq, f.valid_from AS validFrom, f.valid_to AS validTo';
+const FACT_COLUMNS = `${ENTRY_COLUMNS}, f.citation AS citation, f.entity_id AS id, f.type AS type,
+  f.name AS name, f.summary AS summary, f.properties AS properties, f.superseded_by AS supersededBy`;
 
 interface FactRow extends Omit<Fact, 'entity' | 'properties' | 'summary'> {
   id: string;
@@ -66,20 +66,24 @@ export class FactSearch {
     for (const fact of facts) {
       const row = toRow(fact);
       this.rows.set(row.seq, row);
-      this.index.add(row, indexedTerms(fact));
+      this.index.add(row, [...fact.terms, nameTerm(fact.nameKey)]);
     }
   }
 
   exact(connection: Connection, search: Search & { nameKeys: string[] }): Fact[] {
-    const terms = [...new Set(search.nameKeys)].map(nameTerm);
-    const matches = this.indexFor(connection, terms).best(terms, search, () => 1);
+    const keys = [...new Set(search.nameKeys)];
+    if (keys.length === 0) return [];
+    const index = this.loadedIndex(connection) ?? this.scanNames(connection, keys);
+    const matches = index.best(keys.map(nameTerm), search, () => 1);
     return this.withFacts(connection, matches).map(({ fact }) => fact);
   }
 
   keyword(connection: Connection, search: Search & { terms: string[] }): ScoredFact[] {
     const terms = [...new Set(search.terms)];
+    if (terms.length === 0) return [];
+    const index = this.loadedIndex(connection, terms.length) ?? this.scanTerms(connection, terms);
     const rarity = (facts: number): number => Math.log(1 + this.lastSeq / facts);
-    return this.withFacts(connection, this.indexFor(connection, terms).best(terms, search, rarity));
+    return this.withFacts(connection, index.best(terms, search, rarity));
   }
 
   nearest(
@@ -108,19 +112,29 @@ export class FactSearch {
       .sort((a, b) => a.validFrom - b.validFrom || a.seq - b.seq);
   }
 
-  /** An index that holds at least the facts with these terms. */
-  private indexFor(connection: Connection, terms: string[]): TermIndex {
-    if (terms.length === 0) return new TermIndex();
-    if (this.index) return this.index;
-    const isRare = terms.length <= MAX_SCANNED_TERMS && this.scans++ < SCANS_BEFORE_LOADING;
-    return isRare ? this.scan(connection, terms) : (this.index = this.load(connection));
+  /** The index of all facts, once it is worth its loading. */
+  private loadedIndex(connection: Connection, terms = 1): TermIndex | undefined {
+    const isWorthIt = this.scans++ >= SCANS_BEFORE_LOADING || terms > MAX_SCANNED_TERMS;
+    if (isWorthIt) this.index ??= this.load(connection);
+    return this.index;
   }
 
-  private scan(connection: Connection, terms: string[]): TermIndex {
+  private scanNames(connection: Connection, keys: string[]): TermIndex {
+    const rows = connection.rows<Entry & { nameKey: string }>(
+      `MATCH (f:Fact) WHERE f.scope = $scope AND contains($keys, f.name_key)
+       RETURN ${ENTRY_COLUMNS}, f.name_key AS nameKey`,
+      { scope: this.scope, keys: keys.join() },
+    );
+    const index = new TermIndex();
+    for (const row of rows) index.add(row, [nameTerm(row.nameKey)]);
+    return index;
+  }
+
+  private scanTerms(connection: Connection, terms: string[]): TermIndex {
     const rows = connection.rows<Entry & { terms: string }>(
       `MATCH (f:Fact) WHERE f.scope = $scope
          AND (${terms.map((_, at) => `contains(f.terms, $t${at})`).join(' OR ')})
-       RETURN f.seq AS seq, f.valid_from AS validFrom, f.valid_to AS validTo, f.terms AS terms`,
+       RETURN ${ENTRY_COLUMNS}, f.terms AS terms`,
       {
         ...Object.fromEntries(terms.map((term, at) => [`t${at}`, ` ${term} `])),
         scope: this.scope,
@@ -138,13 +152,13 @@ export class FactSearch {
   private load(connection: Connection): TermIndex {
     const index = new TermIndex();
     for (const page of pagesUpTo(this.lastSeq)) {
-      const rows = connection.rows<FactRow & { terms: string }>(
+      const rows = connection.rows<FactRow & { terms: string; nameKey: string }>(
         `MATCH (f:Fact) WHERE f.scope = $scope AND f.seq > $after AND f.seq <= $last
-         RETURN ${FACT_COLUMNS}, f.terms AS terms`,
+         RETURN ${FACT_COLUMNS}, f.terms AS terms, f.name_key AS nameKey`,
         { ...page, scope: this.scope },
       );
       for (const row of rows) {
-        index.add(row, row.terms.trim().split(' '));
+        index.add(row, [...row.terms.trim().split(' '), nameTerm(row.nameKey)]);
         row.terms = '';
         this.rows.set(row.seq, row);
       }
@@ -155,8 +169,8 @@ export class FactSearch {
   private withFacts(connection: Connection, matches: Match[]): ScoredFact[] {
     const ids = matches.flatMap(({ seq }) => (this.rows.has(seq) ? [] : seqKey(this.scope, seq)));
     if (ids.length > 0) {
-      const cypher = `MATCH (f:Fact) WHERE f.id IN [${ids.join()}] RETURN ${FACT_COLUMNS}`;
-      for (const row of connection.rows<FactRow>(cypher)) this.rows.set(row.seq, row);
+      const cypher = `MATCH (f:Fact) WHERE f.id IN CAST($ids AS INT64[]) RETURN ${FACT_COLUMNS}`;
+      for (const row of connection.rows<FactRow>(cypher, { ids })) this.rows.set(row.seq, row);
     }
     return matches.flatMap(({ seq, score }) => {
       const row = this.rows.get(seq);

@@ -1,12 +1,7 @@
-import { holdsAt, type NewFact, type Search, type Validity } from '@zaxy/projection';
+import { holdsAt, type Search, type Validity } from '@zaxy/projection';
 
 /** A name key as a term. No analysed term holds punctuation, so none can pass for one. */
 export const nameTerm = (nameKey: string): string => `#${nameKey}`;
-
-export const indexedTerms = ({ terms, nameKey }: NewFact): string[] => [
-  ...terms,
-  nameTerm(nameKey),
-];
 
 export interface Match {
   seq: number;

@@ -1,13 +1,12 @@
 import { holdsAt, type ChangeBatch, type Entity } from '@zaxy/projection';
 import type { Relation, Traversal } from '@zaxy/projection';
 import type { Connection } from './connection.js';
-import { pagesUpTo, textKey, withoutScope } from './schema.js';
+import { ascends, pagesUpTo, textKey, withoutScope } from './schema.js';
 
 /** One traversal, which is all that a single command makes, reads only what it reaches. */
 const STEPS_BEFORE_LOADING = 3;
 
-const MATCH = 'MATCH (a:Entity)-[r:RELATES]->(b:Entity)';
-const RETURN = `RETURN r.seq AS seq, r.ordinal AS ordinal, r.type AS type, r.citation AS citation,
+const COLUMNS = `r.seq AS seq, r.ordinal AS ordinal, r.type AS type, r.citation AS citation,
   r.valid_from AS validFrom, r.valid_to AS validTo, r.confidence AS confidence, r.method AS method,
   a.id AS sourceId, a.type AS sourceType, a.name AS sourceName,
   b.id AS targetId, b.type AS targetType, b.name AS targetName`;
@@ -82,6 +81,18 @@ function toRelation(row: RelationRow): Relation {
   };
 }
 
+function reversed(row: RelationRow): RelationRow {
+  return {
+    ...row,
+    sourceId: row.targetId,
+    sourceType: row.targetType,
+    sourceName: row.targetName,
+    targetId: row.sourceId,
+    targetType: row.sourceType,
+    targetName: row.sourceName,
+  };
+}
+
 function toAdjacency(rows: RelationRow[], excludeTypes: string[]): Adjacency {
   const adjacency = new Adjacency(excludeTypes);
   rows.sort((a, b) => a.seq - b.seq || a.ordinal - b.ordinal);
@@ -119,16 +130,17 @@ export class Neighbours {
     return entityIds.flatMap((id) => adjacency.newest(id, traversal));
   }
 
+  /** One undirected pattern over a string of keys takes a third of the time of two over lists. */
   private around(connection: Connection, entityIds: string[]): RelationRow[] {
-    const keys = entityIds
-      .filter((id) => /^[\da-f]+$/.test(id))
-      .map((id) => textKey(this.scope, id));
-    if (keys.length === 0) return [];
-    const ids = JSON.stringify(keys);
-    return connection.rows(
-      `${MATCH} WHERE a.id IN ${ids} ${RETURN} UNION ALL
-       ${MATCH} WHERE b.id IN ${ids} AND NOT a.id IN ${ids} ${RETURN}`,
+    const rows = connection.rows<RelationRow & { ascends: boolean }>(
+      `MATCH (a:Entity)-[r:RELATES]-(b:Entity) WHERE a.scope = $scope AND contains($keys, a.id)
+       RETURN ${COLUMNS}, r.ascends AS ascends`,
+      { scope: this.scope, keys: entityIds.map((id) => textKey(this.scope, id)).join() },
     );
+    const directed = rows.map((row) =>
+      ascends(row.sourceId ?? '', row.targetId ?? '') === row.ascends ? row : reversed(row),
+    );
+    return [...new Map(directed.map((row) => [`${row.seq}:${row.ordinal}`, row])).values()];
   }
 
   private all(connection: Connection, excluded: string[]): RelationRow[] {
@@ -138,7 +150,8 @@ export class Neighbours {
     const types = Object.fromEntries(excluded.map((type, at) => [`x${at}`, type]));
     return pagesUpTo(this.lastSeq).flatMap((page) =>
       connection.rows<RelationRow>(
-        `${MATCH} WHERE a.scope = $scope AND r.seq > $after AND r.seq <= $last ${allowed} ${RETURN}`,
+        `MATCH (a:Entity)-[r:RELATES]->(b:Entity)
+         WHERE a.scope = $scope AND r.seq > $after AND r.seq <= $last ${allowed} RETURN ${COLUMNS}`,
         { ...types, ...page, scope: this.scope },
       ),
     );

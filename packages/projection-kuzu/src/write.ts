@@ -2,10 +2,9 @@ import { tryParseTime } from '@zaxy/eventloom';
 import type { ChangeBatch, Scope, VectorBatch } from '@zaxy/projection';
 import { commit, forEach, type Insertion } from './bulk.js';
 import type { Connection } from './connection.js';
-import { CITES, EMBEDDING, ENTITY, EVENT, FACT, NEXT_EVENT, RELATES } from './schema.js';
+import { ascends, CITES, EMBEDDING, ENTITY, EVENT, FACT, NEXT_EVENT, RELATES } from './schema.js';
 import { definition, seqKey, SUPERSEDED_BY, textKey, VECTOR_TABLES, VERSION_OF } from './schema.js';
 import { hasVectorTables, saveScope } from './scopes.js';
-import { indexedTerms } from './term-index.js';
 
 /** Null cannot travel in a list of rows, so an absent value is sent as this one. */
 const NONE = Number.MIN_SAFE_INTEGER;
@@ -60,7 +59,8 @@ function versions(scope: number, { facts }: ChangeBatch): Insertion[] {
     fact.validTo,
     fact.citation,
     fact.supersededBy,
-    ` ${indexedTerms(fact).join(' ')} `,
+    fact.nameKey,
+    ` ${fact.terms.join(' ')} `,
   ]);
   return [
     [FACT, rows],
@@ -81,6 +81,7 @@ function edges(scope: number, { relations, facts, revisedFacts }: ChangeBatch): 
     relation.citation,
     inference?.confidence ?? null,
     inference?.method ?? null,
+    ascends(source.id, target.id),
   ]);
   const successors = [...facts, ...revisedFacts].flatMap(({ seq, supersededBy }) =>
     supersededBy === null ? [] : [[seqKey(scope, seq), seqKey(scope, supersededBy)]],
