@@ -27,8 +27,11 @@ async function rowsOf<Row>(result: Result): Promise<Row[]> {
 }
 
 function triesFor(error: unknown): number {
+  const code = systemCodeOf(error) ?? '';
+  // Of two processes that create an index at once, one fails, in spite of IF NOT EXISTS.
+  if (code.includes('.Schema.')) return TRIES_AFTER_CONFLICT;
   if (!neo4j.isRetryableError(error)) return 1;
-  return systemCodeOf(error)?.includes('.Transaction.') ? TRIES_AFTER_CONFLICT : TRIES_AFTER_OUTAGE;
+  return code.includes('.Transaction.') ? TRIES_AFTER_CONFLICT : TRIES_AFTER_OUTAGE;
 }
 
 async function within<T>(work: Promise<T>, ms: number, late: () => T): Promise<T> {
