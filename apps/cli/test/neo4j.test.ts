@@ -32,7 +32,8 @@ describe.skipIf(!server)('the store in Neo4j', { timeout: 300_000 }, () => {
     }));
     await new FileLog(join(options.cwd, '.eventloom'), SESSION).append(decisions.reverse());
     const both = await Promise.all([1, 2].map(() => cliJson(['reproject'], options)));
-    for (const { graph } of both) expect(graph).toMatchObject({ events: 2500, facts: 250 });
+    for (const { graph } of both)
+      expect(graph).toMatchObject({ cursor: 2500, facts: 250, missing_links: 0 });
   });
 
   it.each([
