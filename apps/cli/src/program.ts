@@ -8,6 +8,7 @@ import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
 import { addLog } from './commands/log.js';
 import { addPostgres } from './commands/postgres.js';
+import { addPacketAnalyzer } from './commands/packet-analyzer.js';
 import { addRecall } from './commands/recall.js';
 import { addRecord } from './commands/record.js';
 import { addRef } from './commands/ref.js';
@@ -32,6 +33,7 @@ export function createProgram(): Command {
   addServe(program);
   addToken(program);
   addDashboard(program);
+  addPacketAnalyzer(program);
 
   const memory = program.command('memory').description('read and write memory');
   addRecall(memory);

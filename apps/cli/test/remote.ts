@@ -1,8 +1,8 @@
 import { once } from 'node:events';
-import { request as httpRequest } from 'node:http';
+import { createServer, request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { createInterface } from 'node:readline';
-import { text } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
@@ -94,3 +94,17 @@ export const decision = (text, extra) => ({
   payload: { decision: text },
   ...extra,
 });
+
+/** A server of the test's own on a free loopback port. It keeps each request that it gets. */
+export async function startFake(answer) {
+  const requests = [];
+  const server = createServer(async (request, response) => {
+    const { url, headers } = request;
+    requests.push({ url, headers, body: await buffer(request) });
+    answer(response, requests.at(-1));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const close = () => server.close().closeAllConnections();
+  cleanUps.push(close);
+  return { url: `http://127.0.0.1:${server.address().port}`, requests, close };
+}

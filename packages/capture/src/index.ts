@@ -17,3 +17,5 @@ export type { Host, TranscriptFolder } from './host.js';
 export { isImportable, openImport } from './import.js';
 export { utf8Chunks } from './input/bytes.js';
 export { rawRecords } from './input/records.js';
+export { capturePacket } from './packet/packet.js';
+export type { Packet } from './packet/packet.js';

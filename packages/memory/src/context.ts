@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { ensureLogFolder, messageOf, tryParseTime } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, LogEvent } from '@zaxy/eventloom';
 import { Ledger, ledgerIndexer } from '@zaxy/projection';
-import { passageIndexer } from '@zaxy/retrieval';
+import { passageIndexer, type Tracer } from '@zaxy/retrieval';
 import { LogIndex } from '@zaxy/segments';
 import type { Backend } from './backend.js';
 import { historyIndexer } from './history/indexer.js';
@@ -15,6 +15,7 @@ export type Progress = (done: number, total: number) => void;
 export interface Services {
   settings: Settings;
   backend: Backend;
+  tracer?: Tracer;
   /** Where calls come from (`cli`, `mcp`, `library`), for activity records. */
   source: string;
   /** Whether the process lives on, so that work in the background is worthwhile. */

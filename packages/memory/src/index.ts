@@ -41,3 +41,4 @@ export { productionDoctor } from './doctor/production.js';
 export { assertSafeToServe, isLocalHost, isProduction } from './settings/production.js';
 export type { TokenInfo, TokenRequest, Tokens } from './tokens.js';
 export { onlyRetires } from './verbs/retires.js';
+export type { Packet } from '@zaxy/capture';

@@ -8,6 +8,7 @@ import { openLogs } from './logs.js';
 import { Session } from './session.js';
 import { Settings, type SettingsOptions } from './settings/settings.js';
 import { TOKEN_LOG, Tokens } from './tokens.js';
+import { openTracer, type OpenTracer } from './tracing.js';
 import type { GraphStatus, SessionStatus } from './verbs/status.js';
 
 export interface MemoryOptions extends SettingsOptions {
@@ -44,6 +45,7 @@ export class Memory {
   private readonly services: Services;
   private readonly contexts = new Map<string, SessionContext>();
   private logs: Promise<LogRepository> | undefined;
+  private tracer: Promise<OpenTracer | undefined> | undefined;
   private defaultSession: string | undefined;
 
   constructor(options: MemoryOptions = {}) {
@@ -109,8 +111,10 @@ export class Memory {
   async close(): Promise<void> {
     for (const context of this.contexts.values()) context.close();
     this.contexts.clear();
+    const lastSpans = this.tracer?.then((tracer) => tracer?.close());
     await this.services.backend.close();
     await (await this.logs)?.close();
+    await lastSpans;
   }
 
   private openLogs(): Promise<LogRepository> {
@@ -129,6 +133,10 @@ export class Memory {
       throw invalidRequest(`The session id ${TOKEN_LOG} is reserved.`, 'Choose another.');
     }
     const logs = await this.openLogs();
+    this.services.tracer = await (this.tracer ??= openTracer(
+      this.settings,
+      this.services.onNotice,
+    ));
     const context = this.contexts.get(id) ?? new SessionContext(this.services, logs.open(id));
     // Inserting it again keeps the map in order of use.
     this.contexts.delete(id);

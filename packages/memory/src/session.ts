@@ -1,5 +1,7 @@
+import type { Packet } from '@zaxy/capture';
 import type { Checkout, ContextItem, Ref } from '@zaxy/checkout';
 import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
+import { traced, type Describe } from '@zaxy/retrieval';
 import type { SessionContext } from './context.js';
 import { doctor, type Check, type Diagnosis } from './doctor/doctor.js';
 import { blame, type Blame, type BlameOptions } from './history/blame.js';
@@ -8,6 +10,7 @@ import type { LogEntry } from './history/entry.js';
 import { readRefs, setRef, type RefOptions } from './history/refs.js';
 import { show, type Shown, type ShowOptions } from './history/show.js';
 import type { ImportOptions, ImportReport } from './import/import.js';
+import { questionAttributes } from './tracing.js';
 import { append, appendAll, type Appended } from './verbs/append.js';
 import { bootstrap, type Bootstrap, type BootstrapOptions } from './verbs/bootstrap.js';
 import { capabilities, type Capabilities } from './verbs/capabilities.js';
@@ -50,12 +53,26 @@ export class Session {
 
   /** Resolves once the event is durable. */
   append(draft: EventDraft): Promise<Appended> {
-    return append(this.context, draft);
+    return this.traced(
+      'memory_append',
+      () => append(this.context, draft),
+      (stored) => (stored ? { event_type: draft.type, actor: draft.actor, seq: stored.seq } : {}),
+    );
   }
 
   /** Stores the events with one sync, and resolves to their citations. */
   appendAll(drafts: readonly EventDraft[]): Promise<string[]> {
-    return appendAll(this.context, drafts);
+    return this.traced(
+      'memory_append',
+      () => appendAll(this.context, drafts),
+      (stored) => ({ events: stored?.length }),
+    );
+  }
+
+  /** Records a call to an OpenAI-compatible API as `llm.packet.completed`. */
+  async recordPacket(packet: Packet): Promise<Appended> {
+    const { capturePacket } = await import('@zaxy/capture');
+    return this.append(capturePacket(packet));
   }
 
   async import(paths: readonly string[], options?: ImportOptions): Promise<ImportReport> {
@@ -73,15 +90,32 @@ export class Session {
 
   /** A small, current, cited prompt, and a verdict on whether it answers the question. */
   checkout(question: string, options?: CheckoutOptions): Promise<Checkout> {
-    return checkout(this.context, question, options);
+    return this.traced(
+      'memory_checkout',
+      () => checkout(this.context, question, options),
+      (result) => ({
+        ...questionAttributes(question, options),
+        answerability: result?.quality.answerability,
+        prompt_tokens: result?.diagnostics.prompt_tokens,
+        degraded_lanes: result?.diagnostics.degraded_lanes.join(),
+      }),
+    );
   }
 
   query(text: string, options?: QueryOptions): Promise<QueryResult<ContextItem>> {
-    return query(this.context, text, options);
+    return this.traced(
+      'memory_query',
+      () => query(this.context, text, options),
+      (result) => ({ ...questionAttributes(text, options), results: result?.items.length }),
+    );
   }
 
   verbatim(text: string, options?: QueryOptions): Promise<QueryResult<VerbatimItem>> {
-    return verbatim(this.context, text, options);
+    return this.traced(
+      'memory_verbatim',
+      () => verbatim(this.context, text, options),
+      (result) => ({ ...questionAttributes(text, options), results: result?.items.length }),
+    );
   }
 
   bootstrap(options?: BootstrapOptions): Promise<Bootstrap> {
@@ -163,5 +197,12 @@ export class Session {
 
   doctor(extraChecks?: readonly Check[]): Promise<Diagnosis> {
     return doctor(this.context, extraChecks);
+  }
+
+  private traced<T>(name: string, run: () => T, describe: Describe<T>): T {
+    return traced(this.context.services.tracer, name, run, (result) => ({
+      session_id: this.id,
+      ...describe(result),
+    }));
   }
 }

@@ -7,3 +7,5 @@ export type { Question } from './question.js';
 export { FACTORS } from './ranking/signals.js';
 export { search } from './search.js';
 export type { SearchRequest, SearchSources } from './search.js';
+export { traced } from './tracer.js';
+export type { Describe, SpanAttributes, Tracer } from './tracer.js';

@@ -7,11 +7,13 @@ import { PassageTable } from './passages/table.js';
 import { analyseQuestion, type Question } from './question.js';
 import { readCurrent, successorOf } from './ranking/current.js';
 import { rank, shortlist } from './ranking/rank.js';
+import { traced, type Tracer } from './tracer.js';
 
 export interface SearchSources {
   log: EventLog;
   ledger: Ledger;
   scope: Scope;
+  tracer?: Tracer;
   /** Lends a store that is level with the ledger, or throws. Default: the built-in store. */
   withStore?: <T>(read: (store: GraphStore) => Promise<T>) => Promise<T>;
   vectorLane?: (question: Question, at: number) => Promise<SemanticMatch>;
@@ -78,16 +80,16 @@ class Degradation {
 }
 
 async function graphLanes(
-  { withStore, ledger, scope }: SearchSources,
+  { withStore, ledger, scope, tracer }: SearchSources,
   query: GraphQuery,
   degradation: Degradation,
 ): Promise<GraphMatch> {
   const fromStore =
     withStore &&
     (await degradation.attempt(GRAPH_LANES, 'Answered from the local index alone.', () =>
-      withStore((store) => searchGraph(store, query)),
+      withStore((store) => searchGraph(store, query, tracer)),
     ));
-  return fromStore ?? searchGraph(BuiltinStore.over(ledger, scope), query);
+  return fromStore ?? searchGraph(BuiltinStore.over(ledger, scope), query, tracer);
 }
 
 /** Runs the lanes, ranks what they find on one scale, and returns what holds. */
@@ -99,7 +101,9 @@ export async function search(
   const [at, latest] = [request.asOf ?? request.clock, request.asOf ?? Infinity];
   const question = await analyseQuestion(request.query, request.now ?? at);
   const table = PassageTable.of(ledger);
-  const lexical = matchTerms(ledger.map, table, question.terms);
+  const lexical = traced(sources.tracer, 'lane.verbatim', () =>
+    matchTerms(ledger.map, table, question.terms),
+  );
   const matches = shortlist(lexical, table, latest, Math.max(SHORTLIST, 2 * request.limit));
 
   const degradation = new Degradation();
@@ -113,7 +117,7 @@ export async function search(
         ),
         vectorLane &&
           degradation.attempt(['vector'], 'Answered without vectors.', () =>
-            vectorLane(question, at),
+            traced(sources.tracer, 'lane.vector', () => vectorLane(question, at)),
           ),
       ]);
 

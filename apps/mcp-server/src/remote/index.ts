@@ -3,4 +3,4 @@ export type { Log } from './log.js';
 export { listenRemote } from './listen.js';
 export type { RemoteOptions, RemoteServer } from './listen.js';
 export { assertExpectedSource } from './source.js';
-export { readBody, sendError, startListening } from './http.js';
+export { sendError, startListening } from './http.js';

@@ -29,6 +29,9 @@ const KINDS: Readonly<Record<string, SettingKind>> = {
   MCP_TLS_CERT: { secret: true },
   MCP_TLS_KEY: { secret: true },
   PATHLIGHT_ACCESS_TOKEN: { secret: true },
+  OTEL_EXPORTER_OTLP_HEADERS: { secret: true },
+  OTEL_EXPORTER_OTLP_TRACES_HEADERS: { secret: true },
+  PACKET_UPSTREAM_API_KEY: { secret: true },
 };
 
 export function kindOfSetting(name: string): SettingKind {

@@ -43,6 +43,7 @@ export async function find(
     {
       log,
       ledger,
+      tracer: services.tracer,
       scope: scope ?? { id: '', session: context.id },
       withStore: usesStore ? (read) => projector.lend(read) : undefined,
     },

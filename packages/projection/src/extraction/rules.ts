@@ -177,6 +177,13 @@ export const RULES: Readonly<Record<string, Rule>> = {
     fromSession: 'completed_tool_call',
     fromTask: 'observed_tool_call',
   },
+  'llm.packet.completed': {
+    entityType: 'llm_packet',
+    kind: 'observation',
+    name: ({ thread, seq }) => `${thread}:packet:${seq}`,
+    headline: ({ payload }) => `call to ${textField(payload, 'model') ?? 'a model'}`,
+    shows: ['model', 'provider_path', 'status_code', 'usage', 'message_count'],
+  },
   'hook.checkpoint': {
     entityType: 'hook_checkpoint',
     kind: 'observation',

@@ -1,6 +1,7 @@
 import { nameKey, toEntity } from '@zaxy/projection';
 import type { Fact, Hop, Ledger, ProjectionStore, Scope } from '@zaxy/projection';
 import type { Question } from '../question.js';
+import { traced, type Tracer } from '../tracer.js';
 
 const EXACT_LIMIT = 10;
 const KEYWORD_LIMIT = 30;
@@ -52,11 +53,19 @@ function spread(
 }
 
 /** The exact, keyword and traversal lanes. A store only finds candidates; it never scores them. */
-export async function searchGraph(store: GraphStore, query: GraphQuery): Promise<GraphMatch> {
+export async function searchGraph(
+  store: GraphStore,
+  query: GraphQuery,
+  tracer?: Tracer,
+): Promise<GraphMatch> {
   const { scope, question, at } = query;
   const [exact, keyword] = await Promise.all([
-    store.findExact(scope, { nameKeys: question.names.map(nameKey), at, limit: EXACT_LIMIT }),
-    store.searchKeyword(scope, { terms: question.terms, at, limit: KEYWORD_LIMIT }),
+    traced(tracer, 'lane.exact', () =>
+      store.findExact(scope, { nameKeys: question.names.map(nameKey), at, limit: EXACT_LIMIT }),
+    ),
+    traced(tracer, 'lane.keyword', () =>
+      store.searchKeyword(scope, { terms: question.terms, at, limit: KEYWORD_LIMIT }),
+    ),
   ]);
   const seeds = new Map(query.seeds);
   for (const { entity } of exact) seeds.set(entity.id, 1);
@@ -66,6 +75,8 @@ export async function searchGraph(store: GraphStore, query: GraphQuery): Promise
   const hops =
     seeds.size === 0
       ? []
-      : await store.traverse(scope, { ...TRAVERSAL, at, start: [...seeds.keys()] });
+      : await traced(tracer, 'lane.traversal', () =>
+          store.traverse(scope, { ...TRAVERSAL, at, start: [...seeds.keys()] }),
+        );
   return { exact, keyword: keyword.map(({ fact }) => fact), linked: spread(hops, seeds, query) };
 }

@@ -1,0 +1,58 @@
+import { invalidRequest, messageOf } from '@zaxy/eventloom';
+import { isLocalHost, type Packet } from '@zaxy/memory';
+import type { Command } from 'commander';
+import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { portNumber, stopSignal } from '../listening.js';
+import { say, warn } from '../output.js';
+
+interface PacketFlags extends CommonFlags {
+  upstreamBaseUrl: string;
+  upstreamApiKey?: string;
+  host: string;
+  port: number;
+}
+
+async function runProxy(flags: PacketFlags): Promise<void> {
+  const { upstreamBaseUrl: url, host, port } = flags;
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    throw invalidRequest(
+      '--upstream-base-url is not an HTTP URL.',
+      'For example: https://api.openai.com/v1',
+    );
+  }
+  if (!isLocalHost(host)) {
+    throw invalidRequest(
+      'The proxy asks for no token, so it listens on loopback only.',
+      'Leave --host out.',
+    );
+  }
+  const { startProxy } = await import('../packets/proxy.js');
+  await withSession(flags, async (session, { settings }) => {
+    const record = (packet: Packet): Promise<void> =>
+      session.recordPacket(packet).then(
+        () => undefined,
+        (error: unknown) => warn(`A call was passed on but not recorded: ${messageOf(error)}`),
+      );
+    const apiKey = flags.upstreamApiKey ?? settings.get('PACKET_UPSTREAM_API_KEY');
+    const proxy = await startProxy({ upstream: new URL(url), apiKey, host, port, record });
+    const stopped = stopSignal();
+    say(`Listening on ${proxy.origin}/v1 and recording to ${session.id}.`);
+    await stopped;
+    await proxy.close();
+  });
+}
+
+export function addPacketAnalyzer(program: Command): void {
+  memoryCommand(program, 'packet-analyzer', 'record calls to an OpenAI-compatible API, as a proxy')
+    .requiredOption(
+      '--upstream-base-url <url>',
+      'where calls go, such as https://api.openai.com/v1',
+    )
+    .option(
+      '--upstream-api-key <key>',
+      "sent in place of the client's; PACKET_UPSTREAM_API_KEY is safer",
+    )
+    .option('--host <address>', 'a loopback address to listen on', '127.0.0.1')
+    .option('--port <number>', 'the port to listen on', portNumber, 8787)
+    .action(runProxy);
+}

@@ -1,0 +1,101 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { cliJson, runCli } from '@zaxy/tools/cli';
+import { scratchDir } from '@zaxy/tools/testing';
+import { beforeAll, expect, it, vi } from 'vitest';
+import { send, startFake, startListener } from './remote.js';
+
+const cwd = scratchDir();
+const env = {
+  EVENTLOOM_THREAD: 's',
+  PROJECTION_BACKEND: 'builtin',
+  PACKET_UPSTREAM_API_KEY: 'upstreamwords',
+};
+const logText = () => readFileSync(join(cwd, '.eventloom/s.jsonl'), 'utf8');
+const recorded = (prompt) =>
+  vi.waitFor(
+    () =>
+      JSON.parse(
+        logText()
+          .split('\n')
+          .find((line) => line.includes(prompt)),
+      ).payload,
+    10_000,
+  );
+const piece = (content) => `data: ${JSON.stringify({ choices: [{ delta: { content } }] })}\n\n`;
+
+let upstream, proxy, answer;
+const ask = (content, { path = '/v1/chat/completions', signal } = {}) =>
+  fetch(proxy.url + path, {
+    method: 'POST',
+    headers: { authorization: 'Bearer clientwords' },
+    body: JSON.stringify({ model: 'm', messages: [{ role: 'user', content }] }),
+    signal,
+  });
+
+beforeAll(async () => {
+  upstream = await startFake((response) => answer(response));
+  proxy = await startListener(['packet-analyzer', '--upstream-base-url', `${upstream.url}/v1`], {
+    cwd,
+    env,
+  });
+});
+
+it('passes each piece of a stream on before the next is sent, and makes the call recallable', async () => {
+  let held;
+  answer = (response) =>
+    (held = response.writeHead(200, { 'x-request-id': '7' })).write(piece('Use Val'));
+  const response = await ask('Which cache suits us?');
+  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+  expect((await reader.read()).value).toBe(piece('Use Val'));
+  held.end(piece('key, café'));
+  expect((await reader.read()).value).toBe(piece('key, café'));
+  expect(response.headers.get('x-request-id')).toBe('7');
+
+  const payload = await recorded('Which cache');
+  expect(payload).toMatchObject({ model: 'm', status_code: 200, reply: 'Use Valkey, café' });
+  expect(payload).not.toHaveProperty('incomplete');
+  expect((await cliJson(['memory', 'checkout', 'cache'], { cwd, env })).prompt).toContain('Valkey');
+});
+
+it('reads a compressed error, and stores no credential', async () => {
+  const body = JSON.stringify({ error: { message: 'upstreamwords and querywords are wrong' } });
+  answer = (response) =>
+    response.writeHead(401, { 'content-encoding': 'gzip' }).end(gzipSync(body));
+  const response = await ask('Try clientwords', { path: '/chat/completions?key=querywords' });
+  expect([response.status, await response.text()]).toEqual([401, body]);
+  expect(upstream.requests.at(-1)).toMatchObject({
+    url: '/v1/chat/completions?key=querywords',
+    headers: { authorization: 'Bearer upstreamwords' },
+  });
+  expect((await recorded('Try ')).error).toBe('[REDACTED] and [REDACTED] are wrong');
+  expect(logText()).not.toContain('words');
+});
+
+it('ends the upstream call when the client leaves, and records what had come', async () => {
+  const closed = vi.fn();
+  answer = (response) => response.on('close', closed).write(piece('Half'));
+  const leaving = new AbortController();
+  await (await ask('Never mind', { signal: leaving.signal })).body.getReader().read();
+  leaving.abort();
+  expect(await recorded('Never mind')).toMatchObject({ reply: 'Half', incomplete: true });
+  await vi.waitFor(() => expect(closed).toHaveBeenCalled());
+});
+
+it('refuses web pages, and an address that is not loopback', async () => {
+  const before = upstream.requests.length;
+  for (const headers of [{ origin: 'https://other.example' }, { host: 'other.example' }]) {
+    expect((await send(`${proxy.url}/v1/chat/completions`, { headers })).status).toBe(403);
+  }
+  expect(upstream.requests).toHaveLength(before);
+  const args = ['packet-analyzer', '--upstream-base-url', upstream.url, '--host', '0.0.0.0'];
+  expect((await runCli(args, { cwd })).code).toBe(2);
+});
+
+it('answers 502 when the upstream is down, and ends cleanly', async () => {
+  upstream.close();
+  expect((await ask('Anyone?')).status).toBe(502);
+  expect(await proxy.stop()).toBe(0);
+  expect(await recorded('Anyone?')).toMatchObject({ status_code: 502, incomplete: true });
+});

@@ -1,0 +1,70 @@
+import { once } from 'node:events';
+import { request as httpRequest, type IncomingMessage } from 'node:http';
+import { request as httpsRequest } from 'node:https';
+import { ExportResultCode, type ExportResult } from '@opentelemetry/core';
+import { JsonTraceSerializer, ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
+import type { ReadableSpan, SpanExporter } from '@opentelemetry/sdk-trace-base';
+import { messageOf, systemCodeOf } from '@zaxy/eventloom';
+import type { Destination } from './destinations.js';
+
+/**
+ * Posts each batch once. OpenTelemetry's own exporter retries until its timeout and cannot be
+ * cancelled, so a dead collector would keep a finished program alive.
+ */
+export class Exporter implements SpanExporter {
+  private isFailing = false;
+
+  constructor(
+    private readonly destination: Destination,
+    private readonly abandoned: AbortSignal,
+    private readonly onNotice: (message: string) => void,
+  ) {}
+
+  export(spans: ReadableSpan[], done: (result: ExportResult) => void): void {
+    this.post(spans).then(
+      () => {
+        this.isFailing = false;
+        done({ code: ExportResultCode.SUCCESS });
+      },
+      (error: unknown) => {
+        this.report(error);
+        done({ code: ExportResultCode.FAILED });
+      },
+    );
+  }
+
+  shutdown(): Promise<void> {
+    return Promise.resolve();
+  }
+
+  private async post(spans: ReadableSpan[]): Promise<void> {
+    const { url, headers, protobuf, timeoutMs, ca } = this.destination;
+    const serializer = protobuf ? ProtobufTraceSerializer : JsonTraceSerializer;
+    const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
+      method: 'POST',
+      headers: { ...headers, 'content-type': `application/${protobuf ? 'x-protobuf' : 'json'}` },
+      agent: false,
+      ca,
+      signal: this.abandoned,
+    });
+    const timer = setTimeout(() => request.destroy(new Error('no answer')), timeoutMs);
+    try {
+      request.end(serializer.serializeRequest(spans));
+      const [{ statusCode = 0 }] = (await once(request, 'response')) as [IncomingMessage];
+      if (statusCode >= 300) throw new Error(`status ${statusCode}`);
+    } finally {
+      clearTimeout(timer);
+      request.destroy();
+    }
+  }
+
+  /** Once for each outage. A batch left unanswered at the close may well have arrived. */
+  private report(error: unknown): void {
+    if (this.isFailing || this.abandoned.aborted) return;
+    this.isFailing = true;
+    const cause = systemCodeOf(error) ?? messageOf(error);
+    this.onNotice(
+      `Spans are dropped: ${this.destination.url.origin} does not take them (${cause}).`,
+    );
+  }
+}

@@ -1,0 +1,2 @@
+export { createTracer } from './tracer.js';
+export type { ExportingTracer, TracerOptions } from './tracer.js';
