@@ -245,6 +245,23 @@ it("hides the server's paths in errors, and leaves stored text alone", async () 
   expect(item.content).toContain(`${cwd}/out`);
 });
 
+it("tells nothing of the server's files through a fact that names them", async () => {
+  const session_id = 'files';
+  const path = '.eventloom/hidden.jsonl';
+  for (const payload of [
+    { decision: 'One', files: [path] },
+    { decision: 'Two', file_hashes: [{ path, sha256: '0', bytes: 1 }] },
+  ]) {
+    await everything.call('memory_append', decision('', { session_id, payload }));
+  }
+  expect(logOf(session_id).match(/file_hashes/g)).toHaveLength(1);
+  for (const [tool, args] of [['memory_checkout', { query: 'two' }], ['memory_bootstrap']]) {
+    const { prompt } = await everything.call(tool, { ...args, session_id });
+    expect(prompt).toContain('Two');
+    expect(prompt).not.toContain('stale');
+  }
+});
+
 it('logs JSON lines without tokens or stored text', async () => {
   expect(await server.stop()).toBe(0);
   const records = server.lines.map((line) => JSON.parse(line));

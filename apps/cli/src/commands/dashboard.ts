@@ -1,7 +1,7 @@
-import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { InvalidArgumentError, type Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { portNumber, stopSignal } from '../listening.js';
 import { report } from '../output.js';
 
 interface DashboardFlags extends CommonFlags {
@@ -12,11 +12,6 @@ interface DashboardFlags extends CommonFlags {
   allowHost?: string[];
 }
 
-function portNumber(value: string): number {
-  if (/^\d+$/.test(value) && Number(value) <= 65_535) return Number(value);
-  throw new InvalidArgumentError('It must be a whole number from 0 to 65535.');
-}
-
 function folder(value: string): string {
   if (statSync(value, { throwIfNoEntry: false })?.isDirectory()) return value;
   throw new InvalidArgumentError('There is no such folder.');
@@ -25,7 +20,7 @@ function folder(value: string): string {
 async function run(flags: DashboardFlags): Promise<void> {
   const { startDashboard } = await import('@zaxy/dashboard');
   const { host, port, allowHost: allowedHosts } = flags;
-  const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  const stopped = stopSignal();
   await withSession(
     flags,
     async (session, memory) => {

@@ -4,6 +4,7 @@ import type { Annotate } from '@zaxy/checkout';
 import { isObject, readBytes, sha256, systemCodeOf, type EventDraft } from '@zaxy/eventloom';
 import type { JsonObject } from '@zaxy/eventloom';
 import { kindOf, RULES, textList } from '@zaxy/projection';
+import type { Services } from '../context.js';
 import type { Settings } from '../settings/settings.js';
 
 /** A file as it was when a fact was recorded. The path is relative to the workspace. */
@@ -68,10 +69,13 @@ function hashOf(settings: Settings, name: string): FileHash | undefined {
   return undefined;
 }
 
-/** Adds `file_hashes` to a fact or a note that names files of the workspace. */
-export function withFileHashes(settings: Settings, draft: EventDraft): EventDraft {
+/**
+ * Adds `file_hashes` to a fact or a note that names files of the workspace. A remote caller's
+ * files are not here, and hashes or marks would let it probe the server's.
+ */
+export function withFileHashes({ settings, remote }: Services, draft: EventDraft): EventDraft {
   const { type, payload } = draft;
-  if (!isObject(payload) || payload.file_hashes !== undefined || NOT_CLAIMS.test(type))
+  if (remote || !isObject(payload) || payload.file_hashes !== undefined || NOT_CLAIMS.test(type))
     return draft;
   if (kindOf(RULES[type]?.entityType ?? 'event') !== 'knowledge') return draft;
   const names = new Set([payload.files, payload.file, payload.path].flatMap(textList));
@@ -89,7 +93,8 @@ function recordedHashes({ file_hashes: list }: JsonObject): FileHash[] {
 }
 
 /** Marks facts whose files have changed or gone. It reads a file once, and only if its size is unchanged. */
-export function staleMarks(settings: Settings): Annotate {
+export function staleMarks({ settings, remote }: Services): Annotate {
+  if (remote) return () => [];
   const tree = treeOf(settings);
   const hashes = new Map<string, string>();
   const isUnchanged = ({ path, sha256: recorded, bytes }: FileHash): boolean | undefined =>

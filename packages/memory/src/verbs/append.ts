@@ -68,9 +68,7 @@ function mayCloseFacts(event: LogEvent): boolean {
 
 export async function append(context: SessionContext, draft: EventDraft): Promise<Appended> {
   await checkDraft(context, draft);
-  const [event] = (await context.write([withFileHashes(context.services.settings, draft)])) as [
-    LogEvent,
-  ];
+  const [event] = (await context.write([withFileHashes(context.services, draft)])) as [LogEvent];
   context.followInBackground();
 
   let found: Partial<Appended> = {};

@@ -42,7 +42,7 @@ export async function bootstrap(
 
   const { root, repository } = context.services.settings;
   const branch = repository && currentBranch(repository);
-  const annotate = staleMarks(context.services.settings);
+  const annotate = staleMarks(context.services);
   const prompt = buildPrompt({
     hits: [],
     termWeights: new Map(),

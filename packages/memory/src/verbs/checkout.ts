@@ -65,7 +65,7 @@ export async function checkout(
     maxTokens,
     asOf: request.asOf,
     branch: repository && currentBranch(repository),
-    annotate: isPresent ? staleMarks(settings) : undefined,
+    annotate: isPresent ? staleMarks(context.services) : undefined,
     ref,
     warnings: [...found.warnings, ...context.takeNotices()],
     detail: options.detail ?? false,
