@@ -8,5 +8,7 @@ const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false }
 
 const installedAt = changedAt('node_modules/.package-lock.json');
 if (installedAt < changedAt('package-lock.json')) {
-  execSync(installedAt === 0 ? 'npm ci' : 'npm install', { cwd: root, stdio: 'inherit' });
+  // The model runtime would fetch GPU libraries, which Zaxy does not use.
+  const env = { ...process.env, ONNXRUNTIME_NODE_INSTALL: 'skip' };
+  execSync(installedAt === 0 ? 'npm ci' : 'npm install', { cwd: root, env, stdio: 'inherit' });
 }

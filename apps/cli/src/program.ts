@@ -4,9 +4,11 @@ import { addBlame } from './commands/blame.js';
 import { addDashboard } from './commands/dashboard.js';
 import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
+import { addEmbed } from './commands/embed.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
 import { addLog } from './commands/log.js';
+import { addNotes } from './commands/notes.js';
 import { addPostgres } from './commands/postgres.js';
 import { addPacketAnalyzer } from './commands/packet-analyzer.js';
 import { addRecall } from './commands/recall.js';
@@ -38,6 +40,7 @@ export function createProgram(): Command {
   const memory = program.command('memory').description('read and write memory');
   addRecall(memory);
   addRecord(memory);
+  addNotes(memory);
   addLog(memory);
   addShow(memory);
   addDiff(memory);
@@ -47,6 +50,7 @@ export function createProgram(): Command {
 
   addVerify(program);
   addReproject(program);
+  addEmbed(program);
   addPostgres(program);
   addDoctor(program);
   addBenchmark(program);

@@ -11,6 +11,8 @@ export type Values = Readonly<Record<string, string | undefined>>;
 export interface WorkspaceOptions {
   /** Keep the loaded sessions here, and use them again. Default: a folder that is removed. */
   workDir?: string;
+  /** Keep vectors here by their text, for other histories and later runs. */
+  vectorCache?: string;
   /** Zaxy's settings by name. They beat the environment. */
   settings?: Values;
   onNotice?: (message: string) => void;
@@ -34,8 +36,19 @@ export class Workspace {
     this.memory = this.open();
   }
 
-  /** A session is named after its content, so a kept one is never used for other data. */
+  /** With an embedder set, the whole history is embedded before anything is asked. */
   async load(content: Content): Promise<Session> {
+    const session = await this.store(content);
+    const provider = this.memory.settings.get('EMBEDDING_PROVIDER') ?? 'none';
+    if (provider.toLowerCase() !== 'none')
+      await session.embed({
+        sharedCache: resolve(this.options.vectorCache ?? join(this.root, 'vectors')),
+      });
+    return session;
+  }
+
+  /** A session is named after its content, so a kept one is never used for other data. */
+  private async store(content: Content): Promise<Session> {
     const isInline = 'turns' in content || 'events' in content;
     const id = `benchmark-${sha256(isInline ? JSON.stringify(content) : crypto.randomUUID()).slice(0, 16)}`;
     const session = await this.memory.session(id);

@@ -66,6 +66,7 @@ function diagnosticsFor(
   return {
     source_lanes: Object.fromEntries(counts) as Record<Lane, number>,
     degraded_lanes: found.degradedLanes,
+    ...(found.vectorCoverage && { vector_coverage: found.vectorCoverage }),
     citation_count: citations,
     current_citation_count: citations,
     current_fact_count: hits.filter(({ passage }) => passage.role === 'fact').length,

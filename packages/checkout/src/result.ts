@@ -1,4 +1,4 @@
-import type { Lane } from '@zaxy/retrieval';
+import type { Lane, VectorCoverage } from '@zaxy/retrieval';
 
 export type RequiredAction =
   | { type: 'ask_user'; reason: string }
@@ -15,6 +15,8 @@ export interface Diagnostics {
   /** How many of the items shown each lane found. */
   source_lanes: Record<Lane, number>;
   degraded_lanes: Lane[];
+  /** Only when the vector lane ran. */
+  vector_coverage?: VectorCoverage;
   citation_count: number;
   current_citation_count: number;
   current_fact_count: number;

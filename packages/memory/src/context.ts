@@ -8,6 +8,8 @@ import type { Backend } from './backend.js';
 import { historyIndexer } from './history/indexer.js';
 import { Projector } from './projector.js';
 import type { Settings } from './settings/settings.js';
+import { VectorFollower } from './vectors/follower.js';
+import type { Models } from './vectors/models.js';
 
 export type Progress = (done: number, total: number) => void;
 
@@ -15,6 +17,7 @@ export type Progress = (done: number, total: number) => void;
 export interface Services {
   settings: Settings;
   backend: Backend;
+  models: Models;
   tracer?: Tracer;
   /** Where calls come from (`cli`, `mcp`, `library`), for activity records. */
   source: string;
@@ -33,6 +36,7 @@ export class SessionContext {
   readonly index: LogIndex;
   readonly indexPath: string;
   readonly projector: Projector;
+  readonly vectors: VectorFollower;
   private readonly notices = new Set<string>();
 
   constructor(
@@ -48,6 +52,8 @@ export class SessionContext {
       onProgress: services.onIndexProgress,
     });
     this.projector = new Projector(services.backend, log, (read) => this.read(read));
+    this.vectors = new VectorFollower(this);
+    this.vectors.followSoon();
     // With the log in a database, nothing else would make the folder private and ignored by git.
     if (services.settings.get('EVENTLOOM_URL')) ensureLogFolder(services.settings.eventloomPath);
   }
@@ -58,7 +64,11 @@ export class SessionContext {
 
   /** Runs `use` on a ledger that holds every acknowledged write. It may run twice: write nothing. */
   read<T>(use: (ledger: Ledger) => T | Promise<T>): Promise<T> {
-    return this.index.use((map) => use(new Ledger(map, this.id)));
+    return this.index.use(async (map) => {
+      const ledger = new Ledger(map, this.id);
+      await this.vectors.dropErased(ledger);
+      return use(ledger);
+    });
   }
 
   async write(drafts: readonly EventDraft[]): Promise<LogEvent[]> {
@@ -85,9 +95,10 @@ export class SessionContext {
     }
   }
 
-  /** Lets a server's store follow a write without delaying the reply. */
+  /** Lets a server's store and vectors follow a write without delaying the reply. */
   followInBackground(): void {
     if (this.services.longLived) this.projector.followSoon();
+    this.vectors.followSoon();
   }
 
   notice(message: string): void {
@@ -104,6 +115,7 @@ export class SessionContext {
 
   close(): void {
     this.projector.close();
+    this.vectors.close();
     this.index.close();
   }
 }

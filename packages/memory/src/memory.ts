@@ -10,8 +10,9 @@ import { Settings, type SettingsOptions } from './settings/settings.js';
 import { TOKEN_LOG, Tokens } from './tokens.js';
 import { openTracer, type OpenTracer } from './tracing.js';
 import type { GraphStatus, SessionStatus } from './verbs/status.js';
+import { Models, type ModelOptions } from './vectors/models.js';
 
-export interface MemoryOptions extends SettingsOptions {
+export interface MemoryOptions extends SettingsOptions, ModelOptions {
   /** Names the caller in activity records. Default: `library`. */
   source?: string;
   /** Let the backend follow writes in the background, as a server should. */
@@ -53,6 +54,7 @@ export class Memory {
     this.services = {
       settings: this.settings,
       backend: new Backend(this.settings),
+      models: new Models(this.settings, options),
       source: options.source ?? 'library',
       longLived: options.longLived ?? false,
       readOnly: options.readOnly ?? false,
@@ -111,6 +113,7 @@ export class Memory {
   async close(): Promise<void> {
     for (const context of this.contexts.values()) context.close();
     this.contexts.clear();
+    this.services.models.close();
     const lastSpans = this.tracer?.then((tracer) => tracer?.close());
     await this.services.backend.close();
     await (await this.logs)?.close();
@@ -143,6 +146,7 @@ export class Memory {
     this.contexts.set(id, context);
     for (const [oldest, idle] of this.contexts) {
       if (this.contexts.size <= MAX_OPEN_SESSIONS) break;
+      idle.vectors.stopFollowing();
       idle.index.close();
       idle.projector.stopRetrying();
       this.contexts.delete(oldest);

@@ -10,6 +10,8 @@ import type { LogEntry } from './history/entry.js';
 import { readRefs, setRef, type RefOptions } from './history/refs.js';
 import { show, type Shown, type ShowOptions } from './history/show.js';
 import type { ImportOptions, ImportReport } from './import/import.js';
+import { Notes } from './notes/notes.js';
+import type { Embedded, EmbedOptions } from './vectors/embed.js';
 import { questionAttributes } from './tracing.js';
 import { append, appendAll, type Appended } from './verbs/append.js';
 import { bootstrap, type Bootstrap, type BootstrapOptions } from './verbs/bootstrap.js';
@@ -49,6 +51,10 @@ export class Session {
 
   get id(): string {
     return this.context.id;
+  }
+
+  get notes(): Notes {
+    return new Notes(this.context);
   }
 
   /** Resolves once the event is durable. */
@@ -177,6 +183,11 @@ export class Session {
 
   reproject(options?: ReprojectOptions): Promise<Reprojected> {
     return reproject(this.context, options);
+  }
+
+  /** Embeds every passage that has no vector yet. Safe to stop, and to run in several processes. */
+  async embed(options?: EmbedOptions): Promise<Embedded> {
+    return (await import('./vectors/embed.js')).embed(this.context, options);
   }
 
   initialise(): Promise<boolean> {

@@ -3,10 +3,11 @@ import { scratchDir } from '@zaxy/tools/testing';
 import { onTestFinished } from 'vitest';
 
 /** A session in a new workspace, or in `cwd`, with short ways to write to it. */
-export async function openSession({ cwd = scratchDir(), settings = {} } = {}) {
+export async function openSession({ cwd = scratchDir(), settings = {}, ...options } = {}) {
   const memory = new Memory({
     cwd,
     env: {},
+    ...options,
     settings: { PROJECTION_BACKEND: 'builtin', EVENTLOOM_THREAD: 'shop', ...settings },
   });
   onTestFinished(() => memory.close());

@@ -3,7 +3,7 @@ export type { Extraction, Passage } from './extraction/extraction.js';
 export { textField, textList } from './extraction/fields.js';
 export { kindOf, RULES } from './extraction/rules.js';
 export type { FactKind, Rule } from './extraction/rules.js';
-export { ledgerIndexer, recordKey } from './ledger/indexer.js';
+export { ledgerIndexer, PROJECTION_VERSION, recordKey } from './ledger/indexer.js';
 export { Ledger } from './ledger/ledger.js';
 export { digest, holdsAt, nameKey, toEntity } from './model.js';
 export type { Entity, EntityRef, Fact, Inference, Relation, Validity } from './model.js';

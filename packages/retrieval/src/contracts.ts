@@ -7,14 +7,34 @@ export type Lane = (typeof LANES)[number];
 export interface Embedder {
   /** Names the model. Vectors of different models are never compared. */
   readonly model: string;
+  /** Where it is known beforehand. */
+  readonly dimension?: number;
   /** One vector of unit length for each text. */
   embed(texts: readonly string[], signal?: AbortSignal): Promise<Float32Array[]>;
+  close?(): void;
 }
 
 export interface Reranker {
   readonly model: string;
-  /** How well each text answers the query, as a logit. */
+  /** How well each text answers the query, as a logit. No texts is a hint to get ready. */
   score(query: string, texts: readonly string[]): Promise<number[]>;
+  close?(): void;
+}
+
+/** What a package of models is given. Creating a model should load nothing yet. */
+export interface ModelContext {
+  /** The workspace's folder, from which relative paths start. */
+  root: string;
+  setting: (name: string) => string | undefined;
+  onDownload?: (bytes: number, total: number) => void;
+}
+
+/** How much of a session the vector lane can see. */
+export interface VectorCoverage {
+  model: string;
+  /** The passages that have their vectors, out of all. */
+  embedded: number;
+  passages: number;
 }
 
 /** What the vector lane found for one question. */
@@ -38,6 +58,8 @@ export interface Hit {
   signals: Record<string, number>;
   /** How much of the question it covers, from 0 to 1, whatever else was found. */
   support: number;
+  /** The reranker's own opinion, where it gave one. */
+  logit?: number;
 }
 
 export interface SearchResult {
@@ -48,5 +70,6 @@ export interface SearchResult {
   /** Matches left out because they do not hold at the time asked. */
   supersededExcluded: number;
   degradedLanes: Lane[];
+  vectorCoverage?: VectorCoverage;
   warnings: string[];
 }

@@ -1,5 +1,6 @@
 export { LANES } from './contracts.js';
 export type { Embedder, Hit, Lane, Reranker, SearchResult, SemanticMatch } from './contracts.js';
+export type { ModelContext, VectorCoverage } from './contracts.js';
 export type { GraphStore } from './lanes/graph.js';
 export { passageIndexer } from './passages/indexer.js';
 export { PassageTable } from './passages/table.js';

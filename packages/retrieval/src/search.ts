@@ -29,6 +29,8 @@ export interface SearchRequest {
   /** Anchors phrases such as "last week", and filters nothing. */
   now?: number;
   verbatimOnly?: boolean;
+  /** Search only the events that pass. */
+  among?: (seq: number) => boolean;
   /** Ranking signals to leave out, to measure their worth. */
   withoutSignals?: readonly string[];
 }
@@ -104,7 +106,9 @@ export async function search(
   const lexical = traced(sources.tracer, 'lane.verbatim', () =>
     matchTerms(ledger.map, table, question.terms),
   );
-  const matches = shortlist(lexical, table, latest, Math.max(SHORTLIST, 2 * request.limit));
+  const matches = request.among
+    ? lexical.passages.matched.filter(request.among)
+    : shortlist(lexical, table, latest, Math.max(SHORTLIST, 2 * request.limit));
 
   const degradation = new Degradation();
   const [graph, semantic] = request.verbatimOnly
@@ -125,7 +129,7 @@ export async function search(
     matches,
     { question, ledger, table, lexical, graph, semantic },
     request.withoutSignals ?? [],
-  );
+  ).filter(({ seq }) => request.among?.(seq) ?? true);
   const current = await readCurrent(ranked, request.limit, { log, ledger, table, at, latest });
   return {
     ...current,

@@ -83,6 +83,7 @@ function addRun(program: Command): void {
     .option('--without-signals <names>', 'leave ranking signals out', commaList)
     .option('--embedding-provider <name>', 'as EMBEDDING_PROVIDER')
     .option('--reranker-provider <name>', 'as RERANKER_PROVIDER')
+    .option('--vector-cache <folder>', 'keep vectors there for the next run')
     .option('--work-dir <folder>', 'keep the loaded histories there for the next run')
     .option('--output-dir <folder>', 'where the reports go', join('reports', 'benchmarks'))
     .option('--json', 'print JSON')

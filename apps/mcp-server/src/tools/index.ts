@@ -1,4 +1,5 @@
 import type { Tool } from '../tool.js';
+import { addNoteTool, getNoteTool, listNotesTool, searchNotesTool } from './notes.js';
 import {
   bootstrapTool,
   capabilitiesTool,
@@ -17,6 +18,10 @@ export const TOOLS: readonly Tool[] = [
   verbatimTool,
   invalidateTool,
   feedbackTool,
+  addNoteTool,
+  searchNotesTool,
+  getNoteTool,
+  listNotesTool,
   capabilitiesTool,
   replayTool,
 ];

@@ -1,5 +1,6 @@
 import { toZaxyError } from '@zaxy/eventloom';
 import type { SessionContext } from '../context.js';
+import { modelsCheck } from './models.js';
 import { backendCheck, logCheck } from './storage.js';
 
 export interface Finding {
@@ -22,7 +23,7 @@ export interface Diagnosis {
   checks: (Finding & { name: string })[];
 }
 
-const CHECKS: Check[] = [logCheck, backendCheck];
+const CHECKS: Check[] = [logCheck, backendCheck, modelsCheck];
 
 /** `extraChecks` are those that only an app can make. */
 export async function doctor(

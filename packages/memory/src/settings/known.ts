@@ -24,6 +24,7 @@ const KINDS: Readonly<Record<string, SettingKind>> = {
   PGGRAPH_DSN: { secret: true },
   ZAXY_PG_CA: { path: true },
   OPENAI_API_KEY: { secret: true },
+  EMBEDDING_HTTP_API_KEY: { secret: true },
   MCP_REMOTE_AUTH_TOKEN: { secret: true },
   MCP_ADMIN_TOKEN: { secret: true },
   MCP_TLS_CERT: { secret: true },

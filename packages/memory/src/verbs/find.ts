@@ -1,16 +1,17 @@
 import { scopeOf, type Ledger } from '@zaxy/projection';
-import { search, type SearchRequest, type SearchResult } from '@zaxy/retrieval';
+import { search, type SearchRequest } from '@zaxy/retrieval';
 import { knownDamage } from '@zaxy/segments';
 import { checkQuery, optionalTime, type TimeArgument } from '../arguments.js';
 import { BUILTIN } from '../backend.js';
 import { presentOf, type SessionContext } from '../context.js';
+import type { ModelledResult } from '../vectors/search.js';
 
 export interface FindOptions {
   /** Show what held at this time. */
   asOf?: TimeArgument;
   /** Anchors phrases such as "last week". It filters nothing. */
   now?: TimeArgument;
-  /** Answer from the local index, without opening the backend. */
+  /** Answer from the local index, without opening the backend or a model. */
   localOnly?: boolean;
   /** Ranking signals to leave out, to measure their worth. */
   withoutSignals?: readonly string[];
@@ -30,16 +31,21 @@ export function toFindRequest(query: string, limit: number, options: FindOptions
   };
 }
 
-/** Runs the lanes with this session's log, ledger and backend. */
+/** Runs the lanes with this session's log, ledger, backend and models. */
 export async function find(
   context: SessionContext,
   ledger: Ledger,
   request: FindRequest,
-): Promise<SearchResult> {
+): Promise<ModelledResult> {
   const { log, projector, services } = context;
   const scope = await scopeOf(log);
   const usesStore = scope && !request.localOnly && (await services.backend.name()) !== BUILTIN;
-  const found = await search(
+  const { embedder, reranker } = services.models;
+  const usesModels = (embedder ?? reranker) && !request.localOnly && !request.verbatimOnly;
+  const run = usesModels
+    ? (await import('../vectors/search.js')).searchWithModels.bind(undefined, context)
+    : search;
+  const found = await run(
     {
       log,
       ledger,

@@ -76,8 +76,9 @@ const readInvalidation: Reader = ({ payload }, found) => {
   const at = tryParseTime(payload.invalid_at) ?? found.from;
   const entity = named(payload);
   const citation = tryParseCitation(textField(payload, 'citation') ?? '');
-  if (entity) found.retirements.push({ at, ...entity });
+  // A name would also close its namesakes in another case, such as the notes "API" and "api".
   if (citation) found.retirements.push({ at, citation });
+  else if (entity) found.retirements.push({ at, ...entity });
 };
 
 /** Events that assert no entity. */

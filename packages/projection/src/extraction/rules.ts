@@ -123,7 +123,13 @@ export const RULES: Readonly<Record<string, Rule>> = {
     shows: ['project'],
     fromActor: 'set_context_policy',
   },
-  'note.added': { entityType: 'note', nameFields: ['key'], fromActor: 'wrote_note' },
+  'note.added': {
+    entityType: 'note',
+    nameFields: ['key'],
+    headline: ({ payload }, key) => [key, textField(payload, 'title')].filter(Boolean).join(': '),
+    shows: ['title'],
+    fromActor: 'wrote_note',
+  },
   'skill.proposed': skill,
   'skill.revised': skill,
   'document.indexed': {

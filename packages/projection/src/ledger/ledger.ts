@@ -150,6 +150,11 @@ export class Ledger {
     }
   }
 
+  /** The events of `factsOfType`, oldest first, without the cost of reading the facts. */
+  seqsOfType(type: string): number[] {
+    return tables.SHELVES.all(this.map, type).filter((seq) => seq <= this.upTo);
+  }
+
   /** The edges that touch an entity, newest first, except those to entities of the given types. */
   *relationsOf(entityId: string, excludeTypes: readonly string[] = []): Generator<Relation> {
     for (const [seq, ordinal, otherType] of tables.ADJACENCY.newestFirst(this.map, entityId)) {
@@ -208,6 +213,11 @@ export class Ledger {
   }
 
   // The rest describe the whole log, whatever `upTo` is.
+
+  /** Whether an erasure has taken any part of the event. */
+  wasErased(seq: number): boolean {
+    return tables.VOUCHED.has(this.map, seq);
+  }
 
   hasImported(recordId: string): boolean {
     return tables.IMPORTED.has(this.map, recordKey(recordId));

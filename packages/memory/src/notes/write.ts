@@ -1,0 +1,79 @@
+import { isDeepStrictEqual } from 'node:util';
+import { invalidRequest, isObject, maskSecrets, prepareDraft } from '@zaxy/eventloom';
+import type { SessionContext } from '../context.js';
+import { append } from '../verbs/append.js';
+import { invalidate } from '../verbs/invalidate.js';
+import { NOTE_EVENT, noteIn, type NoteContent } from './note.js';
+import { checkKey, currentVersion, noSuchNote, readNotes } from './read.js';
+
+export interface NoteDraft {
+  key: string;
+  body: string;
+  title?: string;
+  metadata?: Record<string, unknown>;
+  /** Default: `user`. */
+  actor?: string;
+}
+
+export interface NoteWritten {
+  status: 'added' | 'updated' | 'unchanged' | 'removed';
+  namespace: string;
+  key: string;
+  /** The event that was written; for `unchanged`, the version that stands. */
+  citation: string;
+  /** The payload paths in which a secret was masked. */
+  masked?: string[];
+  warnings?: string[];
+}
+
+const MAX_TITLE_LENGTH = 1000;
+
+function checkNote({ key, body, title = '', metadata = {} }: NoteDraft): void {
+  // Masked, two such keys would become one.
+  if (maskSecrets(key) !== key)
+    throw invalidRequest("The note's key looks like a secret.", 'Name the note another way.');
+  if (typeof body !== 'string' || !body.trim())
+    throw invalidRequest("The note's body is empty.", 'Give its text. To close a note, remove it.');
+  if (typeof title !== 'string' || title.length > MAX_TITLE_LENGTH)
+    throw invalidRequest(`A title is text of up to ${MAX_TITLE_LENGTH} characters.`, 'Shorten it.');
+  if (!isObject(metadata))
+    throw invalidRequest('metadata must be an object.', 'For example: {"owner": "ops"}.');
+}
+
+/** A new version replaces the body, and keeps the title and metadata unless it gives its own. */
+export async function addNote(context: SessionContext, draft: NoteDraft): Promise<NoteWritten> {
+  const key = checkKey(draft.key);
+  checkNote(draft);
+  const { fact, before } = await context.read(async (ledger) => {
+    const fact = currentVersion(ledger, key);
+    return { fact, before: fact && (await readNotes(context, ledger, [fact]))[0] };
+  });
+  const { body, title = before?.title, metadata = before?.metadata ?? {} } = draft;
+  const payload = {
+    key,
+    body,
+    ...(title ? { title } : {}),
+    ...(Object.keys(metadata).length > 0 ? { metadata } : {}),
+  };
+  const event = { type: NOTE_EVENT, actor: draft.actor ?? 'user', payload };
+  // Compared as it would be stored, with its secrets masked.
+  const stored = noteIn(prepareDraft(event)) as NoteContent;
+  const named = { namespace: context.id, key };
+  if (before && isDeepStrictEqual({ ...before, ...stored, key: before.key }, before))
+    return { status: 'unchanged', ...named, citation: before.citation };
+  const { citation, masked, warnings } = await append(context, event);
+  return { status: fact ? 'updated' : 'added', ...named, citation, masked, warnings };
+}
+
+/** Closes a note. Its versions stay in the log, and in answers as of an earlier time. */
+export async function removeNote(
+  context: SessionContext,
+  key: string,
+  actor = 'user',
+): Promise<NoteWritten> {
+  const stored = checkKey(key);
+  const fact = await context.read((ledger) => currentVersion(ledger, stored));
+  if (!fact) throw noSuchNote(context, stored);
+  const { citation } = await invalidate(context, { citation: fact.citation, actor });
+  return { status: 'removed', namespace: context.id, key: stored, citation };
+}

@@ -1,0 +1,78 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { lockFile, systemCodeOf, tryLockFile, ZaxyError, type FileLock } from '@zaxy/eventloom';
+import { PROJECTION_VERSION, type Ledger } from '@zaxy/projection';
+import { CHUNK_RULES, VectorFile, type Space } from '@zaxy/retrieval/vectors';
+import { erasureMark } from './erasure-mark.js';
+
+const [WRITE_LOCK, TURN_LOCK, ERASED] = ['write.lock', 'turn.lock', 'erased'];
+
+/** A folder of vector files, one for each model, and the rules by which processes share it. */
+export class VectorFolder {
+  constructor(private readonly path: string) {}
+
+  spaces(): Space[] {
+    return existsSync(this.path) ? VectorFile.spacesIn(this.path) : [];
+  }
+
+  /** Call `refresh` to read it. */
+  file(space: Space): VectorFile {
+    return new VectorFile(this.path, space, `${PROJECTION_VERSION}/${CHUNK_RULES}`);
+  }
+
+  /** The right to embed next, so that two processes do not pay for the same passages. */
+  tryTurn(): FileLock | undefined {
+    return tryLockFile(this.inside(TURN_LOCK));
+  }
+
+  async write<T>(change: () => T): Promise<T> {
+    const lock = await lockFile(this.inside(WRITE_LOCK));
+    try {
+      return change();
+    } finally {
+      lock.release();
+    }
+  }
+
+  /** The `erasureMark` up to which erased content has been dropped. */
+  erasedUpTo(): string {
+    const path = join(this.path, ERASED);
+    return existsSync(path) ? readFileSync(path, 'utf8') : '';
+  }
+
+  /** Leaves, of every model, only the vectors of passages that no erasure has touched. */
+  async dropErased(ledger: Ledger): Promise<void> {
+    const mark = erasureMark(ledger);
+    if (this.erasedUpTo() === mark) return;
+    await this.write(() => {
+      if (this.erasedUpTo() === mark) return;
+      const files = this.spaces().map((space) => this.file(space));
+      this.removeAllBut(files.filter((file) => scrubbed(file, ledger)));
+      writeFileSync(join(this.path, ERASED), mark, { mode: 0o600 });
+    });
+  }
+
+  /** The caller holds the write lock. Files that cannot be read go too. */
+  removeAllBut(files: readonly VectorFile[]): void {
+    const kept = [WRITE_LOCK, TURN_LOCK, ERASED, ...files.map(({ path }) => basename(path))];
+    for (const name of readdirSync(this.path))
+      if (!kept.includes(name)) rmSync(join(this.path, name), { force: true, recursive: true });
+  }
+
+  private inside(name: string): string {
+    mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    return join(this.path, name);
+  }
+}
+
+/** False when the file cannot be rewritten, as on a full disk, and so must go as a whole. */
+function scrubbed(file: VectorFile, ledger: Ledger): boolean {
+  try {
+    file.refresh();
+    file.rewrite((seq) => !ledger.wasErased(seq));
+    return true;
+  } catch (error) {
+    if (!systemCodeOf(error) || error instanceof ZaxyError) throw error;
+    return false;
+  }
+}

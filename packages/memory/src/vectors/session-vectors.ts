@@ -1,0 +1,129 @@
+import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/promises';
+import { ZaxyError } from '@zaxy/eventloom';
+import type { Embedder, VectorCoverage } from '@zaxy/retrieval';
+import { contentKey, quantise, type Space, type VectorFile } from '@zaxy/retrieval/vectors';
+import type { Progress, SessionContext } from '../context.js';
+import { embedTexts } from './embed-texts.js';
+import { erasureMark } from './erasure-mark.js';
+import { VectorFolder } from './folder.js';
+import { coverageOf, nextBatch } from './pending.js';
+import { StoreVectors } from './store-vectors.js';
+
+export interface FillOptions {
+  /** In passages. */
+  onProgress?: Progress;
+  /** Stands in for the session's embedder, such as one with a cache in front. */
+  embedder?: Embedder;
+}
+
+const TURN_POLL_MS = 50;
+/** Texts go to the model and to the disk in steps of this many, which is all that a kill can lose. */
+const STEP_TEXTS = 256;
+
+/** One session's vectors for the model in use. */
+export class SessionVectors {
+  readonly folder: VectorFolder;
+  readonly store: StoreVectors;
+  private file: VectorFile | undefined;
+
+  constructor(
+    private readonly context: SessionContext,
+    path: string,
+    private readonly closing: AbortSignal,
+  ) {
+    this.folder = new VectorFolder(path);
+    this.store = new StoreVectors(context);
+  }
+
+  embedder(): Promise<Embedder> {
+    const { embedder } = this.context.services.models;
+    if (embedder) return embedder.open();
+    throw new ZaxyError('invalid_settings', 'No embedding model is set.', {
+      remediation: 'Set EMBEDDING_PROVIDER to local, openai or local-http.',
+    });
+  }
+
+  /** The model's file, up to date. Until a vector has shown the dimension, the likeliest one. */
+  async fileOf({ model, dimension: stated }: Embedder, seen?: number): Promise<VectorFile> {
+    const dimension =
+      seen ??
+      this.file?.space.dimension ??
+      stated ??
+      this.folder.spaces().find((space) => space.model === model)?.dimension ??
+      1;
+    if (this.file?.space.dimension !== dimension)
+      this.file = this.folder.file({ model, dimension });
+    const { file } = this;
+    file.refresh();
+    const { head } = file;
+    // A log that was replaced or cut back has other passages under the same numbers.
+    if (head && (await this.context.log.get([head]))[0]?.hash !== head.hash)
+      await this.folder.write(() => file.remove());
+    return file;
+  }
+
+  /** The other models that this session has vectors of on this machine. */
+  otherSpaces({ space: own }: VectorFile): Space[] {
+    return this.folder
+      .spaces()
+      .filter(({ model, dimension }) => model !== own.model || dimension !== own.dimension);
+  }
+
+  /** Embeds every passage that has no vector yet, taking turns with other processes. */
+  async fill(options: FillOptions = {}): Promise<VectorCoverage> {
+    const embedder = options.embedder ?? (await this.embedder());
+    for (;;) {
+      this.closing.throwIfAborted();
+      const coverage = await this.context.read(async (ledger) =>
+        coverageOf(await this.fileOf(embedder), ledger),
+      );
+      options.onProgress?.(coverage.embedded, coverage.passages);
+      if (coverage.embedded === coverage.passages) return coverage;
+      const turn = this.folder.tryTurn();
+      if (turn) await this.embedBatch(embedder).finally(() => turn.release());
+      await (turn ? yieldTurn() : sleep(TURN_POLL_MS));
+    }
+  }
+
+  /** Gives the backend the vectors of facts that it lacks. Returns the other models that it holds. */
+  async share(): Promise<string[]> {
+    const store = await this.context.projector.level();
+    if (!store) return [];
+    const file = await this.fileOf(await this.embedder());
+    return this.context.read((ledger) => this.store.level(store, file, ledger));
+  }
+
+  private async embedBatch(embedder: Embedder): Promise<void> {
+    const { context, folder } = this;
+    const { file, batch, head, mark } = await context.read(async (ledger) => {
+      await folder.dropErased(ledger);
+      const file = await this.fileOf(embedder);
+      const batch = await nextBatch(file, context.log, ledger);
+      const { seq = 0, hash = '' } = ledger.map.cursor ?? {};
+      return { file, batch, head: { seq, hash }, mark: erasureMark(ledger) };
+    });
+    const add = (to: VectorFile, addition: Parameters<VectorFile['append']>[0]): Promise<void> =>
+      folder.write(() => {
+        // An erasure since the texts were read may have taken one of them.
+        if (folder.erasedUpTo() !== mark || !to.append({ ...addition, head })) return;
+        context.notice('The vector cache was damaged. What it lost is embedded again.');
+      });
+
+    const texts = [...new Set([...batch.values()].flat())].filter(
+      (text) => !file.vector(contentKey(text)),
+    );
+    for (let from = 0; from < texts.length; from += STEP_TEXTS) {
+      const some = texts.slice(from, from + STEP_TEXTS);
+      const embedded = await embedTexts(embedder, some, this.closing);
+      const vectors = new Map(
+        embedded.map((vector, at) => [contentKey(some[at] ?? ''), quantise(vector)]),
+      );
+      const own = await this.fileOf(embedder, embedded[0]?.length);
+      await add(own, { vectors });
+      // The guess at the dimension was wrong, and so perhaps the choice of passages.
+      if (own !== file) return;
+    }
+    const passages = new Map(Array.from(batch, ([seq, chunks]) => [seq, chunks.map(contentKey)]));
+    await add(file, { passages });
+  }
+}

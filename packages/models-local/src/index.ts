@@ -1,0 +1,1 @@
+export { createEmbedder, createReranker } from './models.js';
