@@ -243,6 +243,8 @@ it("hides the server's paths in errors, and leaves stored text alone", async () 
   await everything.call('memory_append', decision(`Deploy to ${cwd}/out`, { session_id: 'paths' }));
   const [item] = await everything.call('memory_query', { query: 'deploy', session_id: 'paths' });
   expect(item.content).toContain(`${cwd}/out`);
+  const { current_task } = await everything.call('memory_capabilities', { current_task: '/a/b' });
+  expect(current_task).toBe('/a/b');
 });
 
 it("tells nothing of the server's files through a fact that names them", async () => {

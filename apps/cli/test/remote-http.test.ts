@@ -67,6 +67,7 @@ describe('the front door', () => {
     for (const wrong of ['{', '', 'null', '{"a":1}'])
       expect((await post({}, { body: wrong })).status).toBe(400);
     expect((await post({}, { method: 'GET' })).status).toBe(405);
+    expect((await send(`${server.url}/other`)).body).toContain('Use /mcp');
     expect((await post({})).status).toBe(200);
   });
 

@@ -4,7 +4,7 @@ const HIDDEN = '[server]';
 
 /** Fields in which Zaxy speaks of itself. All others may hold stored text, which stays as it is. */
 const DIAGNOSTIC_FIELD = /^(?:error|warnings|status|health|integrity|workspace)$/;
-const STORED_FIELD = /^(?:payload|metadata)$/;
+const CLIENT_FIELD = /^(?:payload|metadata|current_task|arguments)$/;
 
 const LOCATION = new RegExp(
   [
@@ -34,7 +34,7 @@ export function conceal(value: unknown, folders: readonly string[], everywhere =
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [
       key,
-      STORED_FIELD.test(key)
+      CLIENT_FIELD.test(key)
         ? item
         : conceal(item, folders, everywhere || DIAGNOSTIC_FIELD.test(key)),
     ]),

@@ -9,7 +9,7 @@ import { serverFor, toReply, type Outcome } from '../server.js';
 import { ADMIN_HEADER, authenticate, type Caller } from './authenticate.js';
 import { conceal } from './conceal.js';
 import type { RemoteConfig } from './config.js';
-import { readBody, sendError, sendJson } from './http.js';
+import { readBody, sendError, sendJson, statusOf } from './http.js';
 import type { Log } from './log.js';
 import { RateLimiter } from './rate-limit.js';
 import { assertExpectedSource } from './source.js';
@@ -60,8 +60,8 @@ export class Gateway {
     try {
       await this.route(path, request, response);
     } catch (thrown) {
-      const error = toZaxyError(thrown);
-      sendError(response, conceal(error.toJSON(), this.folders, true) as ErrorBody);
+      const error = toZaxyError(thrown).toJSON();
+      sendError(response, conceal(error, this.folders, statusOf(error) >= 500) as ErrorBody);
       this.log('warning', 'refused', {
         status: response.statusCode,
         route: METHODS.has(path) ? path : undefined,

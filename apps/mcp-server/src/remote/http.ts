@@ -13,6 +13,10 @@ const STATUS: Partial<Record<ErrorCode, number>> = {
   internal_error: 500,
 };
 
+export function statusOf({ code }: ErrorBody): number {
+  return STATUS[code] ?? 503;
+}
+
 /** Resolves to the `host:port` in use, since port 0 asks for any free one. */
 export async function startListening(server: Server, host: string, port: number): Promise<string> {
   try {
@@ -34,7 +38,7 @@ export function sendJson(response: ServerResponse, status: number, body: unknown
 export function sendError(
   response: ServerResponse,
   error: ErrorBody,
-  status = STATUS[error.code] ?? 503,
+  status = statusOf(error),
 ): void {
   if (response.headersSent) response.destroy();
   else {
