@@ -1,5 +1,5 @@
-import { existsSync, mkdtempSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
 
 export const repositoryRoot = resolve(import.meta.dirname, '../..');
 
@@ -14,4 +14,15 @@ export function sharedPath(...parts) {
   if (existsSync(path)) return path;
   console.warn(`SKIPPED: ${path} is absent. Set ZAXY_SHARED_DIR to run the tests that read it.`);
   return undefined;
+}
+
+/** The files under a folder whose bytes hold any of the ASCII words, in any letter case. */
+export function filesHolding(folder, ...words) {
+  const pattern = new RegExp(words.join('|'), 'i');
+  return readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name))
+    .filter((path) => pattern.test(readFileSync(path, 'latin1')))
+    .map((path) => relative(folder, path))
+    .sort();
 }

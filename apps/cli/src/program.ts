@@ -5,6 +5,7 @@ import { addDashboard } from './commands/dashboard.js';
 import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
 import { addEmbed } from './commands/embed.js';
+import { addForget } from './commands/forget.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
 import { addLog } from './commands/log.js';
@@ -46,6 +47,7 @@ export function createProgram(): Command {
   addDiff(memory);
   addBlame(memory);
   addRef(memory);
+  addForget(memory);
   addStatus(memory);
 
   addVerify(program);

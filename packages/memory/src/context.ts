@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { ensureLogFolder, messageOf, tryParseTime } from '@zaxy/eventloom';
+import { ensureLogFolder, ERASURE_EVENT, messageOf, tryParseTime } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, LogEvent } from '@zaxy/eventloom';
 import { Ledger, ledgerIndexer } from '@zaxy/projection';
 import { passageIndexer, type Tracer } from '@zaxy/retrieval';
 import { LogIndex } from '@zaxy/segments';
 import type { Backend } from './backend.js';
+import { Scrubber } from './erasure/scrub.js';
 import { historyIndexer } from './history/indexer.js';
 import { Projector } from './projector.js';
 import type { Settings } from './settings/settings.js';
@@ -37,6 +38,7 @@ export class SessionContext {
   readonly indexPath: string;
   readonly projector: Projector;
   readonly vectors: VectorFollower;
+  readonly scrubber: Scrubber;
   private readonly notices = new Set<string>();
 
   constructor(
@@ -51,6 +53,7 @@ export class SessionContext {
       onNotice: (message) => this.notice(message),
       onProgress: services.onIndexProgress,
     });
+    this.scrubber = new Scrubber(services.settings, log.session, this.indexPath);
     this.projector = new Projector(services.backend, log, (read) => this.read(read));
     this.vectors = new VectorFollower(this);
     this.vectors.followSoon();
@@ -67,6 +70,9 @@ export class SessionContext {
     return this.index.use(async (map) => {
       const ledger = new Ledger(map, this.id);
       await this.vectors.dropErased(ledger);
+      await this.scrubber.after(ledger.latest(ERASURE_EVENT)).catch((error: unknown) => {
+        this.notice(`A cache may still hold erased content: ${messageOf(error)}`);
+      });
       return use(ledger);
     });
   }

@@ -8,6 +8,7 @@ export type { ErrorCode, EventDraft, EventRecord } from '@zaxy/eventloom';
 export type { Embedder, Reranker } from '@zaxy/retrieval';
 export type { Progress } from './context.js';
 export type { Check, Diagnosis, Finding } from './doctor/doctor.js';
+export type { ForgetRequest, Forgotten, ForgottenEvent } from './erasure/forget.js';
 export type { Blame, BlameOptions } from './history/blame.js';
 export type { Diff, DiffOptions } from './history/diff.js';
 export type { LogEntry } from './history/entry.js';

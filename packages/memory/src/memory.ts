@@ -102,8 +102,11 @@ export class Memory {
   }
 
   /** Fast-forwards a session's file log to the database of `EVENTLOOM_URL`. */
-  pull(id = this.settings.defaultSession()): Promise<CopyResult> {
-    return transfer(this.settings, 'pull', id);
+  async pull(id = this.settings.defaultSession()): Promise<CopyResult> {
+    const result = await transfer(this.settings, 'pull', id);
+    // Reading takes an erasure out of this host's caches too.
+    if (result.copied_erasures > 0) await (await this.context(id)).read(() => undefined);
+    return result;
   }
 
   postgresStatus(): Promise<PostgresStatus> {

@@ -1,4 +1,4 @@
-import { ZaxyError, type EventLog } from '@zaxy/eventloom';
+import { ERASURE_EVENT, ZaxyError, type EventLog } from '@zaxy/eventloom';
 import {
   catchUp,
   scopeOf,
@@ -36,11 +36,7 @@ export class Projector {
     if (!store) return undefined;
     // A run that is under way may have begun before the newest write; its own caller gets its error.
     await this.running?.catch(() => undefined);
-    this.running ??= this.readLedger(async (ledger) => {
-      const scope = await scopeOf(this.log);
-      if (scope)
-        await catchUp(store, scope, this.log, ledger, { onProgress, signal: this.closing.signal });
-    }).finally(() => (this.running = undefined));
+    this.running ??= this.run(store, onProgress).finally(() => (this.running = undefined));
     await this.running;
     return store;
   }
@@ -80,5 +76,26 @@ export class Projector {
   close(): void {
     this.closing.abort();
     clearTimeout(this.timer);
+  }
+
+  private async run(
+    store: ProjectionStore,
+    onProgress: CatchUpOptions['onProgress'],
+  ): Promise<void> {
+    const erasureIn = (ledger: Ledger): number => ledger.latest(ERASURE_EVENT)?.seq ?? 0;
+    const { wrote, erasure } = await this.readLedger(async (ledger) => {
+      const outcome = { wrote: false, erasure: erasureIn(ledger) };
+      const scope = await scopeOf(this.log);
+      const onBatch = (done: number, total: number): void => {
+        outcome.wrote = true;
+        onProgress?.(done, total);
+      };
+      const options = { onProgress: onBatch, signal: this.closing.signal };
+      if (scope) await catchUp(store, scope, this.log, ledger, options);
+      return outcome;
+    });
+    // An erasure that came meanwhile has emptied the store, and this run may have refilled it.
+    if (wrote && (await this.readLedger((ledger) => Promise.resolve(erasureIn(ledger)))) > erasure)
+      await this.run(store, onProgress);
   }
 }

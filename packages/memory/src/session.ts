@@ -4,6 +4,7 @@ import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
 import { traced, type Describe } from '@zaxy/retrieval';
 import type { SessionContext } from './context.js';
 import { doctor, type Check, type Diagnosis } from './doctor/doctor.js';
+import type { ForgetRequest, Forgotten } from './erasure/forget.js';
 import { blame, type Blame, type BlameOptions } from './history/blame.js';
 import { diff, type Diff, type DiffOptions } from './history/diff.js';
 import type { LogEntry } from './history/entry.js';
@@ -88,6 +89,12 @@ export class Session {
 
   invalidate(request: InvalidateRequest): Promise<Invalidated> {
     return invalidate(this.context, request);
+  }
+
+  /** Erases content and its copies for good. The chain still verifies, and shows the erasure. */
+  async forget(request: ForgetRequest): Promise<Forgotten> {
+    const { forget } = await import('./erasure/forget.js');
+    return forget(this.context, request);
   }
 
   feedback(request: FeedbackRequest): Promise<FeedbackRecorded> {

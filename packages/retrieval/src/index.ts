@@ -3,6 +3,7 @@ export type { Embedder, Hit, Lane, Reranker, SearchResult, SemanticMatch } from 
 export type { ModelContext, VectorCoverage } from './contracts.js';
 export type { GraphStore } from './lanes/graph.js';
 export { passageIndexer } from './passages/indexer.js';
+export { passagesWithTerm } from './passages/postings.js';
 export { PassageTable } from './passages/table.js';
 export type { Question } from './question.js';
 export { FACTORS } from './ranking/signals.js';

@@ -1,5 +1,6 @@
 import type { Tool } from '../tool.js';
 import { addNoteTool, getNoteTool, listNotesTool, searchNotesTool } from './notes.js';
+import { forgetTool } from './forget.js';
 import {
   bootstrapTool,
   capabilitiesTool,
@@ -24,4 +25,5 @@ export const TOOLS: readonly Tool[] = [
   listNotesTool,
   capabilitiesTool,
   replayTool,
+  forgetTool,
 ];

@@ -123,6 +123,11 @@ export class FileLog implements EventLog {
     return (await this.settledTail())?.torn !== undefined;
   }
 
+  /** Sets a torn last line aside now, as the next append would. */
+  async setAsideTornTail(): Promise<void> {
+    if (await this.hasTornTail()) await this.write(() => undefined);
+  }
+
   private now(): number {
     return (this.options.clock ?? Date.now)();
   }

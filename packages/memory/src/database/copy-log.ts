@@ -1,10 +1,18 @@
-import { verifyLog, ZaxyError, type EventLog, type LogEvent } from '@zaxy/eventloom';
+import {
+  verifyLog,
+  ZaxyError,
+  type EventLog,
+  type LogEvent,
+  type Verification,
+} from '@zaxy/eventloom';
 
 export interface CopyResult {
   session_id: string;
   from: string;
   to: string;
   copied_events: number;
+  /** How many of them were erasures, which the target has carried out. */
+  copied_erasures: number;
   /** Events that the target has and the source lacks. When there are any, nothing was copied. */
   target_ahead_by: number;
   /** The target's newest event. */
@@ -24,7 +32,7 @@ export async function copyLog(source: EventLog, target: EventLog): Promise<CopyR
     });
   }
   if (targetHead) await assertOneChain([source, sourceHead], [target, targetHead]);
-  await assertVerifies(source);
+  const { erasures } = await assertVerifies(source);
   const copied = await copyAfter(targetHead?.seq ?? 0, source, target);
   await assertVerifies(target);
 
@@ -34,6 +42,7 @@ export async function copyLog(source: EventLog, target: EventLog): Promise<CopyR
     from: source.location,
     to: target.location,
     copied_events: copied,
+    copied_erasures: erasures.filter((each) => each.seq > (targetHead?.seq ?? 0)).length,
     target_ahead_by: Math.max(0, (targetHead?.seq ?? 0) - sourceHead.seq),
     head: { seq, hash },
   };
@@ -54,9 +63,10 @@ async function assertOneChain(...sides: [Side, Side]): Promise<void> {
   });
 }
 
-async function assertVerifies(log: EventLog): Promise<void> {
-  const { ok, broken_at_seq: seq, broken_reason: reason } = await verifyLog(log);
-  if (ok) return;
+async function assertVerifies(log: EventLog): Promise<Verification> {
+  const verification = await verifyLog(log);
+  const { ok, broken_at_seq: seq, broken_reason: reason } = verification;
+  if (ok) return verification;
   const message = `${log.location} fails verification at event ${String(seq)}: ${String(reason)}.`;
   throw new ZaxyError('log_damaged', message, {
     remediation: 'Restore that log from a backup, then copy again.',

@@ -1,8 +1,6 @@
-import { invalidRequest, isObject, type Json } from '@zaxy/eventloom';
+import { invalidRequest } from '@zaxy/eventloom';
 import { fold } from '@zaxy/text';
 import { MAX_QUERY_LENGTH } from '../arguments.js';
-
-export type TextTest = (text: string) => boolean;
 
 /** Upper case, since only there do "ß" meet "ss" and both Greek sigmas each other. */
 export function comparable(text: string): string {
@@ -10,7 +8,7 @@ export function comparable(text: string): string {
 }
 
 /** Finds the wanted text in any letter case, accents and spacing. It is never a pattern. */
-export function containing(wanted: string): TextTest {
+export function containing(wanted: string): (text: string) => boolean {
   const fits = typeof wanted === 'string' && wanted.length <= MAX_QUERY_LENGTH;
   const needle = fits ? comparable(wanted).trim() : '';
   if (!needle) {
@@ -23,17 +21,4 @@ export function containing(wanted: string): TextTest {
   const pattern = new RegExp(escaped, 'i');
   // Most text is ASCII, and folding it would take most of a search's time.
   return (text) => pattern.test(/[\u0080-\uffff]/.test(text) ? comparable(text) : text);
-}
-
-/** Whether any string, number or key inside the value passes the test. */
-export function holdsText(value: Json, test: TextTest): boolean {
-  const pending = [value];
-  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
-    if (Array.isArray(next)) for (const item of next) pending.push(item);
-    else if (isObject(next)) for (const entry of Object.entries(next)) pending.push(...entry);
-    else if (typeof next === 'string' || typeof next === 'number') {
-      if (test(String(next))) return true;
-    }
-  }
-  return false;
 }

@@ -12,12 +12,22 @@ import type { SessionContext } from '../context.js';
 
 const LOCK_TIMEOUT_MS = 600_000;
 
+/** How an erased chunk is known, so that its document's same revision does not bring it back. */
+export function chunkRecordId({ type, payload }: Omit<EventDraft, 'actor'>): string | undefined {
+  const { path, sha256, start_line: line } = payload;
+  if (type !== 'document.indexed' || typeof path !== 'string') return undefined;
+  return JSON.stringify(['chunk', maskSecrets(path), sha256, line]);
+}
+
 function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[] {
   const seen = new Set<string>();
   return drafts.filter(({ type, payload }) => {
     const { record_id: id, path, sha256 } = payload;
     if (type === 'document.indexed' && typeof path === 'string')
-      return ledger.documentRevision(path) !== sha256;
+      return (
+        ledger.documentRevision(path) !== sha256 &&
+        !ledger.hasImported(chunkRecordId({ type, payload }) ?? '')
+      );
     if (typeof id !== 'string') return true;
     const isNew = !seen.has(id) && !ledger.hasImported(maskSecrets(id));
     seen.add(id);

@@ -3,7 +3,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { checkCount, optionalTime, type TimeArgument } from '../arguments.js';
 import type { SessionContext } from '../context.js';
 import { eventsBetween, toLogEntry, type LogEntry } from '../history/entry.js';
-import { containing, holdsText } from '../history/text-match.js';
+import { textFinder } from '../history/payload-text.js';
 
 export interface LogFilter {
   /** Any of these. `task` and `task.*` both cover `task.proposed`. */
@@ -56,13 +56,13 @@ function toTest(filter: LogFilter): (event: LogEvent) => boolean {
   const families = [filter.type ?? []].flat().map((type) => `${type.replace(/\.?\*?$/, '')}.`);
   const actor = filter.actor?.toLowerCase();
   const [since, until] = [optionalTime(filter.since, 'since'), endOf(filter.until, 'until')];
-  const text = filter.text === undefined ? undefined : containing(filter.text);
+  const find = filter.text === undefined ? undefined : textFinder(filter.text);
   const inTime = (time = NaN): boolean => time >= (since ?? time) && time <= (until ?? time);
   return (event) =>
     (families.length === 0 || families.some((family) => `${event.type}.`.startsWith(family))) &&
     (actor === undefined || event.actor.toLowerCase() === actor) &&
     ((since ?? until) === undefined || inTime(tryParseTime(event.timestamp))) &&
-    (!text || holdsText(event.payload, text));
+    (!find || find(event.payload).length > 0);
 }
 
 function checkSeq(value: number | undefined, name: string): number | undefined {

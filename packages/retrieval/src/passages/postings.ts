@@ -1,3 +1,5 @@
+import type { Ledger } from '@zaxy/projection';
+
 // A term's postings are varints: (gap to the previous seq) * 4 + min(count, 4) - 1, then the
 // count itself when it is 4 or more. A zero restarts the gaps, so that lists can be concatenated.
 
@@ -63,4 +65,9 @@ export function decodePostings(bytes: Uint8Array, upTo: number): Postings {
     counts[size++] = (code & 3) === 3 ? varint() : (code & 3) + 1;
   }
   return { seqs: seqs.subarray(0, size), counts: counts.subarray(0, size) };
+}
+
+/** The events whose passage holds the term. */
+export function passagesWithTerm({ map, upTo }: Ledger, term: string): Uint32Array {
+  return decodePostings(map.get(postingsKey(term)), upTo).seqs;
 }

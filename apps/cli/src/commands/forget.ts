@@ -1,0 +1,96 @@
+import { createInterface } from 'node:readline';
+import { tryParseCitation } from '@zaxy/eventloom';
+import type { Forgotten, ForgottenEvent, Memory } from '@zaxy/memory';
+import type { Command } from 'commander';
+import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { describeEntry } from '../history-text.js';
+import { counted, oneLine, print, report, say, warn } from '../output.js';
+
+interface ForgetFlags extends CommonFlags {
+  matching?: string;
+  yes?: boolean;
+  dryRun?: boolean;
+  actor: string;
+}
+
+const MAX_LISTED = 200;
+
+function listed({ events }: Forgotten): string[] {
+  const describe = (event: ForgottenEvent): string =>
+    `  ${describeEntry(event)}${event.fields ? ` [only ${oneLine(event.fields.join(', '))}]` : ''}`;
+  const more = `  and ${counted(events.length - MAX_LISTED, 'more event')}; --dry-run --json lists all`;
+  return [
+    ...events.slice(0, MAX_LISTED).map(describe),
+    ...(events.length > MAX_LISTED ? [more] : []),
+  ];
+}
+
+function extent({ events, set_aside: torn }: Forgotten): string {
+  const copies = events.filter(({ fields }) => fields).length;
+  const parts = [
+    counted(events.length - copies, 'event'),
+    ...(copies > 0 ? [`fields of ${counted(copies, 'other event')}`] : []),
+    ...(torn > 0 ? [counted(torn, 'set-aside line')] : []),
+  ];
+  return parts.join(' and ');
+}
+
+const isEmpty = ({ events, set_aside: torn }: Forgotten): boolean => events.length + torn === 0;
+
+function describe(result: Forgotten): string[] {
+  if (isEmpty(result)) return ['Nothing to erase.'];
+  if (result.status === 'preview')
+    return [`This would erase ${extent(result)}:`, ...listed(result)];
+  const proofs = result.erasures.map((citation) => `Recorded as ${citation}`);
+  return [`Erased ${extent(result)}:`, ...listed(result), ...proofs];
+}
+
+/** The end of the input counts as no. */
+async function confirmed(): Promise<boolean> {
+  say('This cannot be undone. Erase? [y/N]');
+  for await (const line of createInterface({ input: process.stdin }))
+    return /^y(?:es)?$/i.test(line.trim());
+  return false;
+}
+
+/** Sessions are apart, but whoever erases a text would want to know. A database's may be anyone's. */
+async function warnOfOtherSessions(memory: Memory, own: string, text: string): Promise<void> {
+  if (memory.settings.get('EVENTLOOM_URL')) return;
+  for (const id of await memory.sessionIds()) {
+    const page = id === own ? undefined : await (await memory.session(id)).log({ text, limit: 1 });
+    if (page?.entries.length)
+      warn(`The session ${id} holds the text too. Run this again with --session-id ${id}.`);
+  }
+}
+
+export function addForget(memory: Command): void {
+  memoryCommand(memory, 'forget [citations...]', 'erase content for good, with its copies')
+    .option('--matching <text>', 'every event that holds this text, in any field and case')
+    .option('-y, --yes', 'do not ask')
+    .option('--dry-run', 'only show what would go')
+    .option('--actor <actor>', 'who erases it', 'user')
+    .action((citations: string[], flags: ForgetFlags) => {
+      const { matching, actor, dryRun } = flags;
+      const sessionId = flags.sessionId ?? tryParseCitation(citations[0] ?? '')?.session;
+      const asks = !flags.yes && !dryRun && (matching !== undefined || process.stdin.isTTY);
+      return withSession({ ...flags, sessionId }, async (session, opened) => {
+        const forget = (preview = false): Promise<Forgotten> =>
+          session.forget({ citations, matching, actor, preview });
+        const preview = asks ? await forget(true) : undefined;
+        if (preview && !isEmpty(preview)) {
+          (flags.json ? say : print)(describe(preview).join('\n'));
+          warn(...preview.warnings);
+          if (!(await confirmed())) {
+            report(flags, preview, () => 'Nothing was erased. Answer y, or add --yes.');
+            process.exitCode = 1;
+            return;
+          }
+        }
+        const result = await forget(dryRun);
+        report(flags, result, describe);
+        warn(...result.warnings);
+        if (!result.complete && !dryRun) process.exitCode = 1;
+        if (matching !== undefined) await warnOfOtherSessions(opened, session.id, matching);
+      });
+    });
+}

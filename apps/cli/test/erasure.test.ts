@@ -1,0 +1,165 @@
+import { join } from 'node:path';
+import { cliJson, connectMcp, runCli } from '@zaxy/tools/cli';
+import { scratchDatabase, sql } from '@zaxy/tools/postgres';
+import { freePort, sharedServer } from '@zaxy/tools/servers';
+import { filesHolding, scratchDir } from '@zaxy/tools/testing';
+import { describe, expect, it, onTestFinished } from 'vitest';
+
+const postgres = await sharedServer('postgres');
+const SECRET = 'Keep the vault key under the Zanzibar doormat';
+
+function host(settings) {
+  const cwd = scratchDir();
+  const env = { EVENTLOOM_THREAD: 'shop', PROJECTION_BACKEND: 'builtin', ...settings };
+  return {
+    traces: () => filesHolding(join(cwd, '.eventloom'), 'zanzibar', 'doormat'),
+    run: (args, input) => runCli(args, { cwd, env, input }),
+    json: (args, more) => cliJson(args, { cwd, env: { ...env, ...more } }),
+    async serve(more) {
+      const mcp = await connectMcp({ cwd, env: { ...env, ...more } });
+      onTestFinished(mcp.close);
+      const decide = (decision, rest) =>
+        mcp.call('memory_append', {
+          event_type: 'decision.made',
+          actor: 'user',
+          payload: { decision, ...rest },
+        });
+      const prompt = async (query) => (await mcp.call('memory_checkout', { query })).prompt;
+      return { ...mcp, decide, prompt };
+    },
+  };
+}
+
+/** The secret, a copy of it in a logged query, and enough text that the index is saved. */
+async function fill(server) {
+  const { citation } = await server.decide(SECRET);
+  await server.decide('Use Kafka', {
+    rationale: Array.from({ length: 20_000 }, (_, n) => `w${n}`).join(' '),
+  });
+  expect(await server.prompt('zanzibar vault key')).toContain('doormat');
+  return citation;
+}
+
+describe('forget', () => {
+  it.each([
+    ['builtin', 'builtin'],
+    ['embedded', 'embedded'],
+    ['embedded', 'builtin'],
+  ])('clears a live server on %s from a command on %s', async (served, commanded) => {
+    const here = host({ PROJECTION_BACKEND: served });
+    const server = await here.serve();
+    const citation = await fill(server);
+    expect(here.traces().some((path) => path.endsWith('.seg'))).toBe(true);
+    expect(here.traces().some((path) => path.includes('.kuzu'))).toBe(served === 'embedded');
+
+    const writing = (async () => {
+      for (let n = 0; n < 30; n++) await server.decide(`Meanwhile ${n}`);
+    })();
+    const result = await here.json(['memory', 'forget', citation], {
+      PROJECTION_BACKEND: commanded,
+    });
+    await writing;
+    expect(result).toMatchObject({ status: 'erased', complete: true });
+    expect(await server.prompt('vault key')).not.toContain('doormat');
+    expect(await server.prompt('Kafka')).toContain('Use Kafka');
+    await server.close();
+    expect(here.traces()).toEqual([]);
+    expect(await here.json(['verify'])).toMatchObject({
+      ok: true,
+      total_events: 36,
+      erasures: [{ erased_seqs: [1, 3] }],
+    });
+  });
+
+  it('previews a match, and erases only on a yes', async () => {
+    const here = host();
+    await fill(await here.serve());
+    const args = ['memory', 'forget', '--matching', 'ZANZIBAR'];
+    for (const answer of ['', 'n\n']) {
+      expect(await here.run(args, answer)).toMatchObject({
+        code: 1,
+        stdout: expect.stringContaining(SECRET),
+      });
+      expect(here.traces()).toContain('shop.jsonl');
+    }
+    expect((await here.run(args, 'y\n')).code).toBe(0);
+    expect(here.traces()).toEqual([]);
+    expect((await here.run(['memory', 'forget', 'e99', '--yes'])).code).toBe(1);
+  });
+
+  it('is a tool, which wants a match confirmed', async () => {
+    const here = host({ PROJECTION_BACKEND: 'embedded' });
+    const server = await here.serve();
+    await fill(server);
+    expect(await server.call('memory_forget', { matching: 'doormat' })).toMatchObject({
+      status: 'preview',
+      event_count: 2,
+    });
+    expect(await server.call('memory_forget', { citation: 'e1' })).toMatchObject({
+      status: 'erased',
+      complete: true,
+    });
+    expect(here.traces()).toEqual([]);
+    expect(await server.call('memory_checkout', { query: 'Kafka' })).toMatchObject({
+      warnings: [],
+    });
+  });
+});
+
+describe.skipIf(!postgres)('forget with PostgreSQL', () => {
+  async function tablesHolding(url) {
+    const tables = await sql(
+      url,
+      "SELECT format('%I.%I', schemaname, tablename) AS name FROM pg_tables WHERE tablename LIKE 'zaxy%' OR schemaname LIKE 'zaxy%'",
+    );
+    const holding = [];
+    for (const { name } of tables)
+      if ((await sql(url, `SELECT FROM ${name} AS t WHERE t::text ILIKE '%zanzibar%'`)).length > 0)
+        holding.push(name);
+    return holding;
+  }
+
+  it("reaches the database, a pushed file, another host's caches and a pulled file", async () => {
+    const database = {
+      EVENTLOOM_URL: await scratchDatabase(postgres),
+      ZAXY_PG_CA: postgres.caFile,
+    };
+    const [first, second, third] = [
+      host(),
+      host({ ...database, PROJECTION_BACKEND: 'embedded' }),
+      host(),
+    ];
+    const citation = await fill(await first.serve());
+    await first.json(['push'], database);
+    await third.json(['pull'], database);
+    await third.json(['memory', 'status']);
+    const server = await second.serve();
+    expect(await server.prompt('vault key')).toContain('doormat');
+    for (const each of [first, second, third]) expect(each.traces().length).toBeGreaterThan(1);
+    expect(await tablesHolding(database.EVENTLOOM_URL)).not.toEqual([]);
+
+    await first.json(['memory', 'forget', citation], database);
+    expect(await server.prompt('vault key')).not.toContain('doormat');
+    expect(await third.json(['pull'], database)).toMatchObject({ copied_erasures: 1 });
+    for (const each of [first, second, third]) expect(each.traces()).toEqual([]);
+    expect(await tablesHolding(database.EVENTLOOM_URL)).toEqual([]);
+  });
+
+  it('says that a store is down, and empties it when it returns', async () => {
+    const url = await scratchDatabase(postgres);
+    const up = { PROJECTION_BACKEND: 'pggraph', PGGRAPH_DSN: url, ZAXY_PG_CA: postgres.caFile };
+    const down = Object.assign(new URL(url), { port: await freePort() }).href;
+    const here = host({ ...up, PGGRAPH_DSN: down });
+    const server = await here.serve(up);
+    const citation = await fill(server);
+    await here.json(['reproject'], up);
+    await server.close();
+
+    const { code, stderr } = await here.run(['memory', 'forget', citation]);
+    expect([code, here.traces()]).toEqual([1, []]);
+    expect(stderr).toContain('The pggraph backend may still hold the content');
+    expect(await tablesHolding(url)).not.toEqual([]);
+    await here.json(['reproject'], up);
+    expect(await tablesHolding(url)).toEqual([]);
+  });
+});

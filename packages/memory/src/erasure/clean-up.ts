@@ -1,0 +1,85 @@
+import { readFileSync } from 'node:fs';
+import { ERASURE_EVENT, FileLog, setAsideFiles, toZaxyError, ZaxyError } from '@zaxy/eventloom';
+import { scopeOf } from '@zaxy/projection';
+import type { SessionContext } from '../context.js';
+import { copyLog } from '../database/copy-log.js';
+import { withDeadline } from '../deadline.js';
+import { containing } from '../history/text-match.js';
+
+const STORE_DEADLINE_MS = 10_000;
+
+/** Half a line of JSON as text, as far as a search needs it. */
+function unescaped(json: string): string {
+  return json.replace(
+    /\\(?:u([0-9a-f]{4})|(.))/gi,
+    (_, code: string | undefined, letter: string) => {
+      if (code) return String.fromCharCode(parseInt(code, 16));
+      return 'nrt'.includes(letter) ? ' ' : letter;
+    },
+  );
+}
+
+/** The set-aside files that hold the text, after setting aside a torn line that is still in the log. */
+export async function tornLinesWith(
+  { log, id, services }: SessionContext,
+  text: string,
+): Promise<string[]> {
+  if (log instanceof FileLog) await log.setAsideTornTail();
+  const holds = containing(text);
+  return setAsideFiles(services.settings.eventloomPath, id).filter((path) =>
+    holds(unescaped(readFileSync(path, 'utf8'))),
+  );
+}
+
+/** A file that was pushed to the database is still on this host. */
+async function updateFileCopy({ log, id, services }: SessionContext): Promise<void> {
+  if (log instanceof FileLog) return;
+  const file = new FileLog(services.settings.eventloomPath, id);
+  if (await file.head()) await copyLog(log, file);
+}
+
+async function emptyStore(context: SessionContext): Promise<void> {
+  const late = (): ZaxyError =>
+    new ZaxyError('backend_unavailable', 'It does not answer.', { remediation: 'Start it.' });
+  const reset = async (): Promise<void> => {
+    const [store, scope] = [await context.services.backend.open(), await scopeOf(context.log)];
+    if (scope) await store?.reset(scope, { scrub: true });
+  };
+  try {
+    await withDeadline(reset(), STORE_DEADLINE_MS, late);
+  } finally {
+    context.followInBackground();
+  }
+}
+
+/**
+ * Takes the erasures so far out of all that is derived from the log. One step's failure does not
+ * stop the next. Returns a sentence for each place that may still hold the content.
+ */
+export async function cleanUp(context: SessionContext): Promise<string[]> {
+  const erasure = await context.read((ledger) => ledger.latest(ERASURE_EVENT));
+  if (!erasure) return [];
+  const pending: string[] = [];
+  const attempt = async (work: Promise<void>, consequence: string): Promise<void> => {
+    try {
+      await work;
+    } catch (error) {
+      pending.push(`${consequence} ${toZaxyError(error).message}`);
+    }
+  };
+  await attempt(
+    context.scrubber.after(erasure, { again: true }),
+    'A cache may still hold the content; run the same command again.',
+  );
+  await attempt(updateFileCopy(context), "This host's file log may still hold the content.");
+  await attempt(
+    emptyStore(context),
+    `The ${await context.services.backend.name()} backend may still hold the content. It is emptied when it is next reached, by any checkout or by \`zaxy reproject\`.`,
+  );
+  if (pending.length === 0 && !context.services.longLived) {
+    await context.projector.level().catch((error: unknown) => {
+      context.notice(`The backend is empty, and catches up later: ${toZaxyError(error).message}`);
+    });
+  }
+  return pending;
+}

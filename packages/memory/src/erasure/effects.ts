@@ -1,0 +1,69 @@
+import { formatTime, type JsonObject, type LogEvent } from '@zaxy/eventloom';
+import { extract, recordKey, type Ledger } from '@zaxy/projection';
+import type { SessionContext } from '../context.js';
+import { eventsAt } from '../history/entry.js';
+import { chunkRecordId } from '../import/record.js';
+import type { Targets } from './targets.js';
+
+/** What an event did that must outlast its content. It holds none of that content. */
+export interface Effects {
+  /** What it had ended: all of an event, or with `edge` one edge of it. */
+  closed: JsonObject[];
+  /** The digests by which an import knows that it has had the record. */
+  record_keys: string[];
+}
+
+interface Closed {
+  seq: number;
+  at: number;
+  edge?: string;
+}
+
+function closedFacts(ledger: Ledger, by: number, keys: readonly string[]): Closed[] {
+  return keys
+    .flatMap((key) => ledger.versionsByKey(key))
+    .flatMap(({ seq }) => {
+      const ending = ledger.ending(seq);
+      return ending?.bySeq === by ? { seq, at: ending.at } : [];
+    });
+}
+
+function closedEdges(ledger: Ledger, by: number, at: number, keys: readonly string[]): Closed[] {
+  return keys.flatMap((edge) =>
+    ledger.edgeSeqs(edge).flatMap((seq) => {
+      const ordinal = ledger.entry(seq)?.edges.findIndex(({ key }) => key === edge) ?? 0;
+      const { validFrom = 0, validTo } = ledger.relation(seq, ordinal) ?? {};
+      return seq !== by && validTo === Math.max(validFrom, at) ? { seq, at: validTo, edge } : [];
+    }),
+  );
+}
+
+async function closedBy(context: SessionContext, ledger: Ledger, by: number): Promise<Closed[]> {
+  const entry = ledger.entry(by);
+  if (!entry) return [];
+  const { closes, fact, edges, from } = entry;
+  const cited = (await eventsAt(context, ledger, closes.seqs)).flatMap((event) => {
+    const ending = ledger.passageEnding(event.seq, { hash: event.hash, from: extract(event).from });
+    return ending?.bySeq === by ? { seq: event.seq, at: ending.at } : [];
+  });
+  const all: Closed[] = [
+    ...cited,
+    ...closedFacts(ledger, by, [...closes.nameKeys, ...(fact ? [fact.nameKey] : [])]),
+    ...closedEdges(ledger, by, from, [...closes.edgeKeys, ...edges.map(({ key }) => key)]),
+  ];
+  return [...new Map(all.map((each) => [`${each.seq} ${each.edge ?? ''}`, each])).values()];
+}
+
+export async function effectsOf(
+  context: SessionContext,
+  ledger: Ledger,
+  event: LogEvent,
+  targets: Targets,
+): Promise<Effects> {
+  // An edge's key is a digest of its ends, which must not outlive them.
+  const closed = (await closedBy(context, ledger, event.seq))
+    .filter(({ seq, edge }) => !edge || !targets.takesWhole(seq))
+    .map(({ at, ...rest }) => ({ ...rest, at: formatTime(at), by: event.seq }));
+  const ids = [event.payload.record_id, chunkRecordId(event)];
+  return { closed, record_keys: ids.filter((id) => typeof id === 'string').map(recordKey) };
+}

@@ -1,0 +1,153 @@
+import { rmSync } from 'node:fs';
+import { formatCitation, invalidRequest, ZaxyError, type ErasureRequest } from '@zaxy/eventloom';
+import type { Ledger } from '@zaxy/projection';
+import type { SessionContext } from '../context.js';
+import { eventsAt, toLogEntry, type LogEntry } from '../history/entry.js';
+import { cleanUp, tornLinesWith } from './clean-up.js';
+import { effectsOf, type Effects } from './effects.js';
+import { planForgetting, type Plan } from './plan.js';
+import type { Target } from './targets.js';
+
+export interface ForgetRequest {
+  citations?: readonly string[];
+  /** Also every event that holds this text, in any field and letter case. */
+  matching?: string;
+  /** Only say what would go. */
+  preview?: boolean;
+  actor?: string;
+}
+
+export interface ForgottenEvent extends LogEntry {
+  /** The fields that hold a copy; null when the whole payload goes. */
+  fields: string[] | null;
+}
+
+export interface Forgotten {
+  session_id: string;
+  status: 'erased' | 'preview' | 'nothing_to_erase';
+  /** Oldest first. Only a preview gives their summaries. */
+  events: ForgottenEvent[];
+  /** The citations of the events that record this erasure. */
+  erasures: string[];
+  /** How many set-aside torn lines hold the text. */
+  set_aside: number;
+  /** False when a place that Zaxy keeps may still hold the content. `warnings` says which. */
+  complete: boolean;
+  warnings: string[];
+}
+
+type Step = Target & Effects;
+
+const MAX_CITATIONS = 1000;
+/** With room to spare in a payload of 1 MiB. */
+const BATCH_BYTES = 600_000;
+const VOUCHER_BYTES = 200;
+const BYTES_PER_BLANK = 32;
+const EVENTS_PER_READ = 200;
+const MAX_NAMED = 10;
+
+function checkRequest({ citations = [], matching }: ForgetRequest): void {
+  if (citations.length === 0 && matching === undefined)
+    throw invalidRequest('Nothing was named to forget.', 'Give citations, or a text to match.');
+  if (citations.length > MAX_CITATIONS) {
+    throw new ZaxyError('limit_exceeded', `More than ${MAX_CITATIONS} citations were given.`, {
+      remediation: 'Forget them in several calls, or by a text that they hold.',
+    });
+  }
+}
+
+function named(seqs: readonly number[], before: string, after: string): string[] {
+  const list = seqs.slice(0, MAX_NAMED).map((seq) => `e${seq}`);
+  if (seqs.length > MAX_NAMED) list.push(`${seqs.length - MAX_NAMED} more`);
+  return seqs.length > 0 ? [`${before} ${list.join(', ')}. ${after}`] : [];
+}
+
+function obstacles({ targets, unreadable, labelled }: Plan): string[] {
+  return [
+    ...named(
+      [...targets.broken, ...unreadable],
+      'These lines are damaged, and were left as they are:',
+      'Run `zaxy verify`, mend them, and forget again.',
+    ),
+    ...named(labelled, 'The text is in the type or the actor of', 'Only payloads can be erased.'),
+  ];
+}
+
+async function prepare(
+  context: SessionContext,
+  ledger: Ledger,
+  { citations = [], matching, preview }: ForgetRequest,
+): Promise<{ plan: Plan; steps: Step[]; events: ForgottenEvent[] }> {
+  const plan = await planForgetting(context, ledger, citations, matching);
+  const [steps, events] = [[] as Step[], [] as ForgottenEvent[]];
+  const waiting = plan.targets.inOrder();
+  while (waiting.length > 0) {
+    const some = new Map(waiting.splice(0, EVENTS_PER_READ).map(({ seq, paths }) => [seq, paths]));
+    for (const event of await eventsAt(context, ledger, [...some.keys()])) {
+      const paths = some.get(event.seq);
+      const fields = paths ? [...new Set(paths.map(([field]) => String(field)))] : null;
+      const entry = { ...toLogEntry(event, ledger), fields };
+      events.push(preview ? entry : { ...entry, summary: '', erased: true });
+      if (!preview)
+        steps.push({
+          seq: event.seq,
+          paths,
+          ...(await effectsOf(context, ledger, event, plan.targets)),
+        });
+    }
+  }
+  return { plan, steps, events: events.sort((a, b) => a.seq - b.seq) };
+}
+
+/** One erasure event can vouch for only so many lines. */
+function* batches(steps: readonly Step[]): Generator<Omit<ErasureRequest, 'actor'>> {
+  for (let next = 0; next < steps.length;) {
+    const batch: Step[] = [];
+    for (let bytes = 0; next < steps.length && bytes < BATCH_BYTES; next++) {
+      const step = steps[next] as Step;
+      const { paths = [], closed, record_keys: keys } = step;
+      bytes +=
+        VOUCHER_BYTES + paths.length * BYTES_PER_BLANK + JSON.stringify([closed, keys]).length;
+      batch.push(step);
+    }
+    yield {
+      targets: batch.map(({ seq, paths }) => ({ seq, paths })).sort((a, b) => a.seq - b.seq),
+      details: {
+        closed: batch.flatMap(({ closed }) => closed),
+        record_keys: batch.flatMap(({ record_keys: keys }) => keys),
+      },
+    };
+  }
+}
+
+/** Erases content, and its copies, from the log and from all that is derived from it. */
+export async function forget(context: SessionContext, request: ForgetRequest): Promise<Forgotten> {
+  checkRequest(request);
+  const { matching, preview = false, actor = 'zaxy' } = request;
+  const { plan, steps, events } = await context.read((ledger) => prepare(context, ledger, request));
+  const torn = matching === undefined ? [] : await tornLinesWith(context, matching);
+
+  const erasures: string[] = [];
+  const pending = obstacles(plan);
+  if (!preview) {
+    for (const batch of batches(steps))
+      erasures.push(formatCitation(context.id, await context.log.erase({ actor, ...batch })));
+    for (const path of torn) rmSync(path, { force: true });
+    // Also when nothing is left in the log, since an earlier call may have stopped here.
+    pending.push(...(await cleanUp(context)));
+  }
+  const done = events.length + torn.length > 0 ? 'erased' : 'nothing_to_erase';
+  return {
+    session_id: context.id,
+    status: preview ? 'preview' : done,
+    events,
+    erasures,
+    set_aside: torn.length,
+    complete: pending.length === 0,
+    warnings: [
+      ...pending,
+      ...named(plan.kept, 'The same text is also in', 'Cite those too, or forget by matching.'),
+      ...context.takeNotices(),
+    ],
+  };
+}
