@@ -5,6 +5,7 @@ import { addDashboard } from './commands/dashboard.js';
 import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
 import { addEmbed } from './commands/embed.js';
+import { addExport } from './commands/export.js';
 import { addForget } from './commands/forget.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
@@ -33,6 +34,7 @@ export function createProgram(): Command {
 
   addInit(program);
   addImport(program);
+  addExport(program);
   addServe(program);
   addToken(program);
   addDashboard(program);

@@ -1,11 +1,14 @@
 import { join } from 'node:path';
+import { FileLog } from '@zaxy/eventloom';
 import { cliJson, connectMcp, runCli } from '@zaxy/tools/cli';
 import { scratchDatabase, sql } from '@zaxy/tools/postgres';
-import { freePort, sharedServer } from '@zaxy/tools/servers';
+import { freePort, ownServer } from '@zaxy/tools/servers';
 import { filesHolding, scratchDir } from '@zaxy/tools/testing';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 
-const postgres = await sharedServer('postgres');
+const postgres = await ownServer('postgres');
+afterAll(() => postgres?.close());
+
 const SECRET = 'Keep the vault key under the Zanzibar doormat';
 
 function host(settings) {
@@ -18,24 +21,24 @@ function host(settings) {
     async serve(more) {
       const mcp = await connectMcp({ cwd, env: { ...env, ...more } });
       onTestFinished(mcp.close);
-      const decide = (decision, rest) =>
+      const decide = (decision) =>
         mcp.call('memory_append', {
           event_type: 'decision.made',
           actor: 'user',
-          payload: { decision, ...rest },
+          payload: { decision },
         });
       const prompt = async (query) => (await mcp.call('memory_checkout', { query })).prompt;
-      return { ...mcp, decide, prompt };
+      return { ...mcp, decide, prompt, log: new FileLog(join(cwd, '.eventloom'), 'shop') };
     },
   };
 }
 
-/** The secret, a copy of it in a logged query, and enough text that the index is saved. */
+/** The secret, a copy of it in a logged query, and enough events that the index is saved. */
 async function fill(server) {
   const { citation } = await server.decide(SECRET);
-  await server.decide('Use Kafka', {
-    rationale: Array.from({ length: 20_000 }, (_, n) => `w${n}`).join(' '),
-  });
+  await server.decide('Use Kafka');
+  const turn = { type: 'transcript.turn', actor: 'user', payload: { content: 'filler' } };
+  await server.log.append(Array.from({ length: 130 }, () => turn));
   expect(await server.prompt('zanzibar vault key')).toContain('doormat');
   return citation;
 }
@@ -66,8 +69,8 @@ describe('forget', () => {
     expect(here.traces()).toEqual([]);
     expect(await here.json(['verify'])).toMatchObject({
       ok: true,
-      total_events: 36,
-      erasures: [{ erased_seqs: [1, 3] }],
+      total_events: 166,
+      erasures: [{ erased_seqs: [1, 133] }],
     });
   });
 

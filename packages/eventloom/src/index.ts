@@ -14,7 +14,7 @@ export { FileLog } from './file/file-log.js';
 export type { FileLogOptions } from './file/file-log.js';
 export { FileLogRepository, listSessions } from './file/file-repository.js';
 export { ensureLogFolder } from './file/folder.js';
-export { readBytes, writeBytes } from './file/lines.js';
+export { linesForward, readBytes, writeBytes } from './file/lines.js';
 export { lockFile, tryLockFile } from './file/lock.js';
 export type { FileLock, LockMode } from './file/lock.js';
 export { setAsideFiles } from './file/torn.js';

@@ -6,6 +6,10 @@ export type { Checkout, CheckoutDetail, ContextItem, Ref } from '@zaxy/checkout'
 export { ZaxyError } from '@zaxy/eventloom';
 export type { ErrorCode, EventDraft, EventRecord } from '@zaxy/eventloom';
 export type { Embedder, Reranker } from '@zaxy/retrieval';
+export type { Bundle } from './bundle/export.js';
+export { sessionOfBundle } from './bundle/format.js';
+export type { BundleHeader } from './bundle/format.js';
+export type { ExportedFact, FactExport } from './bundle/markdown.js';
 export type { Progress } from './context.js';
 export type { Check, Diagnosis, Finding } from './doctor/doctor.js';
 export type { ForgetRequest, Forgotten, ForgottenEvent } from './erasure/forget.js';

@@ -2,6 +2,8 @@ import type { Packet } from '@zaxy/capture';
 import type { Checkout, ContextItem, Ref } from '@zaxy/checkout';
 import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
 import { traced, type Describe } from '@zaxy/retrieval';
+import { exportBundle, type Bundle } from './bundle/export.js';
+import { exportFacts, type FactExport } from './bundle/markdown.js';
 import type { SessionContext } from './context.js';
 import { doctor, type Check, type Diagnosis } from './doctor/doctor.js';
 import type { ForgetRequest, Forgotten } from './erasure/forget.js';
@@ -85,6 +87,16 @@ export class Session {
   async import(paths: readonly string[], options?: ImportOptions): Promise<ImportReport> {
     const { importPaths } = await import('./import/import.js');
     return importPaths(this.context, paths, options);
+  }
+
+  /** The whole log, in a form that `import` verifies and restores. */
+  exportBundle(): Promise<Bundle> {
+    return exportBundle(this.context);
+  }
+
+  /** The current facts, as data and as Markdown. */
+  exportFacts(): Promise<FactExport> {
+    return exportFacts(this.context);
   }
 
   invalidate(request: InvalidateRequest): Promise<Invalidated> {

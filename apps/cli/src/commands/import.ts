@@ -1,4 +1,4 @@
-import type { FileReport, ImportReport } from '@zaxy/memory';
+import { sessionOfBundle, type FileReport, type ImportReport } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
 import { counted, progress, report, say, warn } from '../output.js';
@@ -16,13 +16,19 @@ function summary({ imported, skipped, files, session_id: session }: ImportReport
   return `Imported ${counted(imported, 'event')} from ${counted(read, 'file')} into ${session}${known}.`;
 }
 
+/** A bundle goes back into the session that it came from, so that its citations still resolve. */
+function withBundleSession([first = '']: string[], flags: CommonFlags): CommonFlags {
+  const isStated = Boolean(flags.sessionId ?? process.env.EVENTLOOM_THREAD);
+  return isStated ? flags : { ...flags, sessionId: sessionOfBundle(first) };
+}
+
 export function addImport(program: Command): void {
   memoryCommand(
     program,
     'import <paths...>',
     'remember transcripts, chats and documents; safe to repeat',
   ).action((paths: string[], flags: CommonFlags) =>
-    withSession(flags, async (session) => {
+    withSession(withBundleSession(paths, flags), async (session) => {
       const result = await session.import(paths, { onProgress: progress('Importing') });
       result.files.forEach(sayProblems);
       warn(...result.warnings);

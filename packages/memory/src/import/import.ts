@@ -2,6 +2,8 @@ import { createReadStream } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { openImport, type ImportSource } from '@zaxy/capture';
 import { messageOf, systemCodeOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
+import { sessionOfBundle } from '../bundle/format.js';
+import { restoreBundle } from '../bundle/restore.js';
 import type { Progress, SessionContext } from '../context.js';
 import { listImportFiles, type ImportFile } from './files.js';
 import { recordOnce } from './record.js';
@@ -82,6 +84,8 @@ async function importFile(
     problems: [],
     problem_count: 0,
   };
+  if (sessionOfBundle(path))
+    return { ...report, format: 'zaxy-bundle', ...(await restoreBundle(context, path)) };
   let [position, storedAt] = [0, 0];
   const source: ImportSource = {
     name: sourceName(root, path),

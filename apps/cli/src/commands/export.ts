@@ -1,0 +1,99 @@
+import { createWriteStream, lstatSync, renameSync, rmSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { invalidRequest, messageOf, ZaxyError } from '@zaxy/eventloom';
+import type { Session } from '@zaxy/memory';
+import { Option, type Command } from 'commander';
+import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { counted, print, report } from '../output.js';
+
+interface ExportFlags extends CommonFlags {
+  output?: string;
+  format?: 'bundle' | 'markdown';
+}
+
+/** An export that fails leaves an earlier one at the path as it was. */
+async function save(path: string, text: AsyncIterable<string> | string[]): Promise<void> {
+  const isReplaceable = lstatSync(path, { throwIfNoEntry: false })?.isFile() ?? true;
+  const draft = isReplaceable ? `${path}.${process.pid}.part` : path;
+  try {
+    await pipeline(text, createWriteStream(draft, { mode: 0o600, flush: isReplaceable }));
+    if (isReplaceable) renameSync(draft, path);
+  } catch (cause) {
+    if (isReplaceable) rmSync(draft, { force: true });
+    if (cause instanceof ZaxyError) throw cause;
+    throw new ZaxyError('write_failed', `Cannot write ${path}: ${messageOf(cause)}`, {
+      remediation: 'Check the folder, its permissions and the free space.',
+      cause,
+    });
+  }
+}
+
+async function exportBundle(
+  session: Session,
+  path: string | undefined,
+  flags: ExportFlags,
+): Promise<void> {
+  // A bundle's bytes cannot be made safe for a terminal without breaking its digests.
+  if (!path && process.stdout.isTTY)
+    throw invalidRequest(
+      'A bundle is not for a terminal.',
+      'Name a file, or add --format markdown.',
+    );
+  const { header, text } = await session.exportBundle();
+  if (!path) return pipeline(text, process.stdout, { end: false });
+  await save(path, text);
+  const { session_id, events, head_hash } = header;
+  report(
+    flags,
+    { session_id, path, format: 'bundle', events, head_hash },
+    () =>
+      `Exported ${counted(events, 'event')} of ${session_id} to ${path}.\nIts last hash is ${head_hash}.`,
+  );
+}
+
+async function exportMarkdown(
+  session: Session,
+  path: string | undefined,
+  flags: ExportFlags,
+): Promise<void> {
+  const { markdown, ...result } = await session.exportFacts();
+  if (!path) {
+    print(flags.json ? JSON.stringify({ ...result, markdown }, null, 2) : markdown);
+    return;
+  }
+  await save(path, [markdown]);
+  report(
+    flags,
+    { ...result, path, format: 'markdown' },
+    () => `Exported ${counted(result.facts.length, 'current fact')} to ${path}.`,
+  );
+}
+
+export function addExport(program: Command): void {
+  memoryCommand(
+    program,
+    'export [file]',
+    'a verifiable bundle of the log, or the facts as Markdown',
+  )
+    .option('-o, --output <file>', 'the file to write (default: standard output)')
+    .addOption(
+      new Option('--format <format>', 'default: markdown for a .md file, else bundle').choices([
+        'bundle',
+        'markdown',
+      ]),
+    )
+    .action((file: string | undefined, flags: ExportFlags) =>
+      withSession(flags, (session, { settings }) => {
+        const named = file ?? flags.output ?? '-';
+        const path = named === '-' ? undefined : resolve(named);
+        if (path?.startsWith(settings.eventloomPath + sep))
+          throw invalidRequest(
+            'An export does not belong in the memory folder.',
+            'Name another file.',
+          );
+        const format = flags.format ?? (/\.(?:md|markdown)$/i.test(named) ? 'markdown' : 'bundle');
+        return (format === 'markdown' ? exportMarkdown : exportBundle)(session, path, flags);
+      }),
+    );
+}
