@@ -87,7 +87,7 @@ describe('forget', () => {
     }
     expect((await here.run(args, 'y\n')).code).toBe(0);
     expect(here.traces()).toEqual([]);
-    expect((await here.run(['memory', 'forget', 'e99', '--yes'])).code).toBe(1);
+    expect((await here.run(['memory', 'forget', 'e999', '--yes'])).code).toBe(1);
   });
 
   it('is a tool, which wants a match confirmed', async () => {

@@ -4,7 +4,7 @@ import { loadIfInstalled, loadOptional } from './optional.js';
 import type { Settings } from './settings/settings.js';
 
 export const BUILTIN = 'builtin';
-const EMBEDDED = 'embedded';
+export const EMBEDDED = 'embedded';
 const EMBEDDED_PACKAGE = '@zaxy/projection-kuzu';
 const PACKAGES = new Map([
   [EMBEDDED, EMBEDDED_PACKAGE],

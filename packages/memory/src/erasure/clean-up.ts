@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { ERASURE_EVENT, FileLog, setAsideFiles, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import { scopeOf } from '@zaxy/projection';
+import { EMBEDDED } from '../backend.js';
 import type { SessionContext } from '../context.js';
 import { copyLog } from '../database/copy-log.js';
 import { withDeadline } from '../deadline.js';
@@ -42,6 +43,8 @@ async function emptyStore(context: SessionContext): Promise<void> {
   const late = (): ZaxyError =>
     new ZaxyError('backend_unavailable', 'It does not answer.', { remediation: 'Start it.' });
   const reset = async (): Promise<void> => {
+    // Its files are gone by now, and a server may be busy filling new ones.
+    if ((await context.services.backend.name()) === EMBEDDED) return;
     const [store, scope] = [await context.services.backend.open(), await scopeOf(context.log)];
     if (scope) await store?.reset(scope, { scrub: true });
   };
@@ -78,7 +81,9 @@ export async function cleanUp(context: SessionContext): Promise<string[]> {
   );
   if (pending.length === 0 && !context.services.longLived) {
     await context.projector.level().catch((error: unknown) => {
-      context.notice(`The backend is empty, and catches up later: ${toZaxyError(error).message}`);
+      context.notice(
+        `The backend lacks the content, and catches up later: ${toZaxyError(error).message}`,
+      );
     });
   }
   return pending;

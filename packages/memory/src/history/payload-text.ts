@@ -13,19 +13,20 @@ const OWN_KEYS = fieldSet(`activity alternatives_considered argument_keys argume
   ref_type relation_type result_summary risks role root root_cause rule score session_id sha256
   source speaker start_line status stderr_excerpt stdout_excerpt summary supersedes target
   target_hash target_seq task task_id taskId text title tool_name trigger turn_index userId
-  valid_from valid_to value workspace`);
+  valid_from valid_to value workspace record_keys seqs body metadata`);
 
 /** Fields in which Zaxy writes numbers, hashes, ids and times, where a short text occurs by chance. */
 const MARK_FIELDS = fieldSet(`activity bytes call_id citation conversation duration_ms end_line
   entity_name exit_code expires_at feedback git_commit invalid_at line_count observed_at part
-  record_id role sha256 start_line supersedes target_hash target_seq turn_index valid_from valid_to`);
+  record_id record_keys role seqs sha256 start_line supersedes target_hash target_seq turn_index
+  valid_from valid_to`);
 const MARK =
-  /^(?:[0-9a-f]{32,64}|user|assistant|system|tool|checkout|bootstrap|used|helpful|irrelevant)$|[0-9a-f]{8}-(?:[0-9a-f]{4}-){3}[0-9a-f]{12}/;
+  /^(?:[0-9a-f]{24,64}|user|assistant|system|tool|checkout|bootstrap|used|helpful|irrelevant)$|[0-9a-f]{8}-(?:[0-9a-f]{4}-){3}[0-9a-f]{12}/;
 /** From this length a text that a mark holds was surely meant. */
 const MEANT_LENGTH = 12;
 
-function isMark(field: string | number, value: string | number): boolean {
-  if (!MARK_FIELDS.has(String(field))) return false;
+function isMark(value: string | number, key: string | number, parent: PayloadPath): boolean {
+  if (!MARK_FIELDS.has(String(typeof key === 'number' ? parent.at(-1) : key))) return false;
   if (typeof value === 'number' || MARK.test(value)) return true;
   return tryParseCitation(value) !== undefined || tryParseTime(value) !== undefined;
 }
@@ -57,7 +58,7 @@ export interface PayloadText {
 export function textsOf(payload: JsonObject): PayloadText[] {
   const texts: PayloadText[] = [];
   walk(payload, (text, key, parent) => {
-    if (typeof text === 'string' && text && !isMark(key, text))
+    if (typeof text === 'string' && text && !isMark(text, key, parent))
       texts.push({ path: [...parent, key], field: String(parent[0] ?? key), text });
   });
   return texts;
@@ -72,7 +73,7 @@ export function textFinder(wanted: string): (payload: JsonObject) => PayloadPath
     walk(payload, (value, key, parent) => {
       if (typeof key === 'string' && !OWN_KEYS.has(key) && holds(key)) paths.push(parent);
       if (typeof value !== 'string' && typeof value !== 'number') return;
-      if (holds(String(value)) && (isMeant || !isMark(key, value)))
+      if (holds(String(value)) && (isMeant || !isMark(value, key, parent)))
         paths.push(typeof value === 'string' ? [...parent, key] : parent);
     });
     return paths;
