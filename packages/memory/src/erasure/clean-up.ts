@@ -62,7 +62,8 @@ async function emptyStore(context: SessionContext): Promise<void> {
 export async function cleanUp(context: SessionContext): Promise<string[]> {
   const erasure = await context.read((ledger) => ledger.latest(ERASURE_EVENT));
   if (!erasure) return [];
-  const pending: string[] = [];
+  const vectorsGone = await context.read((ledger) => context.vectors.dropErased(ledger));
+  const pending = vectorsGone ? [] : ['The vector cache could not be cleared.'];
   const attempt = async (work: Promise<void>, consequence: string): Promise<void> => {
     try {
       await work;

@@ -32,9 +32,9 @@ export class VectorFollower {
   }
 
   /** Runs before every read, with a model or without: vectors may be left from an earlier one. */
-  async dropErased(ledger: Ledger): Promise<void> {
+  async dropErased(ledger: Ledger): Promise<boolean> {
     const mark = erasureMark(ledger);
-    if (mark === this.erasedUpTo) return;
+    if (mark === this.erasedUpTo) return true;
     try {
       if (existsSync(this.path)) await (await this.open()).folder.dropErased(ledger);
       this.erasedUpTo = mark;
@@ -43,6 +43,7 @@ export class VectorFollower {
       if (code === 'index_damaged') throw error;
       this.context.notice(`Vectors of erased content may remain: ${message} Delete ${this.path}.`);
     }
+    return mark === this.erasedUpTo;
   }
 
   /** Embeds what is new in the background, in a process that lives on. */

@@ -97,7 +97,9 @@ export async function appendAll(
   drafts: readonly EventDraft[],
 ): Promise<string[]> {
   for (const draft of drafts) await checkDraft(context, draft);
-  const events = await context.write(drafts);
+  const events = await context.write(
+    drafts.map((draft) => withFileHashes(context.services.settings, draft)),
+  );
   context.followInBackground();
   return events.map((event) => formatCitation(context.id, event));
 }
