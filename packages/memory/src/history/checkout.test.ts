@@ -58,6 +58,21 @@ describe('file hashes', () => {
     expect(await isStale(session)).toBe(true);
   });
 
+  it.each([{ key: 'auth.ts' }, { key: 'auth', metadata: { files: ['auth.ts'] } }])(
+    'marks the note %j until it is added again',
+    async (named) => {
+      const { session, cwd } = await openSession();
+      const note = { ...named, body: 'It signs the tokens' };
+      writeFileSync(join(cwd, 'auth.ts'), 'one');
+      await session.notes.add(note);
+      expect((await session.notes.add(note)).status).toBe('unchanged');
+      writeFileSync(join(cwd, 'auth.ts'), 'two');
+      expect(await isStale(session)).toBe(true);
+      await session.notes.add(note);
+      expect(await isStale(session)).toBe(false);
+    },
+  );
+
   it('hashes only regular files of bounded size inside the workspace', async () => {
     const { session, decide, cwd } = await openSession();
     const outside = join(scratchDir(), 'outside.txt');

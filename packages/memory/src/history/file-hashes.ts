@@ -78,7 +78,12 @@ export function withFileHashes({ settings, remote }: Services, draft: EventDraft
   if (remote || !isObject(payload) || payload.file_hashes !== undefined || NOT_CLAIMS.test(type))
     return draft;
   if (kindOf(RULES[type]?.entityType ?? 'event') !== 'knowledge') return draft;
-  const names = new Set([payload.files, payload.file, payload.path].flatMap(textList));
+  const names = new Set([
+    ...[payload, isObject(payload.metadata) ? payload.metadata : {}]
+      .flatMap(({ files, file, path }) => [files, file, path])
+      .flatMap(textList),
+    ...(RULES[type]?.entityType === 'note' ? textList(payload.key) : []),
+  ]);
   const hashes = [...names].slice(0, MAX_FILES).flatMap((name) => hashOf(settings, name) ?? []);
   return hashes.length > 0 ? { ...draft, payload: { ...payload, file_hashes: hashes } } : draft;
 }

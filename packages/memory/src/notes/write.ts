@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { invalidRequest, isObject, maskSecrets, prepareDraft } from '@zaxy/eventloom';
 import type { SessionContext } from '../context.js';
+import { withFileHashes } from '../history/file-hashes.js';
 import { append } from '../verbs/append.js';
 import { invalidate } from '../verbs/invalidate.js';
 import { NOTE_EVENT, noteIn, type NoteContent } from './note.js';
@@ -55,11 +56,22 @@ export async function addNote(context: SessionContext, draft: NoteDraft): Promis
     ...(title ? { title } : {}),
     ...(Object.keys(metadata).length > 0 ? { metadata } : {}),
   };
-  const event = { type: NOTE_EVENT, actor: draft.actor ?? 'user', payload };
+  const event = withFileHashes(context.services, {
+    type: NOTE_EVENT,
+    actor: draft.actor ?? 'user',
+    payload,
+  });
+  // Saying the same again about a file that has changed is what clears "may be stale".
+  const [earlier] = fact ? await context.log.get([{ seq: fact.seq }]) : [];
+  const hasSameFiles = isDeepStrictEqual(earlier?.payload.file_hashes, event.payload.file_hashes);
   // Compared as it would be stored, with its secrets masked.
   const stored = noteIn(prepareDraft(event)) as NoteContent;
   const named = { namespace: context.id, key };
-  if (before && isDeepStrictEqual({ ...before, ...stored, key: before.key }, before))
+  if (
+    before &&
+    hasSameFiles &&
+    isDeepStrictEqual({ ...before, ...stored, key: before.key }, before)
+  )
     return { status: 'unchanged', ...named, citation: before.citation };
   const { citation, masked, warnings } = await append(context, event);
   return { status: fact ? 'updated' : 'added', ...named, citation, masked, warnings };

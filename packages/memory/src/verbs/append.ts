@@ -98,7 +98,7 @@ export async function appendAll(
 ): Promise<string[]> {
   for (const draft of drafts) await checkDraft(context, draft);
   const events = await context.write(
-    drafts.map((draft) => withFileHashes(context.services.settings, draft)),
+    drafts.map((draft) => withFileHashes(context.services, draft)),
   );
   context.followInBackground();
   return events.map((event) => formatCitation(context.id, event));
