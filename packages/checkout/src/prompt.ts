@@ -3,6 +3,7 @@ import type { Hit } from '@zaxy/retrieval';
 import { excerpt } from './excerpt.js';
 import { inert, renderLine, type Annotate, type Item } from './lines.js';
 import { countTokens } from './tokens.js';
+import { ANSWER_FROM } from './verdict.js';
 
 export interface PromptRequest {
   /** Best first. */
@@ -35,16 +36,33 @@ export interface Prompt {
 const TITLE = '# Memory Checkout';
 const WORKING_SET_SHARE = 0.25;
 const WORKING_SET_CHARACTERS = 300;
-const EXCERPT_CHARACTERS = 600;
-/** The best few hits are the likeliest to hold the answer, wherever in them it is. */
-const LEADING_HITS = 2;
-const LEADING_EXCERPT_CHARACTERS = 1200;
+/** By rank. The best few hits are the likeliest to hold the answer, wherever in them it is. */
+const LEADING_CHARACTERS = [1500, 1000, 1000];
+const EXCERPT_CHARACTERS = 480;
 const SHORTEST_EXCERPT = 100;
 /** Hits that score below this share of the best are noise that the model would pay for. */
 const RELEVANCE_FLOOR = 0.2;
+/** Once a stated fact answers the question, only its rivals are worth their tokens. */
+const SETTLED_FLOOR = 0.55;
 const SMALLEST_LINE_TOKENS = 20;
+/** Hardly any text is denser, so a line that would not fit at this rate is not even cut. */
+const CHARACTERS_PER_TOKEN = 6;
 
 const isFact = ({ passage }: Item): boolean => passage.role === 'fact';
+
+function relevantOf(hits: readonly Hit[]): Hit[] {
+  const [best] = hits;
+  if (!best) return [];
+  const isSettled = isFact(best) && best.support >= ANSWER_FROM;
+  const floor = best.score * (isSettled ? SETTLED_FLOOR : RELEVANCE_FLOOR);
+  const outputs = new Set<string>();
+  return hits.filter(({ score, passage: { role, text } }) => {
+    // A command that was run again with the same result says nothing new.
+    if (score < floor || (role === 'tool' && outputs.has(text))) return false;
+    outputs.add(text);
+    return true;
+  });
+}
 
 class Budget {
   private readonly opened = new Set<string>();
@@ -78,6 +96,8 @@ export function buildPrompt(request: PromptRequest): Prompt {
     shrink: boolean,
     keep = 0,
   ): Shown<T>[] => {
+    const least = Math.min(characters, item.passage.text.length) / CHARACTERS_PER_TOKEN;
+    if (!shrink && least > budget.left - keep) return [];
     const whole = inert(item.passage.text);
     for (
       let length = characters;
@@ -92,19 +112,18 @@ export function buildPrompt(request: PromptRequest): Prompt {
     return [];
   };
 
-  const floor = (request.hits[0]?.score ?? 0) * RELEVANCE_FLOOR;
-  const relevant = request.hits.filter(({ score }) => score >= floor);
+  const relevant = relevantOf(request.hits);
   const keptForHits = relevant.length === 0 ? 0 : maxTokens * (1 - WORKING_SET_SHARE);
   const workingSet = request.workingSet
     .filter(({ event }) => !relevant.some((hit) => hit.event.seq === event.seq))
     .flatMap((item) => fit(item, headings.workingSet, WORKING_SET_CHARACTERS, false, keptForHits));
   const hits = relevant.flatMap((hit, index) => {
-    const characters = index < LEADING_HITS ? LEADING_EXCERPT_CHARACTERS : EXCERPT_CHARACTERS;
+    const characters = LEADING_CHARACTERS[index] ?? EXCERPT_CHARACTERS;
     return fit(
       hit,
       isFact(hit) ? headings.facts : headings.evidence,
       characters,
-      index < LEADING_HITS,
+      index < LEADING_CHARACTERS.length,
     );
   });
 

@@ -2,7 +2,7 @@ import type { Hit } from '@zaxy/retrieval';
 import type { Quality } from './result.js';
 
 /** Support (see `Hit`) at which memory most likely holds the answer, and most likely does not. */
-const ANSWER_FROM = 0.6;
+export const ANSWER_FROM = 0.6;
 const ASK_BELOW = 0.5;
 const JUDGED_HITS = 5;
 
@@ -13,7 +13,7 @@ export function judge(shown: readonly Hit[], query: string): Quality {
   const reasons = [
     shown.length === 0
       ? 'Nothing current matches.'
-      : `The best evidence covers ${Math.round(support * 100)}% of the question.`,
+      : `The best evidence is a ${Math.round(support * 100)}% match for the question.`,
   ];
   if (support >= ANSWER_FROM) {
     return { answerability: 'answer_from_memory', confidence, reasons, required_action: null };

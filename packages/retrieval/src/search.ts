@@ -7,6 +7,7 @@ import { PassageTable } from './passages/table.js';
 import { analyseQuestion, type Question } from './question.js';
 import { readCurrent, successorOf } from './ranking/current.js';
 import { rank, shortlist } from './ranking/rank.js';
+import { Support } from './ranking/support.js';
 import { traced, type Tracer } from './tracer.js';
 
 export interface SearchSources {
@@ -38,6 +39,7 @@ export interface SearchRequest {
 const SHORTLIST = 300;
 const SEED_CANDIDATES = 12;
 const MAX_SEEDS = 4;
+const SEED_SHARE = 0.7;
 const GRAPH_LANES: Lane[] = ['exact', 'keyword', 'traversal'];
 
 /** The entities of the best word matches, from which the graph is walked. */
@@ -51,9 +53,9 @@ function seedsOf(
   const best = matches.toSorted((a, b) => passages.share(b) - passages.share(a) || b - a);
   for (const seq of best.slice(0, SEED_CANDIDATES)) {
     const fact =
-      passages.share(seq) >= 0.6 && seeds.size < MAX_SEEDS ? ledger.fact(seq) : undefined;
+      passages.share(seq) >= SEED_SHARE && seeds.size < MAX_SEEDS ? ledger.fact(seq) : undefined;
     const id = (fact && (holdsAt(fact, at) ? fact : successorOf(fact, ledger, at)))?.entity.id;
-    if (id && !seeds.has(id)) seeds.set(id, passages.share(seq) ** 2);
+    if (id && !seeds.has(id)) seeds.set(id, passages.share(seq) ** 4);
   }
   return seeds;
 }
@@ -103,8 +105,9 @@ export async function search(
   const [at, latest] = [request.asOf ?? request.clock, request.asOf ?? Infinity];
   const question = await analyseQuestion(request.query, request.now ?? at);
   const table = PassageTable.of(ledger);
+  const without = request.withoutSignals ?? [];
   const lexical = traced(sources.tracer, 'lane.verbatim', () =>
-    matchTerms(ledger.map, table, question.terms),
+    matchTerms(ledger.map, table, question, without),
   );
   const matches = request.among
     ? lexical.passages.matched.filter(request.among)
@@ -125,14 +128,13 @@ export async function search(
           ),
       ]);
 
-  const ranked = rank(
-    matches,
-    { question, ledger, table, lexical, graph, semantic },
-    request.withoutSignals ?? [],
-  ).filter(({ seq }) => request.among?.(seq) ?? true);
+  const findings = { question, ledger, table, lexical, graph, semantic };
+  const support = new Support(findings);
+  const ranked = rank(matches, findings, support, without).filter(({ seq }) => request.among?.(seq) ?? true);
   const current = await readCurrent(ranked, request.limit, { log, ledger, table, at, latest });
   return {
     ...current,
+    hits: support.confirmed(current.hits),
     termWeights: lexical.termWeights,
     degradedLanes: degradation.lanes,
     warnings: [...degradation.warnings, ...current.warnings],

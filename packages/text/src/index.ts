@@ -1,2 +1,5 @@
 export { clip, singleLine } from './clip.js';
 export { ANALYSIS_VERSION, fold, queryTerms, termsOfWord, textTerms, words } from './terms.js';
+export { questionTerms } from './question-terms.js';
+export type { QuestionTerm } from './question-terms.js';
+export { relatedTerms } from './related.js';

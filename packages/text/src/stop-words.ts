@@ -9,6 +9,14 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
   why will with would you your yours yourself yourselves`.split(/\s+/),
 );
 
+/** Words with which a question is put, and which its answer seldom repeats. */
+export const FRAME_WORDS = `many much long often kind type sort thing remind remember recall mention
+  previous previously earlier earliest latest lately conversation chat discuss talk tell say ask
+  wonder please help think know ago total currently recent last first past ever still since happen
+  different specific particular related exactly approximate likely might usually number amount time
+  day week month year get go take make use want need try look one back follow provide give confirm
+  bit quite idea choose pick decide 我们 现在 目前 当前 之前 上次 使用 选择 决定 时候 应该 需要 可以`;
+
 /** Chinese question words and particles, which a question holds and its answer does not. */
 export const CHINESE_QUESTION_WORDS =
   /为什么|什么时候|什么|怎么样|怎么|如何|哪[个些里儿]?|多少|我们|你们|是不是|请问|[的了吗呢吧是谁]/g;

@@ -1,8 +1,9 @@
 import { stemmer } from 'stemmer';
+import { BASE_FORMS } from './irregular.js';
 import { CHINESE_QUESTION_WORDS, STOP_WORDS } from './stop-words.js';
 
 /** Stored indexes record this; change it with any change to the terms that a text yields. */
-export const ANALYSIS_VERSION = 1;
+export const ANALYSIS_VERSION = 2;
 
 // Coarse ranges, since a Unicode property class makes this hot scan several times slower.
 // `analyseWord` applies the exact classes, once per distinct word.
@@ -31,7 +32,7 @@ function withoutAccents(text: string): string {
 }
 
 function stem(word: string): string {
-  return /^[a-z]+$/.test(word) ? stemmer(word) : word;
+  return /^[a-z]+$/.test(word) ? stemmer(BASE_FORMS.get(word) ?? word) : word;
 }
 
 function partsOf(word: string): string[] {
@@ -92,4 +93,17 @@ export function textTerms(text: string): Set<string> {
 export function queryTerms(query: string): string[] {
   const content = query.replace(CHINESE_QUESTION_WORDS, ' ');
   return [...new Set(words(content).flatMap((word) => analyseWord(word, false)))];
+}
+
+let segmenter: Intl.Segmenter | undefined;
+
+/** The terms of a word's own parts, without those that join two of them. */
+export function partTerms(word: string): string[] {
+  return withoutAccents(word)
+    .split(UNSPACED_RUN)
+    .flatMap((piece, at) => {
+      if (at % 2 === 0) return partsOf(piece.replace(CONTRACTION, '')).flatMap(spacedTerms);
+      segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+      return [...segmenter.segment(piece)].flatMap(({ segment }) => unspacedTerms(segment, false));
+    });
 }

@@ -1,45 +1,51 @@
 import type { SegmentMap } from '@zaxy/segments';
-import { decodePostings, postingsKey } from '../passages/postings.js';
+import { queryTerms } from '@zaxy/text';
+import { labelCode, speakerKey } from '../passages/columns.js';
 import type { PassageTable } from '../passages/table.js';
+import type { Question } from '../question.js';
+import { countIn, idfOf, matchTerm, type TermMatch } from './term-match.js';
 
-// Gentler than BM25's usual 1.2 and 0.75: turns vary widely in length, and long ones hold answers.
-const K1 = 1;
-const B = 0.5;
-/** In a small memory every word looks common or unknown. Rarity is judged as if it were larger. */
-const IMAGINED_PASSAGES = 100;
+const [K1, B] = [1.3, 0.7];
+/** A word such as "many" or "remind" counts for this much of one that names the subject. */
+const FRAME_WEIGHT = 0.4;
+/** A speaker's name is mostly in what others say to them, so it points away from their turns. */
+const SPEAKER_WEIGHT = 0.1;
 
 /** BM25 over one kind of unit: passages by `seq`, or conversations by number. */
 export class UnitScores {
   readonly scores: Float32Array;
-  /** The weight of the question's terms that each unit holds. */
-  readonly covered: Float32Array;
   readonly matched: number[] = [];
   best = 0;
+  /** The unit with the best score. */
+  leader = 0;
+  private readonly perLength: number;
 
   constructor(
     size: number,
-    private readonly units: number,
-    private readonly totalLength: number,
+    meanLength: number,
     private readonly lengths: ArrayLike<number>,
   ) {
     this.scores = new Float32Array(size);
-    this.covered = new Float32Array(size);
+    this.perLength = B / Math.max(1, meanLength);
+  }
+
+  /** A count, as if the unit were of the usual length. */
+  scaled(count: number, id: number): number {
+    return count / (1 - B + this.perLength * (this.lengths[id] ?? 0));
   }
 
   addTerm(ids: ArrayLike<number>, counts: ArrayLike<number>, weight: number): void {
-    const { scores, covered, lengths } = this;
-    const idf = Math.log(1 + (this.units - ids.length + 0.5) / (ids.length + 0.5));
-    const perLength = (K1 * B * this.units) / Math.max(1, this.totalLength);
+    const { scores } = this;
     for (let at = 0; at < ids.length; at++) {
       const id = ids[at] ?? 0;
-      const count = counts[at] ?? 0;
+      const count = this.scaled(counts[at] ?? 0, id);
       const before = scores[id] ?? 0;
       if (before === 0) this.matched.push(id);
-      const score =
-        before + (idf * count * (K1 + 1)) / (count + K1 * (1 - B) + perLength * (lengths[id] ?? 0));
+      const score = before + (weight * count) / (count + K1);
       scores[id] = score;
-      covered[id] = (covered[id] ?? 0) + weight;
-      if (score > this.best) this.best = score;
+      if (score <= this.best) continue;
+      this.best = score;
+      this.leader = id;
     }
   }
 
@@ -49,52 +55,87 @@ export class UnitScores {
   }
 }
 
+export interface WeighedTerm extends TermMatch {
+  /** Its idf, less for a word that only frames the question. */
+  weight: number;
+  namesSpeaker: boolean;
+  /** Its count in each conversation. */
+  totals: Float32Array;
+}
+
 export interface LexicalMatch {
   passages: UnitScores;
   conversations: UnitScores;
+  terms: WeighedTerm[];
   termWeights: Map<string, number>;
+  /** The `labelCode` of each speaker that the question names. */
+  speakers: number[];
+}
+
+/** What a passage's share of the best score gains by counting part of other passages' words. */
+export function inContext(
+  { passages, terms }: LexicalMatch,
+  seq: number,
+  others: readonly (readonly [seq: number, part: number])[],
+): number {
+  const lenders = others.filter(([other]) => passages.share(other) > 0);
+  if (lenders.length === 0) return 0;
+  let gain = 0;
+  for (const match of terms) {
+    let lent = 0;
+    for (const [other, part] of lenders) lent += part * passages.scaled(countIn(match, other), other);
+    if (lent === 0) continue;
+    const own = passages.scaled(countIn(match, seq), seq);
+    gain += match.weight * ((own + lent) / (own + lent + K1) - own / (own + K1));
+  }
+  return gain / passages.best;
+}
+
+function byConversation(
+  { seqs, counts }: TermMatch,
+  { conversationOf, conversationLengths }: PassageTable,
+): { ids: number[]; totals: Float32Array } {
+  const totals = new Float32Array(conversationLengths.length);
+  const ids: number[] = [];
+  for (let at = 0; at < seqs.length; at++) {
+    const id = conversationOf[seqs[at] ?? 0] ?? 0;
+    if (id !== 0 && totals[id] === 0) ids.push(id);
+    totals[id] = (totals[id] ?? 0) + (counts[at] ?? 0);
+  }
+  return { ids, totals };
 }
 
 /** Scores every passage, and every conversation as a whole, that holds any of the terms. */
 export function matchTerms(
   map: SegmentMap,
   table: PassageTable,
-  terms: readonly string[],
+  question: Question,
+  without: readonly string[],
 ): LexicalMatch {
-  const { conversationLengths, conversationOf, lastSeq } = table;
-  const lists = terms.map((term) => decodePostings(map.get(postingsKey(term)), lastSeq));
-  const rarities = lists.map(({ seqs }) =>
-    Math.log(1 + (table.passages + IMAGINED_PASSAGES) / (seqs.length + 1)),
-  );
-  const totalRarity = rarities.reduce((sum, rarity) => sum + rarity, 0);
-  const weights = rarities.map((rarity) => rarity / totalRarity);
+  const { conversationLengths: lengths, totalLength } = table;
+  const passages = new UnitScores(table.lastSeq + 1, totalLength / table.passages, table.columns.length);
+  const conversations = new UnitScores(lengths.length, totalLength / (lengths.length - 1), lengths);
+  const names = question.words
+    .map((word) => word.replace(/['’]s$/, ''))
+    .filter((word) => map.has(speakerKey(labelCode(word))));
+  const nameTerms = names.flatMap(queryTerms);
 
-  const size = conversationLengths.length;
-  const passages = new UnitScores(
-    lastSeq + 1,
-    table.passages,
-    table.totalLength,
-    table.columns.length,
-  );
-  const conversations = new UnitScores(size, size - 1, table.totalLength, conversationLengths);
-  lists.forEach(({ seqs, counts }, index) => {
-    passages.addTerm(seqs, counts, weights[index] ?? 0);
-    const totals = new Uint32Array(size);
-    const ids: number[] = [];
-    for (let at = 0; at < seqs.length; at++) {
-      const id = conversationOf[seqs[at] ?? 0] ?? 0;
-      if (id !== 0 && totals[id] === 0) ids.push(id);
-      totals[id] = (totals[id] ?? 0) + (counts[at] ?? 0);
-    }
-    conversations.addTerm(
-      ids,
-      ids.map((id) => totals[id] ?? 0),
-      weights[index] ?? 0,
-    );
+  const terms = question.terms.map((asked): WeighedTerm => {
+    const namesSpeaker = nameTerms.includes(asked.term);
+    const widen = asked.kind === 'content' && !namesSpeaker && !without.includes('relatedWords');
+    const match = matchTerm(map, table, asked, widen ? question.terms : undefined);
+    const isFrame = asked.kind === 'frame' && !without.includes('frameWords');
+    const part = namesSpeaker ? SPEAKER_WEIGHT : isFrame ? FRAME_WEIGHT : 1;
+    const weight = part * idfOf(match.holders, table.passages);
+    passages.addTerm(match.seqs, match.counts, weight);
+
+    const { ids, totals } = byConversation(match, table);
+    const counts = ids.map((id) => totals[id] ?? 0);
+    const holders = counts.filter((count) => count >= 1).length;
+    conversations.addTerm(ids, counts, part * idfOf(holders, lengths.length - 1));
+    return { ...match, weight, namesSpeaker, totals };
   });
-  return {
-    passages,
-    conversations,
-    termWeights: new Map(terms.map((term, at) => [term, weights[at] ?? 0])),
-  };
+  const total = terms.reduce((sum, { weight }) => sum + weight, 0);
+  const termWeights = new Map(terms.map(({ term, weight }) => [term, weight / total]));
+  return { passages, conversations, terms, termWeights, speakers: names.map(labelCode) };
 }

@@ -14,6 +14,8 @@ export interface Columns {
   length: Uint32Array;
   /** `ROLE_CODES`; 0 for an event without a passage. */
   role: Uint8Array;
+  /** `TRAITS`, added up. */
+  traits: Uint8Array;
 }
 
 export const COLUMN_NAMES = [
@@ -23,6 +25,7 @@ export const COLUMN_NAMES = [
   'speaker',
   'length',
   'role',
+  'traits',
 ] as const;
 
 export const ROLE_CODES: Readonly<Record<Passage['role'], number>> = {
@@ -45,6 +48,7 @@ export function newColumns(rows: number): Columns {
     speaker: new Uint32Array(rows),
     length: new Uint32Array(rows),
     role: new Uint8Array(rows),
+    traits: new Uint8Array(rows),
   };
 }
 

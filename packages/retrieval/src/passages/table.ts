@@ -1,6 +1,6 @@
 import type { Ledger } from '@zaxy/projection';
 import type { SegmentMap } from '@zaxy/segments';
-import { COLUMN_NAMES, columnKey, newColumns, type Columns } from './columns.js';
+import { COLUMN_NAMES, columnKey, newColumns, ROLE_CODES, type Columns } from './columns.js';
 
 const tables = new WeakMap<SegmentMap, PassageTable>();
 
@@ -20,6 +20,8 @@ export class PassageTable {
   /** Conversations are numbered from 1; 0 means none. */
   conversationOf = new Uint32Array(1);
   readonly conversationLengths: number[] = [0];
+  /** The conversations in which a tool ran. */
+  readonly working = new Set<number>();
   /** The neighbouring passages of the same conversation; 0 at its ends. */
   previous = new Uint32Array(1);
   next = new Uint32Array(1);
@@ -69,6 +71,7 @@ export class PassageTable {
     this.conversationOf[seq] = conversation;
     this.conversationLengths[conversation] = (this.conversationLengths[conversation] ?? 0) + length;
     this.lastOfConversation[conversation] = seq;
+    if (this.columns.role[seq] === ROLE_CODES.tool) this.working.add(conversation);
     this.previous[seq] = before;
     if (before) this.next[before] = seq;
   }

@@ -2,6 +2,7 @@ import type { Lane } from '../contracts.js';
 import type { LexicalMatch } from '../lanes/verbatim.js';
 import type { PassageTable } from '../passages/table.js';
 import { ADDENDS, FACTORS, type Findings, type Signal } from './signals.js';
+import type { Support } from './support.js';
 
 export interface Ranked {
   seq: number;
@@ -68,20 +69,11 @@ function candidates(
   return found;
 }
 
-/** The share of the question found in the passage, and to a lesser degree in its conversation. */
-function supportOf(seq: number, { lexical, table }: Findings): number {
-  const own = lexical.passages.covered[seq] ?? 0;
-  const number = table.conversationOf[seq] ?? 0;
-  return Math.min(
-    1,
-    (own + 0.5 * (number === 0 ? own : (lexical.conversations.covered[number] ?? 0))) / 1.5,
-  );
-}
-
 /** Scores every lane's candidates on one scale, best first. `without` names signals to leave out. */
 export function rank(
   matches: readonly number[],
   findings: Findings,
+  support: Support,
   without: readonly string[],
 ): Ranked[] {
   const prepare = (signals: Record<string, Signal>): [string, (seq: number) => number][] =>
@@ -101,7 +93,7 @@ export function rank(
       const value = rate(seq);
       if (value !== 1) score *= signals[name] = value;
     }
-    return { seq, score, lanes, signals, support: supportOf(seq, findings) };
+    return { seq, score, lanes, signals, support: support.of(seq) };
   });
   return ranked.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || b.seq - a.seq);
 }

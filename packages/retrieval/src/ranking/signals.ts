@@ -1,9 +1,12 @@
 import type { Ledger } from '@zaxy/projection';
 import type { SemanticMatch } from '../contracts.js';
 import type { GraphMatch } from '../lanes/graph.js';
-import type { LexicalMatch } from '../lanes/verbatim.js';
-import { labelCode, ROLE_CODES, speakerKey } from '../passages/columns.js';
+import { countIn } from '../lanes/term-match.js';
+import { inContext, type LexicalMatch } from '../lanes/verbatim.js';
+import { ROLE_CODES } from '../passages/columns.js';
 import type { PassageTable } from '../passages/table.js';
+import { TRAITS } from '../passages/traits.js';
+import { nearness } from '../periods.js';
 import type { Question } from '../question.js';
 
 /** What the lanes found, and all else that a signal may look at. */
@@ -18,6 +21,10 @@ export interface Findings {
 
 /** Prepares for one question, then rates an event by its sequence number. */
 export type Signal = (findings: Findings) => (seq: number) => number;
+
+function has({ columns }: PassageTable, seq: number, trait: number): boolean {
+  return ((columns.traits[seq] ?? 0) & trait) !== 0;
+}
 
 const words: Signal =
   ({ lexical }) =>
@@ -34,17 +41,32 @@ const conversation: Signal =
   ({ lexical, table }) =>
   (seq) => {
     const number = table.conversationOf[seq] ?? 0;
-    return 0.8 * (number === 0 ? lexical.passages.share(seq) : lexical.conversations.share(number));
+    return 0.6 * (number === 0 ? lexical.passages.share(seq) : lexical.conversations.share(number));
   };
 
-/** An answer seldom repeats the words of the question just before it. */
-const neighbours: Signal =
-  ({ lexical: { passages }, table: { previous, next } }) =>
+/** An answer seldom repeats the words of the question just before it, so it borrows them. */
+const borrowedWords: Signal =
+  ({ lexical, table }) =>
   (seq) => {
-    const [before, after] = [previous[seq] ?? 0, next[seq] ?? 0];
-    const further = passages.share(previous[before] ?? 0) + passages.share(next[after] ?? 0);
-    return 0.4 * passages.share(before) + 0.2 * passages.share(after) + 0.15 * further;
+    const [before, after] = [table.previous[seq] ?? 0, table.next[seq] ?? 0];
+    const fromBefore = has(table, before, TRAITS.asks) ? 0.6 : 0.25;
+    return inContext(lexical, seq, [
+      [before, fromBefore],
+      [after, 0.15],
+    ]);
   };
+
+/** A subject lasts a while: what the same speaker said just before and after counts a little. */
+const nearbyTurns: Signal =
+  ({ lexical: { passages }, table: { previous, next } }) =>
+  (seq) =>
+    0.15 * (passages.share(previous[previous[seq] ?? 0] ?? 0) + passages.share(next[next[seq] ?? 0] ?? 0));
+
+/** Added, so that the right day can stand in for words that the passage does not share. */
+const namedDate: Signal =
+  ({ question: { periods }, table }) =>
+  (seq) =>
+    0.8 * nearness(periods, table.columns.time[seq] ?? 0, has(table, seq, TRAITS.tellsTime));
 
 const exactName: Signal =
   ({ graph }) =>
@@ -57,10 +79,18 @@ const nearMiss: Signal =
   (seq) =>
     lexical.passages.share(seq) === 0 && graph?.keyword.some((fact) => fact.seq === seq) ? 0.3 : 0;
 
-const graphLink: Signal =
-  ({ graph }) =>
-  (seq) =>
-    1.5 * (graph?.linked.get(seq) ?? 0);
+/** Linked to a match, and the more so when it holds the words that the best match lacks. */
+const graphLink: Signal = ({ graph, lexical }) => {
+  const lacking = lexical.terms.filter(
+    (match) => match.kind === 'content' && countIn(match, lexical.passages.leader) === 0,
+  );
+  return (seq) => {
+    const strength = graph?.linked.get(seq) ?? 0;
+    if (strength === 0) return 0;
+    const held = lacking.reduce((sum, match) => sum + Math.min(1, countIn(match, seq)), 0);
+    return strength * (1.2 + (5 * held) / Math.max(1, lacking.length));
+  };
+};
 
 /** What was recorded on purpose is worth more than what was said in passing. */
 const statedFact: Signal =
@@ -68,28 +98,41 @@ const statedFact: Signal =
   (seq) =>
     table.columns.role[seq] === ROLE_CODES.fact ? 1.4 : 1;
 
-const namedSpeaker: Signal = ({ question, ledger, table }) => {
-  const named = question.words
-    .map((word) => labelCode(word.replace(/['’]s$/, '')))
-    .filter((code) => ledger.map.has(speakerKey(code)));
-  return (seq) => {
-    const speaker = table.columns.speaker[seq] ?? 0;
-    return named.length === 0 || speaker === 0 || named.includes(speaker) ? 1 : 0.65;
-  };
-};
-
-/** A question about "me" is answered by the user's own words, not by advice that echoes them. */
-const ownWords: Signal = ({ question, table }) => {
-  const aboutUser = /\b(?:I|my|me)\b/i.test(question.text) && !/\byour?\b/i.test(question.text);
-  return (seq) => (aboutUser && table.columns.role[seq] === ROLE_CODES.assistant ? 0.6 : 1);
-};
-
-const namedDate: Signal =
-  ({ question: { window }, table }) =>
+const namedSpeaker: Signal =
+  ({ lexical: { speakers }, table }) =>
   (seq) => {
-    const time = table.columns.time[seq] ?? 0;
-    return window && window.from <= time && time <= window.to ? 1.6 : 1;
+    const speaker = table.columns.speaker[seq] ?? 0;
+    return speakers.length === 0 || speaker === 0 || speakers.includes(speaker) ? 1 : 0.65;
   };
+
+/** Whether the assistant is only echoing the user. Where it runs tools, it reports facts. */
+export function isEcho({ question, table }: Findings, seq: number): boolean {
+  return (
+    question.aboutUser &&
+    table.columns.role[seq] === ROLE_CODES.assistant &&
+    !table.working.has(table.conversationOf[seq] ?? 0)
+  );
+}
+
+/** A question about "me" is answered by the user's own words, not by advice on them. */
+const ownWords: Signal = (findings) => (seq) => (isEcho(findings, seq) ? 0.45 : 1);
+
+/** People state facts of their own in the first person. */
+const firstPerson: Signal =
+  ({ table }) =>
+  (seq) =>
+    table.columns.role[seq] === ROLE_CODES.user && has(table, seq, TRAITS.firstPerson) ? 1.15 : 1;
+
+/** A conversation's first turn states its task, or brings the news. */
+const opening: Signal =
+  ({ table }) =>
+  (seq) =>
+    table.next[seq] && !table.previous[seq] ? 1.2 : 1;
+
+const tellsTime: Signal = ({ question, table }) => {
+  const matters = question.asksWhen || question.periods.length > 0;
+  return (seq) => (matters && has(table, seq, TRAITS.tellsTime) ? 1.2 : 1);
+};
 
 /** Bounded, so that no amount of praise lifts a passage that does not match. */
 const feedback: Signal =
@@ -98,7 +141,7 @@ const feedback: Signal =
     1 + 0.5 * Math.tanh(ledger.votes(seq) / 2);
 
 /** A passage's score is the sum of these, times the product of the factors. */
-export const ADDENDS = { words, meaning, conversation, neighbours, exactName, nearMiss, graphLink };
-export const FACTORS = { statedFact, namedSpeaker, ownWords, namedDate, feedback };
+export const ADDENDS = { words, meaning, conversation, borrowedWords, nearbyTurns, namedDate, exactName, nearMiss, graphLink };
+export const FACTORS = { statedFact, namedSpeaker, ownWords, firstPerson, opening, tellsTime, feedback };
 
 export type SignalName = keyof typeof ADDENDS | keyof typeof FACTORS;

@@ -1,0 +1,76 @@
+import type { SegmentMap } from '@zaxy/segments';
+import { relatedTerms, type QuestionTerm } from '@zaxy/text';
+import { decodePostings, postingsKey } from '../passages/postings.js';
+import type { PassageTable } from '../passages/table.js';
+
+/** An occurrence of a related word counts as this part of one of the word itself. */
+const RELATED_PART = 0.35;
+/** A related word in more passages than about this many costs time and tells nothing. */
+const MAX_RELATED_BYTES = 4000;
+
+interface Occurrences {
+  /** In order. */
+  seqs: Uint32Array;
+  counts: ArrayLike<number>;
+}
+
+/** Where one term of the question occurs, or a word related to it. */
+export interface TermMatch extends QuestionTerm, Occurrences {
+  /** How many passages hold the term itself. */
+  holders: number;
+  related: string[];
+}
+
+export function idfOf(holders: number, units: number): number {
+  return Math.log(1 + (units - holders + 0.5) / (holders + 0.5));
+}
+
+export function countIn({ seqs, counts }: Occurrences, seq: number): number {
+  let [low, high] = [0, seqs.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((seqs[middle] ?? 0) < seq) low = middle + 1;
+    else high = middle;
+  }
+  return low < seqs.length && seqs[low] === seq ? (counts[low] ?? 0) : 0;
+}
+
+/** The occurrences of both, those of `more` counting as `part` of one each. */
+function merged(base: Occurrences, more: Occurrences, part: number): Occurrences {
+  const most = base.seqs.length + more.seqs.length;
+  const [seqs, counts] = [new Uint32Array(most), new Float32Array(most)];
+  let [a, b, size] = [0, 0, 0];
+  while (a + b < most) {
+    const inBase = a < base.seqs.length ? (base.seqs[a] ?? 0) : Infinity;
+    const inMore = b < more.seqs.length ? (more.seqs[b] ?? 0) : Infinity;
+    const own = inBase <= inMore ? (base.counts[a++] ?? 0) : 0;
+    const lent = inMore <= inBase ? (more.counts[b++] ?? 0) : 0;
+    seqs[size] = Math.min(inBase, inMore);
+    counts[size++] = own + part * lent;
+  }
+  return { seqs: seqs.subarray(0, size), counts: counts.subarray(0, size) };
+}
+
+/** With `among`, the question's terms, it also finds related words that are not among them. */
+export function matchTerm(
+  map: SegmentMap,
+  { lastSeq, passages }: PassageTable,
+  asked: QuestionTerm,
+  among: readonly QuestionTerm[] | undefined,
+): TermMatch {
+  const own = decodePostings(map.get(postingsKey(asked.term)), lastSeq);
+  const holders = own.seqs.length;
+  const related: string[] = [];
+  let lent: Occurrences = { seqs: new Uint32Array(), counts: [] };
+  for (const term of among ? relatedTerms(asked.term) : []) {
+    const bytes = map.get(postingsKey(term));
+    if (bytes.length === 0 || among?.some((other) => other.term === term)) continue;
+    related.push(term);
+    if (bytes.length > MAX_RELATED_BYTES) continue;
+    const found = decodePostings(bytes, lastSeq);
+    // A common word must not pass for a rare one.
+    const rarity = idfOf(found.seqs.length, passages) / idfOf(Math.max(1, holders), passages);
+    lent = merged(lent, found, RELATED_PART * Math.min(1, rarity));
+  }
+  return { ...asked, ...(lent.seqs.length > 0 ? merged(own, lent, 1) : own), holders, related };
+}

@@ -1,0 +1,109 @@
+import { termsOfWord, words } from '@zaxy/text';
+import type { Hit } from '../contracts.js';
+import { countIn } from '../lanes/term-match.js';
+import type { WeighedTerm } from '../lanes/verbatim.js';
+import { nearness } from '../periods.js';
+import { isEcho, type Findings } from './signals.js';
+
+/** In a small memory every word looks common or unknown. Rarity is judged as if it were larger. */
+const IMAGINED_PASSAGES = 100;
+const RELATED_CREDIT = 0.6;
+/** The rest of the credit is for what the passage's conversation holds. */
+const OWN_PART = 0.7;
+const ECHO_CREDIT = 0.7;
+/** Terms further apart than this are in a long text by chance, not in one statement. */
+const STATEMENT_TERMS = 25;
+const CONFIRMED_HITS = 8;
+/** Puts the point at which right answers and right refusals are equally common at 0.6. */
+const CALIBRATION = 1.28;
+const [USUAL_TERMS, USUAL_PASSAGES] = [4, 500];
+
+interface Needed {
+  match: WeighedTerm;
+  /** Its share of the question. */
+  share: number;
+  namesPeriod: boolean;
+}
+
+const creditFor = (count: number): number => (count >= 1 ? 1 : count > 0 ? RELATED_CREDIT : 0);
+
+/** How far a passage bears out the question, from 0 to 1, whatever else was found. */
+export class Support {
+  private readonly needed: Needed[];
+  private readonly scale: number;
+
+  constructor(private readonly findings: Findings) {
+    const { lexical, table, question } = findings;
+    const content = lexical.terms.filter(({ kind }) => kind === 'content');
+    const subject = content.filter(({ namesSpeaker }) => !namesSpeaker);
+    const terms = subject.length > 0 ? subject : content;
+    const rarities = terms.map(({ holders }) =>
+      Math.log(1 + (table.passages + IMAGINED_PASSAGES) / (holders + 2)),
+    );
+    const total = rarities.reduce((sum, rarity) => sum + rarity, 0);
+    this.needed = terms.map((match, at) => ({
+      match,
+      share: (rarities[at] ?? 0) / total,
+      namesPeriod: question.periods.some((period) => period.terms.includes(match.term)),
+    }));
+    // Half of a long question is more than half of a short one, and less likely to be met by
+    // chance. In a large memory, chance meets more.
+    this.scale =
+      CALIBRATION *
+      (Math.min(12, Math.max(2, terms.length)) / USUAL_TERMS) ** 0.2 *
+      (Math.max(USUAL_PASSAGES, table.passages) / USUAL_PASSAGES) ** -0.04;
+  }
+
+  /** Judged from the index alone, so for a long passage it is an upper bound. */
+  of(seq: number): number {
+    return this.rate(seq, ({ match }) => creditFor(countIn(match, seq)));
+  }
+
+  /** Lowers the support of the first hits to that of their best statement. */
+  confirmed(hits: readonly Hit[]): Hit[] {
+    return hits.map((hit, at) => {
+      const { seq } = hit.event;
+      const isLong = (this.findings.table.columns.length[seq] ?? 0) > STATEMENT_TERMS;
+      if (at >= CONFIRMED_HITS || !isLong || hit.passage.role === 'fact') return hit;
+      const credits = this.bestStatement(hit.passage.text);
+      const support = this.rate(seq, (needed) => credits.get(needed) ?? 0);
+      return { ...hit, support: Math.min(hit.support, support) };
+    });
+  }
+
+  private rate(seq: number, ownCredit: (needed: Needed) => number): number {
+    const { table, question } = this.findings;
+    const conversation = table.conversationOf[seq] ?? 0;
+    const inPeriod = nearness(question.periods, table.columns.time[seq] ?? 0, false);
+    let covered = 0;
+    for (const needed of this.needed) {
+      const own = Math.max(ownCredit(needed), needed.namesPeriod ? inPeriod : 0);
+      const around = conversation === 0 ? 0 : creditFor(needed.match.totals[conversation] ?? 0);
+      covered += needed.share * (OWN_PART * own + (1 - OWN_PART) * Math.max(own, around));
+    }
+    return Math.min(1, covered * this.scale * (isEcho(this.findings, seq) ? ECHO_CREDIT : 1));
+  }
+
+  private bestStatement(text: string): Map<Needed, number> {
+    const sought = new Map<string, [Needed, number]>();
+    for (const needed of this.needed)
+      for (const term of needed.match.related) sought.set(term, [needed, RELATED_CREDIT]);
+    for (const needed of this.needed) sought.set(needed.match.term, [needed, 1]);
+
+    let [best, bestShare, position] = [new Map<Needed, number>(), 0, 0];
+    const recent: { position: number; found: [Needed, number] }[] = [];
+    for (const word of words(text)) {
+      for (const term of termsOfWord(word)) {
+        const found = sought.get(term);
+        position++;
+        if (!found) continue;
+        recent.push({ position, found });
+        while ((recent[0]?.position ?? position) <= position - STATEMENT_TERMS) recent.shift();
+        const credits = new Map(recent.map((each) => each.found).sort((a, b) => a[1] - b[1]));
+        const share = [...credits].reduce((sum, [{ share: its }, credit]) => sum + its * credit, 0);
+        if (share > bestShare) [best, bestShare] = [credits, share];
+      }
+    }
+    return best;
+  }
+}

@@ -1,0 +1,65 @@
+import { queryTerms } from './terms.js';
+
+/** Everyday and programming words that stand in for each other. */
+const GROUPS = `buy purchase order, cost price pay spend, job work career employer profession,
+  start begin launch, finish complete, stop quit halt, choose pick select decide decision,
+  like love enjoy favorite prefer, dislike hate, live move home reside, child kid son daughter,
+  mother mom mum, father dad, husband wife spouse partner, friend buddy pal,
+  family relative, doctor dr physician, dog puppy pup, cat kitten, car vehicle,
+  bike bicycle, movie film, photo picture pic image photograph, song music tune, book novel,
+  trip travel vacation holiday journey, visit trip, attend participate join, talk speak chat discuss,
+  recommend suggest advice tip, exercise workout gym fitness, meal dinner lunch dish food,
+  house home apartment, college university school, class course lesson, shop store, gift present,
+  sick ill, injury hurt injure, big large huge, small little tiny, fast quick, own owner,
+  contest competition tournament, name call, delete remove rm drop erase, create make add generate,
+  change modify edit update alter, fix repair resolve solve, fail failure error break crash,
+  bug issue problem defect, pass succeed success, config configuration setting, database db,
+  repo repository codebase, folder directory dir, doc documentation readme, function method,
+  flag option argument parameter, deploy deployment release ship, version release, install setup,
+  auth authentication login, environment env, dependency library package lib, test spec,
+  lint linter, format formatter fmt, js javascript, ts typescript, py python, postgres postgresql,
+  kubernetes k8s, prod production, app application, print output display show, store save persist,
+  run execute, check verify validate, limit maximum max cap, minimum min, message msg,
+  meeting standup, deadline due, 选择 决定 采用 使用, 删除 移除, 修改 更改, 错误 失败 报错`;
+
+/** A question names the kind, which comes first, and its answer names one of that kind. */
+const KINDS = `database postgres postgresql mysql mariadb sqlite mongodb dynamodb,
+  language python typescript javascript rust java golang ruby kotlin swift,
+  framework react vue angular svelte django flask fastapi rails express,
+  manager npm pnpm yarn pip poetry uv cargo, runner jest vitest pytest mocha,
+  editor vim neovim emacs vscode, cloud aws azure gcp, indent tab space,
+  pet dog cat puppy kitten, sibling brother sister, parent mother father mom dad,
+  relative cousin aunt uncle niece nephew grandma grandmother grandfather,
+  instrument guitar piano violin drum, sport soccer football basketball tennis golf,
+  color red green blue yellow black white gray`;
+
+/** What Porter's rules leave on a stem: "painter", "photography" and "deployment" keep theirs. */
+const ENDINGS = 'er or ist ic al i ful ship ion ment at ur ian'.split(' ');
+const SHORTEST_ROOT = 4;
+
+let listed: Map<string, string[]> | undefined;
+
+function readLists(): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  const add = (term: string, others: string[]): unknown =>
+    found.set(term, [...(found.get(term) ?? []), ...others]);
+  for (const terms of GROUPS.split(/,\s+/).map(queryTerms)) for (const term of terms) add(term, terms);
+  for (const [kind = '', ...members] of KINDS.split(/,\s+/).map(queryTerms)) add(kind, members);
+  return found;
+}
+
+function derivations(term: string): string[] {
+  if (term.length < SHORTEST_ROOT || !/^[a-z]+$/.test(term)) return [];
+  return ENDINGS.flatMap((ending) =>
+    term.endsWith(ending) && term.length - ending.length >= SHORTEST_ROOT
+      ? term.slice(0, -ending.length)
+      : term + ending,
+  );
+}
+
+/** Terms that an answer may use in place of this one. Some are no words, and so match nothing. */
+export function relatedTerms(term: string): string[] {
+  listed ??= readLists();
+  const all = new Set([...(listed.get(term) ?? []), ...derivations(term)]);
+  return [...all].filter((other) => other !== term);
+}
