@@ -6,6 +6,12 @@ import type { Results } from './tally.js';
 
 const BY_TYPE: Metric[] = ['recall_at_5', 'turn_recall_at_10', 'evidence_at_2k', 'answer_at_2k'];
 
+const START_UP = {
+  first_answer_ms: 'first answer, ms',
+  rebuild_ms: 'rebuild, ms',
+  recovery_ms: 'recovery, ms',
+};
+
 const escaped = (text: string): string => singleLine(text).replace(/[\\|`*_<[]/g, '\\$&');
 const figure = (value: number | undefined): string => value?.toFixed(3) ?? '-';
 const percentiles = ({ p50, p95, p99 }: Spread): string => `${p50} / ${p95} / ${p99}`;
@@ -28,6 +34,9 @@ function overall(results: readonly Results[]): string {
     const n = results[0]?.metrics[metric]?.n;
     return n ? [row(`${METRICS[metric]}, n=${n}`, ({ metrics }) => interval(metrics[metric]))] : [];
   });
+  const startUp = Object.entries(START_UP).map(([field, name]) =>
+    row(name, (each) => each.start_up?.[field as keyof typeof START_UP].toFixed(0) ?? '-'),
+  );
   return table(
     row('Metric (95% interval)', ({ backend }) => backend),
     [
@@ -35,6 +44,7 @@ function overall(results: readonly Results[]): string {
       row('returned tokens, mean', (each) => each.returned_tokens.mean.toFixed(0)),
       row('checkout ms, p50 / p95 / p99', (each) => percentiles(each.latency_ms)),
       row('its CPU ms, p50 / p95 / p99', (each) => percentiles(each.cpu_ms)),
+      ...(results.some((each) => each.start_up) ? startUp : []),
     ],
   );
 }
@@ -51,11 +61,13 @@ function byType(results: readonly Results[]): string {
 }
 
 /** The report without its list of misses. */
-export function summarise({ workload, questions, passages, setup, results }: Report): string {
+export function summarise(report: Report): string {
+  const { workload, questions, passages, setup, results, failures = {} } = report;
   const stated = Object.entries(setup).map(([name, value]) => `${name}: ${String(value)}`);
   return [
     `# Benchmark: ${escaped(workload)}`,
     `${questions} questions over ${passages} passages. ${stated.join('; ')}.`,
+    ...Object.entries(failures).map(([name, why]) => escaped(`${name} was not measured: ${why}`)),
     overall(results),
     byType(results),
   ].join('\n\n');

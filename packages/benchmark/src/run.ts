@@ -13,7 +13,7 @@ export interface BenchmarkOptions extends WorkloadOptions, WorkspaceOptions, Ask
   onProgress?: Progress;
 }
 
-export interface Report<R extends Results = Results> {
+export interface Report {
   format: 1;
   workload: string;
   generated_at: string;
@@ -21,7 +21,9 @@ export interface Report<R extends Results = Results> {
   /** Passages in all the histories that were asked. */
   passages: number;
   setup: Record<string, string | number | boolean>;
-  results: R[];
+  results: Results[];
+  /** Backends that could not be measured, each with the reason. */
+  failures?: Record<string, string>;
 }
 
 /** What a reader needs to judge the times by. */
@@ -32,8 +34,7 @@ export function machine(): Report['setup'] {
 /** Loads each history into a session of its own, and asks Zaxy and plain BM25 the same questions. */
 export async function runBenchmark(options: BenchmarkOptions): Promise<Report> {
   const total = await countQuestions(options);
-  const settings = { ...options.settings, PROJECTION_BACKEND: 'builtin' };
-  const workspace = new Workspace({ ...options, settings });
+  const workspace = new Workspace(options);
   const [ours, baseline] = [new Tally('zaxy'), new Tally('bm25')];
   const counts = { questions: 0, passages: 0 };
   let done = 0;

@@ -24,6 +24,8 @@ export interface Results {
   latency_ms: Spread;
   cpu_ms: Spread;
   misses: Miss[];
+  /** Only in a comparison of backends. */
+  start_up?: { first_answer_ms: number; rebuild_ms: number; recovery_ms: number };
 }
 
 interface Row {

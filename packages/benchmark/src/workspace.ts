@@ -6,31 +6,28 @@ import { ensureLogFolder, FileLog, sha256 } from '@zaxy/eventloom';
 import { Memory, type Session } from '@zaxy/memory';
 import type { Content } from './model.js';
 
-export type Values = Readonly<Record<string, string | undefined>>;
-
 export interface WorkspaceOptions {
   /** Keep the loaded sessions here, and use them again. Default: a folder that is removed. */
   workDir?: string;
   /** Keep vectors here by their text, for other histories and later runs. */
   vectorCache?: string;
-  /** Zaxy's settings by name. They beat the environment. */
-  settings?: Values;
+  /** Gives Zaxy's settings by name. Default: the environment. */
+  setting?: (name: string) => string | undefined;
   onNotice?: (message: string) => void;
 }
 
 /** These would lead to the user's own memory. */
 const OWN_MEMORY = /^(?:EVENTLOOM_|EMBEDDED_GRAPH_PATH$)/;
 
-function withoutOwnMemory(values: Values): Values {
-  return Object.fromEntries(Object.entries(values).filter(([name]) => !OWN_MEMORY.test(name)));
-}
-
 /** A scratch workspace, with a session for each history. */
 export class Workspace {
   readonly root: string;
   memory: Memory;
 
-  constructor(private readonly options: WorkspaceOptions) {
+  constructor(
+    private readonly options: WorkspaceOptions,
+    private readonly backend = 'builtin',
+  ) {
     this.root = resolve(options.workDir ?? mkdtempSync(join(tmpdir(), 'zaxy-benchmark-')));
     mkdirSync(this.root, { recursive: true });
     this.memory = this.open();
@@ -69,20 +66,29 @@ export class Workspace {
     return new FileLog(this.memory.settings.eventloomPath, id);
   }
 
+  /** As a new process would find it. */
+  async reopen({ id }: Session): Promise<Session> {
+    await this.memory.close();
+    this.memory = this.open();
+    return this.memory.session(id);
+  }
+
   async close(): Promise<void> {
     await this.memory.close();
     if (!this.options.workDir) rmSync(this.root, { recursive: true, force: true });
   }
 
   private open(): Memory {
-    const { settings = {}, onNotice } = this.options;
+    const { setting = (name) => process.env[name], onNotice } = this.options;
+    const get = (_: unknown, name: string): unknown =>
+      OWN_MEMORY.test(name) ? undefined : setting(name);
     return new Memory({
       cwd: this.root,
       exactRoot: true,
       source: 'benchmark',
       readOnly: true,
-      env: withoutOwnMemory(process.env),
-      settings: withoutOwnMemory(settings),
+      env: new Proxy<Record<string, string>>({}, { get }),
+      settings: { PROJECTION_BACKEND: this.backend },
       onNotice,
     });
   }

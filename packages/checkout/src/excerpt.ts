@@ -113,7 +113,7 @@ function atWordEdges(text: string, { start, end }: Piece): string {
   if (/\S/.test(text.charAt(end)) && lastSpace > Math.max(0, cut.length - LONGEST_WORD))
     cut = cut.slice(0, lastSpace);
   if (/\w/.test(text.charAt(start - 1))) cut = cut.replace(/^\w{1,30} /, '');
-  return cut.trim().toWellFormed();
+  return cut.replace(/^[\udc00-\udfff]|[\ud800-\udbff]$/g, '').trim();
 }
 
 /** About `length` characters of the text, from where it holds the most of the question. */

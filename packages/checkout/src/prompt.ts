@@ -43,24 +43,30 @@ const SHORTEST_EXCERPT = 100;
 /** Hits that score below this share of the best are noise that the model would pay for. */
 const RELEVANCE_FLOOR = 0.2;
 /** Once a stated fact answers the question, only its rivals are worth their tokens. */
-const SETTLED_FLOOR = 0.55;
+const [RIVAL_SCORE, RIVAL_SUPPORT] = [0.35, 0.8];
 const SMALLEST_LINE_TOKENS = 20;
 /** Hardly any text is denser, so a line that would not fit at this rate is not even cut. */
 const CHARACTERS_PER_TOKEN = 6;
 
 const isFact = ({ passage }: Item): boolean => passage.role === 'fact';
 
+/** Whether a hit may add to a fact that answers: it matches about as well, or more than words found it. */
+function rivals(best: Hit, { score, support, lanes, signals }: Hit): boolean {
+  const isLinked = signals.graphLink !== undefined || lanes.includes('vector');
+  return score >= best.score * RIVAL_SCORE && (isLinked || support >= best.support * RIVAL_SUPPORT);
+}
+
 function relevantOf(hits: readonly Hit[]): Hit[] {
   const [best] = hits;
   if (!best) return [];
   const isSettled = isFact(best) && best.support >= ANSWER_FROM;
-  const floor = best.score * (isSettled ? SETTLED_FLOOR : RELEVANCE_FLOOR);
   const outputs = new Set<string>();
-  return hits.filter(({ score, passage: { role, text } }) => {
+  return hits.filter((hit) => {
+    const { role, text } = hit.passage;
     // A command that was run again with the same result says nothing new.
-    if (score < floor || (role === 'tool' && outputs.has(text))) return false;
+    if (role === 'tool' && outputs.has(text)) return false;
     outputs.add(text);
-    return true;
+    return isSettled ? rivals(best, hit) : hit.score >= best.score * RELEVANCE_FLOOR;
   });
 }
 

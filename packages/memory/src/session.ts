@@ -38,7 +38,7 @@ import {
 } from './verbs/query.js';
 import { recentFacts, type RecentFact, type RecentFactsOptions } from './verbs/recent-facts.js';
 import { replay, type Replay } from './verbs/replay.js';
-import { reproject, type Reprojected, type ReprojectOptions } from './verbs/reproject.js';
+import { dropGraph, reproject, type Reprojected, type ReprojectOptions } from './verbs/reproject.js';
 import { resolveCitation } from './verbs/resolve.js';
 import {
   graphStatus,
@@ -202,6 +202,11 @@ export class Session {
 
   reproject(options?: ReprojectOptions): Promise<Reprojected> {
     return reproject(this.context, options);
+  }
+
+  /** Removes this session's graph from the backend. The next read builds it again from the log. */
+  dropGraph(): Promise<void> {
+    return dropGraph(this.context);
   }
 
   /** Embeds every passage that has no vector yet. Safe to stop, and to run in several processes. */

@@ -25,7 +25,10 @@ function unitOf(text: string): number {
   return /week(?!end)/i.test(text) ? 7 * DAY : DAY;
 }
 
-function spanOf({ start, end, text }: ParsedResult, now: number): Omit<Period, 'terms'> | undefined {
+function spanOf(
+  { start, end, text }: ParsedResult,
+  now: number,
+): Omit<Period, 'terms'> | undefined {
   const [from, to, unit] = [start.date().getTime(), (end ?? start).date().getTime(), unitOf(text)];
   const slack = Math.max(DAY, unit / 4);
   if (/^now$/i.test(text)) return undefined;
@@ -53,7 +56,11 @@ export async function periodsOf(question: string, now: number): Promise<Period[]
 export function nearness(periods: readonly Period[], time: number, tellsTime: boolean): number {
   let nearest = 0;
   for (const { from, to, slack } of periods) {
-    const off = Math.max(0, (from - time) / slack, (time - to) / (slack + (tellsTime ? TOLD_LATER : 0)));
+    const off = Math.max(
+      0,
+      (from - time) / slack,
+      (time - to) / (slack + (tellsTime ? TOLD_LATER : 0)),
+    );
     nearest = Math.max(nearest, 1 / (1 + off * off));
   }
   return nearest;

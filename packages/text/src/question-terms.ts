@@ -1,3 +1,4 @@
+import { BASE_FORMS } from './irregular.js';
 import { CHINESE_QUESTION_WORDS, FRAME_WORDS } from './stop-words.js';
 import { partTerms, queryTerms, words } from './terms.js';
 
@@ -10,19 +11,30 @@ export interface QuestionTerm {
   kind: 'content' | 'frame' | 'joined';
 }
 
-/** Standing alone, these are mostly verbs and prepositions that any sentence could use. */
-const CHINESE_FRAME = /^[用在有做要会能去来给把被对从到和与及或也都就还又再很最这那个些种我你他她它们里上下中时后前为以选该得地着过几多久叫说]$/;
+/** "What did we decide?" has no other subject. */
+const ASKS_FOR_DECISIONS = /\b(?:decided?|choose|chose|chosen)\b/i;
 
-let frame: ReadonlySet<string> | undefined;
+/** By spelling and not by stem, or "provider" would go with "provide". "Go" is a name. */
+function isFrameWord(word: string, isFirst: boolean): boolean {
+  const written = isFirst ? word.toLowerCase() : word;
+  const bare = written.replace(/(?:s|ed|ing)$/, '');
+  return [BASE_FORMS.get(written) ?? written, bare, `${bare}e`].some((form) =>
+    FRAME_WORDS.has(form),
+  );
+}
 
-/** `queryTerms`, each with the part that it plays. A question of frame words alone is about them. */
+/** `queryTerms`, each with the part that it plays. */
 export function questionTerms(query: string): QuestionTerm[] {
-  const framing = (frame ??= new Set(FRAME_WORDS.split(/\s+/).flatMap(queryTerms)));
-  const parts = new Set(words(query.replace(CHINESE_QUESTION_WORDS, ' ')).flatMap(partTerms));
-  const isFrame = (term: string): boolean => framing.has(term) || CHINESE_FRAME.test(term);
-  const hasContent = [...parts].some((term) => !isFrame(term));
+  const all = words(query.replace(CHINESE_QUESTION_WORDS, ' '));
+  const parts = new Set(all.flatMap(partTerms));
+  const subject = all
+    .filter((word, at) => !isFrameWord(word, at === 0))
+    .flatMap((word) => partTerms(word).filter((term) => term < '\u3400' || !FRAME_WORDS.has(term)));
+  const isKeyWords = all.length === parts.size && !/[?？]/.test(query);
+  const isAllSubject = subject.length === 0 && (isKeyWords || ASKS_FOR_DECISIONS.test(query));
   return [...new Set([...queryTerms(query), ...parts])].map((term) => {
     if (parts.size > 0 && !parts.has(term)) return { term, kind: 'joined' };
-    return { term, kind: hasContent && isFrame(term) ? 'frame' : 'content' };
+    const isSubject = isAllSubject || parts.size === 0 || subject.includes(term);
+    return { term, kind: isSubject ? 'content' : 'frame' };
   });
 }

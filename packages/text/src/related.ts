@@ -10,7 +10,7 @@ const GROUPS = `buy purchase order, cost price pay spend, job work career employ
   trip travel vacation holiday journey, visit trip, attend participate join, talk speak chat discuss,
   recommend suggest advice tip, exercise workout gym fitness, meal dinner lunch dish food,
   house home apartment, college university school, class course lesson, shop store, gift present,
-  sick ill, injury hurt injure, big large huge, small little tiny, fast quick, own owner,
+  sick ill, injury hurt injure, big large huge, small little tiny, fast quick, owns owner,
   contest competition tournament, name call, delete remove rm drop erase, create make add generate,
   change modify edit update alter, fix repair resolve solve, fail failure error break crash,
   bug issue problem defect, pass succeed success, config configuration setting, database db,
@@ -26,7 +26,8 @@ const GROUPS = `buy purchase order, cost price pay spend, job work career employ
 const KINDS = `database postgres postgresql mysql mariadb sqlite mongodb dynamodb,
   language python typescript javascript rust java golang ruby kotlin swift,
   framework react vue angular svelte django flask fastapi rails express,
-  manager npm pnpm yarn pip poetry uv cargo, runner jest vitest pytest mocha,
+  manager npm pnpm yarn pip poetry uv cargo, package npm pnpm yarn pip poetry uv cargo,
+  runner jest vitest pytest mocha,
   editor vim neovim emacs vscode, cloud aws azure gcp, indent tab space,
   pet dog cat puppy kitten, sibling brother sister, parent mother father mom dad,
   relative cousin aunt uncle niece nephew grandma grandmother grandfather,
@@ -43,7 +44,8 @@ function readLists(): Map<string, string[]> {
   const found = new Map<string, string[]>();
   const add = (term: string, others: string[]): unknown =>
     found.set(term, [...(found.get(term) ?? []), ...others]);
-  for (const terms of GROUPS.split(/,\s+/).map(queryTerms)) for (const term of terms) add(term, terms);
+  for (const terms of GROUPS.split(/,\s+/).map(queryTerms))
+    for (const term of terms) add(term, terms);
   for (const [kind = '', ...members] of KINDS.split(/,\s+/).map(queryTerms)) add(kind, members);
   return found;
 }

@@ -11,6 +11,8 @@ it.each([
   ['refresh token', 'refreshToken()'],
   ['refresh_token', 'refreshToken()'],
   ['http server', 'class HTTPServer'],
+  ['refreshToken', 'session.refreshToken_v2'],
+  ['Who did we buy from?', 'bought from the children'],
   ['cafe', 'the Café opens'],
   ['用户身份', '我们需要验证用户身份才能继续'],
   ['用户身份是什么', '验证用户身份'],

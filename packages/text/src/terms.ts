@@ -46,6 +46,10 @@ function spacedTerms(word: string): string[] {
   if (parts.length > 1) terms.push(parts.join(''));
   const fileName = word.includes('/') ? partsOf(word.slice(word.lastIndexOf('/'))) : [];
   if (fileName.length > 1) terms.push(fileName.join(''));
+  // `user.refreshToken` is also found by the one name in it.
+  const names = word.split(/[-_./]/);
+  for (const inner of names.length > 1 ? names.map(partsOf) : [])
+    if (inner.length > 1) terms.push(inner.join(''));
   return terms.filter((term) => term.length <= MAX_TERM_LENGTH).map(stem);
 }
 

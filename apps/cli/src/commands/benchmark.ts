@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { loadOptional } from '@zaxy/memory';
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { wholeNumber } from '../command.js';
+import { memoryCommand, openMemory, wholeNumber, type CommonFlags } from '../command.js';
 import { progress, report, say, warn } from '../output.js';
 
 type Harness = typeof import('@zaxy/benchmark');
@@ -15,6 +15,13 @@ interface BenchmarkFlags {
   rerankerProvider?: string;
   withoutSignals?: string[];
   json?: boolean;
+}
+
+interface BackendsFlags extends CommonFlags {
+  backends: string[];
+  queriesFile?: string;
+  questions?: number;
+  output: string;
 }
 
 interface CompareFlags extends Record<string, unknown> {
@@ -64,6 +71,7 @@ async function publish(
   writeFileSync(markdownPath, harness.toMarkdown(result));
   report(flags, result, harness.summarise);
   say(`Wrote ${path} and ${markdownPath}.`);
+  if (result.failures) process.exitCode = 1;
 }
 
 function addRun(program: Command): void {
@@ -91,10 +99,15 @@ function addRun(program: Command): void {
       publish(join(flags.outputDir, 'live-benchmark.json'), flags, ({ runBenchmark }) =>
         runBenchmark({
           ...flags,
-          settings: {
-            EMBEDDING_PROVIDER: flags.embeddingProvider,
-            RERANKER_PROVIDER: flags.rerankerProvider,
-          },
+          setting: openMemory(
+            {},
+            {
+              settings: {
+                EMBEDDING_PROVIDER: flags.embeddingProvider,
+                RERANKER_PROVIDER: flags.rerankerProvider,
+              },
+            },
+          ).settings.get,
           onProgress: progress('Asking'),
           onNotice: warn,
         }),
@@ -134,7 +147,36 @@ function addCompare(program: Command): void {
     });
 }
 
+function addBackends(program: Command): void {
+  memoryCommand(program, 'benchmark-backends', 'replay one log into each backend, and compare them')
+    .option('--backends <names>', 'any of builtin, embedded, neo4j, pggraph, bm25', commaList, [
+      'builtin',
+      'bm25',
+    ])
+    .option('--queries-file <file>', "questions about the session (default: a generated project's)")
+    .option('--questions <n>', 'ask only the first n', wholeNumber)
+    .option('--output <file>', 'the JSON report', join('reports', 'benchmarks', 'backends.json'))
+    .action((flags: BackendsFlags, command: Command) => {
+      const { queriesFile } = flags;
+      if (!queriesFile && (flags.eventloomPath ?? flags.sessionId))
+        command.error('error: to replay a log of your own, give --queries-file as well');
+      const { settings } = openMemory(flags);
+      const log = join(settings.eventloomPath, `${settings.defaultSession()}.jsonl`);
+      return publish(flags.output, flags, ({ compareBackends }) =>
+        compareBackends({
+          backends: flags.backends,
+          questions: flags.questions,
+          own: queriesFile ? { log, queriesFile } : undefined,
+          setting: settings.get,
+          onProgress: progress('Asking'),
+          onNotice: warn,
+        }),
+      );
+    });
+}
+
 export function addBenchmark(program: Command): void {
   addRun(program);
   addCompare(program);
+  addBackends(program);
 }

@@ -43,3 +43,8 @@ export async function reproject(
   await context.projector.level(onProgress);
   return { session_id: context.id, events, graph: await graphStatus(context) };
 }
+
+export async function dropGraph({ services, log }: SessionContext): Promise<void> {
+  const scope = await scopeOf(log);
+  if (scope) await (await services.backend.open())?.reset(scope);
+}

@@ -301,10 +301,10 @@ export function describeProjectionStore(name: string, create: StoreFactory): voi
     });
 
     it('drops what was erased', async () => {
-      await project(decide('heron'), decide('kept'));
+      await project(decide('heron'), decide('egret'));
       await session.log.erase({ actor: 'user', targets: [{ seq: 2 }] });
       await project();
-      expect(await keyword(['heron', 'kept'])).toEqual(['kept']);
+      expect(await keyword(['heron', 'egret'])).toEqual(['egret']);
       expect(await store.status(scope)).toMatchObject({ events: 4, facts: 1, relations: 1 });
     });
 

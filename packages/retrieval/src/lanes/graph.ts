@@ -31,7 +31,7 @@ export interface GraphQuery {
   seeds: ReadonlyMap<string, number>;
 }
 
-/** Passes each seed's strength along the hops, which come nearest first. */
+/** Passes each seed's strength along the hops. Twice, as a strong seed may lift a weak one. */
 function spread(
   hops: readonly Hop[],
   seeds: ReadonlyMap<string, number>,
@@ -39,7 +39,7 @@ function spread(
 ): Map<number, number> {
   const strengths = new Map(seeds);
   const linked = new Map<number, number>();
-  for (const { relation } of hops) {
+  for (const { relation } of [...hops, ...hops]) {
     const strengthOf = ({ id }: { id: string }): number => strengths.get(id) ?? 0;
     const { source, target } = relation;
     const [near, far] =

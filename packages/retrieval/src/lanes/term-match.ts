@@ -5,8 +5,8 @@ import type { PassageTable } from '../passages/table.js';
 
 /** An occurrence of a related word counts as this part of one of the word itself. */
 const RELATED_PART = 0.35;
-/** A related word in more passages than about this many costs time and tells nothing. */
-const MAX_RELATED_BYTES = 4000;
+/** A related word in this many passages costs time and tells nothing. */
+const COMMON_HOLDERS = 2000;
 
 interface Occurrences {
   /** In order. */
@@ -65,9 +65,9 @@ export function matchTerm(
   for (const term of among ? relatedTerms(asked.term) : []) {
     const bytes = map.get(postingsKey(term));
     if (bytes.length === 0 || among?.some((other) => other.term === term)) continue;
+    const found = decodePostings(bytes, lastSeq, COMMON_HOLDERS);
+    if (found.seqs.length === 0 || found.seqs.length === COMMON_HOLDERS) continue;
     related.push(term);
-    if (bytes.length > MAX_RELATED_BYTES) continue;
-    const found = decodePostings(bytes, lastSeq);
     // A common word must not pass for a rare one.
     const rarity = idfOf(found.seqs.length, passages) / idfOf(Math.max(1, holders), passages);
     lent = merged(lent, found, RELATED_PART * Math.min(1, rarity));

@@ -1,6 +1,6 @@
 import type { SegmentMap } from '@zaxy/segments';
 import { queryTerms } from '@zaxy/text';
-import { labelCode, speakerKey } from '../passages/columns.js';
+import { labelCode } from '../passages/columns.js';
 import type { PassageTable } from '../passages/table.js';
 import type { Question } from '../question.js';
 import { countIn, idfOf, matchTerm, type TermMatch } from './term-match.js';
@@ -83,7 +83,8 @@ export function inContext(
   let gain = 0;
   for (const match of terms) {
     let lent = 0;
-    for (const [other, part] of lenders) lent += part * passages.scaled(countIn(match, other), other);
+    for (const [other, part] of lenders)
+      lent += part * passages.scaled(countIn(match, other), other);
     if (lent === 0) continue;
     const own = passages.scaled(countIn(match, seq), seq);
     gain += match.weight * ((own + lent) / (own + lent + K1) - own / (own + K1));
@@ -113,11 +114,15 @@ export function matchTerms(
   without: readonly string[],
 ): LexicalMatch {
   const { conversationLengths: lengths, totalLength } = table;
-  const passages = new UnitScores(table.lastSeq + 1, totalLength / table.passages, table.columns.length);
+  const passages = new UnitScores(
+    table.lastSeq + 1,
+    totalLength / table.passages,
+    table.columns.length,
+  );
   const conversations = new UnitScores(lengths.length, totalLength / (lengths.length - 1), lengths);
   const names = question.words
     .map((word) => word.replace(/['’]s$/, ''))
-    .filter((word) => map.has(speakerKey(labelCode(word))));
+    .filter((word) => table.speakers.has(labelCode(word)));
   const nameTerms = names.flatMap(queryTerms);
 
   const terms = question.terms.map((asked): WeighedTerm => {

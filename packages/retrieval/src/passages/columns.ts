@@ -38,7 +38,6 @@ export const ROLE_CODES: Readonly<Record<Passage['role'], number>> = {
 };
 
 export const columnKey = (name: keyof Columns): string => `column:${name}`;
-export const speakerKey = (code: number): string => `speaker:${code}`;
 
 export function newColumns(rows: number): Columns {
   return {

@@ -7,7 +7,6 @@ import {
   labelCode,
   newColumns,
   ROLE_CODES,
-  speakerKey,
 } from './columns.js';
 import { PostingsBuilder, postingsKey } from './postings.js';
 import { traitsOfText, traitsOfWord } from './traits.js';
@@ -73,7 +72,5 @@ export const passageIndexer: Indexer = {
       map.append(columnKey(name), new Uint8Array(columns[name].buffer));
     for (const [term, builder] of vocabulary.byTerm)
       map.append(postingsKey(term), builder.finish());
-    for (const code of new Set(columns.speaker))
-      if (code) map.append(speakerKey(code), Uint8Array.of(1));
   },
 };

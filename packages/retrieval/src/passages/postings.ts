@@ -45,8 +45,10 @@ export interface Postings {
   counts: Uint32Array;
 }
 
-export function decodePostings(bytes: Uint8Array, upTo: number): Postings {
-  const [seqs, counts] = [new Uint32Array(bytes.length), new Uint32Array(bytes.length)];
+/** The first `most` postings up to the event `upTo`. */
+export function decodePostings(bytes: Uint8Array, upTo: number, most = bytes.length): Postings {
+  const room = Math.min(most, bytes.length);
+  const [seqs, counts] = [new Uint32Array(room), new Uint32Array(room)];
   let [at, seq, size] = [0, 0, 0];
   const varint = (): number => {
     let value = 0;
@@ -56,7 +58,7 @@ export function decodePostings(bytes: Uint8Array, upTo: number): Postings {
     }
     return value >>> 0;
   };
-  while (at < bytes.length) {
+  while (at < bytes.length && size < room) {
     const code = varint();
     seq = code === 0 ? 0 : seq + (code >>> 2);
     if (seq > upTo) break;

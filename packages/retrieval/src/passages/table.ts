@@ -20,6 +20,8 @@ export class PassageTable {
   /** Conversations are numbered from 1; 0 means none. */
   conversationOf = new Uint32Array(1);
   readonly conversationLengths: number[] = [0];
+  /** The `labelCode` of everyone who has spoken. */
+  readonly speakers = new Set<number>();
   /** The conversations in which a tool ran. */
   readonly working = new Set<number>();
   /** The neighbouring passages of the same conversation; 0 at its ends. */
@@ -63,6 +65,8 @@ export class PassageTable {
   private place(seq: number): void {
     const length = this.columns.length[seq] ?? 0;
     const code = this.columns.conversation[seq] ?? 0;
+    const speaker = this.columns.speaker[seq] ?? 0;
+    if (speaker) this.speakers.add(speaker);
     this.passages++;
     this.totalLength += length;
     if (code === 0) return;

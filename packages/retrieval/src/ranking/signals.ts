@@ -60,7 +60,8 @@ const borrowedWords: Signal =
 const nearbyTurns: Signal =
   ({ lexical: { passages }, table: { previous, next } }) =>
   (seq) =>
-    0.15 * (passages.share(previous[previous[seq] ?? 0] ?? 0) + passages.share(next[next[seq] ?? 0] ?? 0));
+    0.15 *
+    (passages.share(previous[previous[seq] ?? 0] ?? 0) + passages.share(next[next[seq] ?? 0] ?? 0));
 
 /** Added, so that the right day can stand in for words that the passage does not share. */
 const namedDate: Signal =
@@ -88,7 +89,7 @@ const graphLink: Signal = ({ graph, lexical }) => {
     const strength = graph?.linked.get(seq) ?? 0;
     if (strength === 0) return 0;
     const held = lacking.reduce((sum, match) => sum + Math.min(1, countIn(match, seq)), 0);
-    return strength * (1.2 + (5 * held) / Math.max(1, lacking.length));
+    return strength * (1.2 + 8 * (held / Math.max(1, lacking.length)) ** 2);
   };
 };
 
@@ -141,7 +142,25 @@ const feedback: Signal =
     1 + 0.5 * Math.tanh(ledger.votes(seq) / 2);
 
 /** A passage's score is the sum of these, times the product of the factors. */
-export const ADDENDS = { words, meaning, conversation, borrowedWords, nearbyTurns, namedDate, exactName, nearMiss, graphLink };
-export const FACTORS = { statedFact, namedSpeaker, ownWords, firstPerson, opening, tellsTime, feedback };
+export const ADDENDS = {
+  words,
+  meaning,
+  conversation,
+  borrowedWords,
+  nearbyTurns,
+  namedDate,
+  exactName,
+  nearMiss,
+  graphLink,
+};
+export const FACTORS = {
+  statedFact,
+  namedSpeaker,
+  ownWords,
+  firstPerson,
+  opening,
+  tellsTime,
+  feedback,
+};
 
 export type SignalName = keyof typeof ADDENDS | keyof typeof FACTORS;

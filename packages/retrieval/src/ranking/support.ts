@@ -14,9 +14,12 @@ const ECHO_CREDIT = 0.7;
 /** Terms further apart than this are in a long text by chance, not in one statement. */
 const STATEMENT_TERMS = 25;
 const CONFIRMED_HITS = 8;
+/** The strength of a link that is up to three edges from the best match. */
+const CLOSE_LINK = 0.3;
+const MAX_INFORMATION = 4;
 /** Puts the point at which right answers and right refusals are equally common at 0.6. */
-const CALIBRATION = 1.28;
-const [USUAL_TERMS, USUAL_PASSAGES] = [4, 500];
+const CALIBRATION = 0.95;
+const [USUAL_PASSAGES, FEW_PASSAGES] = [500, 15];
 
 interface Needed {
   match: WeighedTerm;
@@ -30,6 +33,8 @@ const creditFor = (count: number): number => (count >= 1 ? 1 : count > 0 ? RELAT
 /** How far a passage bears out the question, from 0 to 1, whatever else was found. */
 export class Support {
   private readonly needed: Needed[];
+  /** What the whole question tells, in units of what it takes to single out one passage. */
+  private readonly information: number;
   private readonly scale: number;
 
   constructor(private readonly findings: Findings) {
@@ -38,7 +43,7 @@ export class Support {
     const subject = content.filter(({ namesSpeaker }) => !namesSpeaker);
     const terms = subject.length > 0 ? subject : content;
     const rarities = terms.map(({ holders }) =>
-      Math.log(1 + (table.passages + IMAGINED_PASSAGES) / (holders + 2)),
+      Math.log(1 + (table.passages + IMAGINED_PASSAGES) / (holders + 1)),
     );
     const total = rarities.reduce((sum, rarity) => sum + rarity, 0);
     this.needed = terms.map((match, at) => ({
@@ -46,17 +51,19 @@ export class Support {
       share: (rarities[at] ?? 0) / total,
       namesPeriod: question.periods.some((period) => period.terms.includes(match.term)),
     }));
-    // Half of a long question is more than half of a short one, and less likely to be met by
-    // chance. In a large memory, chance meets more.
-    this.scale =
-      CALIBRATION *
-      (Math.min(12, Math.max(2, terms.length)) / USUAL_TERMS) ** 0.2 *
-      (Math.max(USUAL_PASSAGES, table.passages) / USUAL_PASSAGES) ** -0.04;
+    this.information = total / Math.log(table.passages + IMAGINED_PASSAGES);
+    // The more that memory holds, the more it matches by chance.
+    this.scale = CALIBRATION * (Math.max(FEW_PASSAGES, table.passages) / USUAL_PASSAGES) ** -0.045;
   }
 
   /** Judged from the index alone, so for a long passage it is an upper bound. */
   of(seq: number): number {
-    return this.rate(seq, ({ match }) => creditFor(countIn(match, seq)));
+    const { graph, lexical } = this.findings;
+    // A question that spans records is answered by the best match and what it links to, together.
+    const isLinked = (graph?.linked.get(seq) ?? 0) >= CLOSE_LINK;
+    return this.rate(seq, ({ match }) =>
+      creditFor(countIn(match, seq) || (isLinked ? countIn(match, lexical.passages.leader) : 0)),
+    );
   }
 
   /** Lowers the support of the first hits to that of their best statement. */
@@ -64,7 +71,7 @@ export class Support {
     return hits.map((hit, at) => {
       const { seq } = hit.event;
       const isLong = (this.findings.table.columns.length[seq] ?? 0) > STATEMENT_TERMS;
-      if (at >= CONFIRMED_HITS || !isLong || hit.passage.role === 'fact') return hit;
+      if (at >= CONFIRMED_HITS || !isLong || hit.passage.role === 'fact' || hit.signals.graphLink) return hit;
       const credits = this.bestStatement(hit.passage.text);
       const support = this.rate(seq, (needed) => credits.get(needed) ?? 0);
       return { ...hit, support: Math.min(hit.support, support) };
@@ -81,7 +88,10 @@ export class Support {
       const around = conversation === 0 ? 0 : creditFor(needed.match.totals[conversation] ?? 0);
       covered += needed.share * (OWN_PART * own + (1 - OWN_PART) * Math.max(own, around));
     }
-    return Math.min(1, covered * this.scale * (isEcho(this.findings, seq) ? ECHO_CREDIT : 1));
+    // Half of a long question says more than half of a short one, and rare words more than common.
+    const weight = Math.min(MAX_INFORMATION, covered * this.information) ** 0.35;
+    const echo = isEcho(this.findings, seq) ? ECHO_CREDIT : 1;
+    return Math.min(1, covered * weight * this.scale * echo);
   }
 
   private bestStatement(text: string): Map<Needed, number> {
