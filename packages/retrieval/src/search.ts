@@ -130,7 +130,9 @@ export async function search(
 
   const findings = { question, ledger, table, lexical, graph, semantic };
   const support = new Support(findings);
-  const ranked = rank(matches, findings, support, without).filter(({ seq }) => request.among?.(seq) ?? true);
+  const ranked = rank(matches, findings, support, without).filter(
+    ({ seq }) => request.among?.(seq) ?? true,
+  );
   const current = await readCurrent(ranked, request.limit, { log, ledger, table, at, latest });
   return {
     ...current,

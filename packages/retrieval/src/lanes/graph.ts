@@ -64,7 +64,11 @@ export async function searchGraph(
       store.findExact(scope, { nameKeys: question.names.map(nameKey), at, limit: EXACT_LIMIT }),
     ),
     traced(tracer, 'lane.keyword', () =>
-      store.searchKeyword(scope, { terms: question.terms.map(({ term }) => term), at, limit: KEYWORD_LIMIT }),
+      store.searchKeyword(scope, {
+        terms: question.terms.map(({ term }) => term),
+        at,
+        limit: KEYWORD_LIMIT,
+      }),
     ),
   ]);
   const seeds = new Map(query.seeds);

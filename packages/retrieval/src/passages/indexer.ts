@@ -1,13 +1,7 @@
 import { extract } from '@zaxy/projection';
 import type { Indexer } from '@zaxy/segments';
 import { ANALYSIS_VERSION, termsOfWord, words } from '@zaxy/text';
-import {
-  COLUMN_NAMES,
-  columnKey,
-  labelCode,
-  newColumns,
-  ROLE_CODES,
-} from './columns.js';
+import { COLUMN_NAMES, columnKey, labelCode, newColumns, ROLE_CODES } from './columns.js';
 import { PostingsBuilder, postingsKey } from './postings.js';
 import { traitsOfText, traitsOfWord } from './traits.js';
 

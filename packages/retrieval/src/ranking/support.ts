@@ -71,7 +71,8 @@ export class Support {
     return hits.map((hit, at) => {
       const { seq } = hit.event;
       const isLong = (this.findings.table.columns.length[seq] ?? 0) > STATEMENT_TERMS;
-      if (at >= CONFIRMED_HITS || !isLong || hit.passage.role === 'fact' || hit.signals.graphLink) return hit;
+      if (at >= CONFIRMED_HITS || !isLong || hit.passage.role === 'fact' || hit.signals.graphLink)
+        return hit;
       const credits = this.bestStatement(hit.passage.text);
       const support = this.rate(seq, (needed) => credits.get(needed) ?? 0);
       return { ...hit, support: Math.min(hit.support, support) };
