@@ -7,6 +7,7 @@ import { textField, textList } from '../extraction/fields.js';
 import { kindOf } from '../extraction/rules.js';
 import { digest, nameKey, storable, toEntity, type Fact } from '../model.js';
 import type { Opening } from '../temporal.js';
+import { recordProvisional } from './provisional.js';
 import { inferRepair } from './repairs.js';
 import * as tables from './tables.js';
 import type { Edge, LedgerEntry } from './tables.js';
@@ -143,6 +144,7 @@ function recordBookkeeping(event: LogEvent, { feedback }: Extraction, map: Segme
     tables.IMPORTED.append(map, recordKey(payload.record_id), seq);
   const vouchers = vouchersOf(event);
   for (const voucher of vouchers) tables.VOUCHED.append(map, voucher.seq, voucher.remains);
+  recordProvisional(event, vouchers.length > 0, map);
   // An erasure keeps the keys of erased records, so that importing them again brings nothing back.
   for (const key of vouchers.length > 0 ? textList(payload.record_keys) : []) {
     tables.IMPORTED.append(map, key.slice(0, 64), seq);

@@ -1,0 +1,77 @@
+import { isObject, tryParseTime } from '@zaxy/eventloom';
+import type { EventDraft, Json, JsonObject, LogEvent } from '@zaxy/eventloom';
+import { RecordList, type SegmentMap } from '@zaxy/segments';
+import { textList } from '../extraction/fields.js';
+import { digest } from '../model.js';
+import { IMPORTED } from './tables.js';
+
+// A hook is not told a turn's native id, so its copy is provisional until it is paired with the
+// transcript's record.
+
+/** Says that turns which the log has once were seen twice. */
+export const PAIRING_EVENT = 'hook.paired';
+
+/** A provisional turn without its words. An erased line shows its length in any case. */
+export interface TurnTrace {
+  seq: number;
+  /** See `streamOf`. */
+  stream: string;
+  length: number;
+  at: number;
+}
+
+/** By stream. */
+const TRACES = new RecordList<TurnTrace>('provisional');
+/** By the sequence number of a provisional turn. */
+const PAIRED = new RecordList<number>('paired');
+
+/** The words of a turn or a rule; undefined for any other event. */
+export function spokenText({ type, payload }: EventDraft): string | undefined {
+  const text =
+    type === 'transcript.turn' ? payload.content : type === 'rule.declared' && payload.rule;
+  return typeof text === 'string' ? text : undefined;
+}
+
+/** Stands for one role's turns, or its rules, in one conversation. */
+export function streamOf({ type, actor, payload }: EventDraft): string {
+  return digest(type, actor, String(payload.conversation));
+}
+
+function traceOf(event: LogEvent): TurnTrace[] {
+  const text = event.payload.provisional === true ? spokenText(event) : undefined;
+  if (!text) return [];
+  const at = tryParseTime(event.payload.observed_at) ?? tryParseTime(event.timestamp) ?? 0;
+  return [{ seq: event.seq, stream: streamOf(event), length: text.length, at }];
+}
+
+/** Fields for the event that erases these, so that their transcripts cannot bring them back. */
+export function erasedTurnTraces(events: readonly LogEvent[]): JsonObject {
+  const traces = events.flatMap(traceOf).map((trace) => ({ ...trace }));
+  return traces.length > 0 ? { provisional_turns: traces } : {};
+}
+
+function isTrace(value: Json): value is Json & TurnTrace {
+  if (!isObject(value) || typeof value.stream !== 'string' || value.stream.length > 64)
+    return false;
+  return [value.seq, value.length, value.at].every((field) => typeof field === 'number');
+}
+
+const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
+
+export function recordProvisional(event: LogEvent, isErasure: boolean, map: SegmentMap): void {
+  const { type, seq, payload } = event;
+  const traces = isErasure ? listOf(payload.provisional_turns).filter(isTrace) : traceOf(event);
+  for (const trace of traces) TRACES.append(map, trace.stream, trace);
+  if (type !== PAIRING_EVENT) return;
+  for (const turn of listOf(payload.seqs))
+    if (typeof turn === 'number') PAIRED.append(map, turn, seq);
+  for (const key of textList(payload.record_keys)) IMPORTED.append(map, key.slice(0, 64), seq);
+}
+
+/** The provisional turns of a stream that no transcript has matched yet, oldest first. */
+export function unpairedTurns(map: SegmentMap, stream: string): TurnTrace[] {
+  const bySeq = new Map(TRACES.all(map, stream).map((trace) => [trace.seq, trace]));
+  return [...bySeq.values()]
+    .filter(({ seq }) => !PAIRED.has(map, seq))
+    .sort((a, b) => a.seq - b.seq);
+}
