@@ -2,6 +2,7 @@ import { nameKey, toEntity } from '@zaxy/projection';
 import type { Fact, Hop, Ledger, ProjectionStore, Scope } from '@zaxy/projection';
 import type { Question } from '../question.js';
 import { traced, type Tracer } from '../tracer.js';
+import { withReasons } from './reasons.js';
 
 const EXACT_LIMIT = 10;
 const KEYWORD_LIMIT = 30;
@@ -49,7 +50,7 @@ function spread(
     const seq = ledger.holding(far, at)?.seq;
     if (seq !== undefined) linked.set(seq, Math.max(strength, linked.get(seq) ?? 0));
   }
-  return linked;
+  return withReasons(linked, ledger);
 }
 
 /** The exact, keyword and traversal lanes. A store only finds candidates; it never scores them. */
