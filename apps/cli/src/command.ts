@@ -33,21 +33,24 @@ export function wholeNumber(value: string): number {
   throw new InvalidArgumentError('It must be a whole number above 0.');
 }
 
+export function settingsOf(flags: CommonFlags): Record<string, string | undefined> {
+  return {
+    EVENTLOOM_PATH: flags.eventloomPath,
+    EVENTLOOM_THREAD: flags.sessionId,
+    PROJECTION_BACKEND: flags.projectionBackend,
+    PGGRAPH_DSN: flags.pggraphDsn,
+    NEO4J_URI: flags.neo4jUri,
+    NEO4J_USER: flags.neo4jUser,
+    NEO4J_PASSWORD: flags.neo4jPassword,
+  };
+}
+
 export function openMemory(flags: CommonFlags, options: MemoryOptions = {}): Memory {
   return new Memory({
     source: 'cli',
     onNotice: warn,
     ...options,
-    settings: {
-      EVENTLOOM_PATH: flags.eventloomPath,
-      EVENTLOOM_THREAD: flags.sessionId,
-      PROJECTION_BACKEND: flags.projectionBackend,
-      PGGRAPH_DSN: flags.pggraphDsn,
-      NEO4J_URI: flags.neo4jUri,
-      NEO4J_USER: flags.neo4jUser,
-      NEO4J_PASSWORD: flags.neo4jPassword,
-      ...options.settings,
-    },
+    settings: { ...settingsOf(flags), ...options.settings },
   });
 }
 

@@ -2,11 +2,13 @@ import { Command } from 'commander';
 import { addBenchmark } from './commands/benchmark.js';
 import { addBlame } from './commands/blame.js';
 import { addDashboard } from './commands/dashboard.js';
+import { addCapture } from './commands/capture.js';
 import { addDiff } from './commands/diff.js';
 import { addDoctor } from './commands/doctor.js';
 import { addEmbed } from './commands/embed.js';
 import { addExport } from './commands/export.js';
 import { addForget } from './commands/forget.js';
+import { addHooks } from './commands/hook.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
 import { addLog } from './commands/log.js';
@@ -19,8 +21,9 @@ import { addRef } from './commands/ref.js';
 import { addReproject } from './commands/reproject.js';
 import { addServe } from './commands/serve.js';
 import { addShow } from './commands/show.js';
-import { addStatus } from './commands/status.js';
 import { addToken } from './commands/token.js';
+import { addHookStatus, addStatus } from './commands/status.js';
+import { addUninstall } from './commands/uninstall.js';
 import { addVerify } from './commands/verify.js';
 import { VERSION } from './version.js';
 
@@ -57,6 +60,10 @@ export function createProgram(): Command {
   addEmbed(program);
   addPostgres(program);
   addDoctor(program);
+  addCapture(program);
+  addHooks(program);
+  addHookStatus(program);
+  addUninstall(program);
   addBenchmark(program);
   return program;
 }

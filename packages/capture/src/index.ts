@@ -8,7 +8,7 @@ export type { CaptureOptions, ImportItem, ImportSource } from './contract.js';
 export { pathWithin } from './events/project.js';
 export { followTranscript, transcriptCwd } from './follow.js';
 export type { GrowingSource, TranscriptBatch, TranscriptCursor } from './follow.js';
-export { captureHook, hookReply, parseHook } from './hooks/client-hook.js';
+export { captureHook, HOOK_CLIENTS, hookReply, parseHook } from './hooks/client-hook.js';
 export type { Hook, HookCapture, HookClient, Recall } from './hooks/client-hook.js';
 export type { HookContext } from './hooks/contract.js';
 export { captureHookEvent, HOOK_TRIGGERS } from './hooks/hook-event.js';

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { ensureLogFolder, ERASURE_EVENT, messageOf, tryParseTime } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, LogEvent } from '@zaxy/eventloom';
 import { Ledger, ledgerIndexer } from '@zaxy/projection';
@@ -7,6 +6,7 @@ import { LogIndex } from '@zaxy/segments';
 import type { Backend } from './backend.js';
 import { Scrubber } from './erasure/scrub.js';
 import { historyIndexer } from './history/indexer.js';
+import { indexPathOf } from './logs.js';
 import { Projector } from './projector.js';
 import type { Settings } from './settings/settings.js';
 import { VectorFollower } from './vectors/follower.js';
@@ -45,8 +45,7 @@ export class SessionContext {
     readonly services: Services,
     readonly log: EventLog,
   ) {
-    // Under its own name a session could collide with the folder's other files.
-    this.indexPath = join(services.settings.eventloomPath, 'index', `${log.session}.index`);
+    this.indexPath = indexPathOf(services.settings, log.session);
     this.index = new LogIndex(log, {
       directory: this.indexPath,
       indexers: [ledgerIndexer, passageIndexer, historyIndexer],

@@ -20,7 +20,8 @@ export type { RefOptions } from './history/refs.js';
 export type { Neighbour, Shown, ShowOptions } from './history/show.js';
 export type { FactVersion } from './history/versions.js';
 export type { GraphVersion, Span } from './graph/versions.js';
-export type { FileReport, ImportOptions, ImportReport } from './import/import.js';
+export type { ImportOptions, ImportReport } from './import/import.js';
+export type { FileReport } from './import/report.js';
 export { Memory } from './memory.js';
 export type { MemoryOptions, WorkspaceStatus } from './memory.js';
 export type { Notes } from './notes/notes.js';
@@ -53,3 +54,7 @@ export { assertSafeToServe, isLocalHost, isProduction } from './settings/product
 export type { TokenInfo, TokenRequest, Tokens } from './tokens.js';
 export { onlyRetires } from './verbs/retires.js';
 export type { Packet } from '@zaxy/capture';
+export { HOOK_CLIENTS, HOOK_TRIGGERS, MCP_CLIENTS } from '@zaxy/capture';
+export type { HookClient, HookEventFlags, McpClient } from '@zaxy/capture';
+export type { Usage } from './health/usage.js';
+export { HookRun } from './hooks/run.js';

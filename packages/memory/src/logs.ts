@@ -1,7 +1,10 @@
+import { join } from 'node:path';
 import { FileLogRepository, type LogRepository } from '@zaxy/eventloom';
 import { loadOptional } from './optional.js';
 import { assertSafeDatabases } from './settings/production.js';
+import { shelterOf } from './settings/git.js';
 import type { Settings } from './settings/settings.js';
+import { ShelteredLogs } from './shelter.js';
 
 interface DatabaseLogModule {
   createLogRepository: (options: { url: string; setting: Settings['get'] }) => LogRepository;
@@ -24,5 +27,14 @@ export async function openLogs(
   const url = settings.get('EVENTLOOM_URL');
   if (url) return openDatabaseLogs(url, settings);
   assertSafeDatabases(settings);
-  return new FileLogRepository(settings.eventloomPath, { onNotice });
+  const shelter = shelterOf(settings.eventloomPath);
+  return shelter
+    ? new ShelteredLogs(settings.eventloomPath, shelter, onNotice).mendAll()
+    : new FileLogRepository(settings.eventloomPath, { onNotice });
+}
+
+/** The folder of a session's derived data. */
+export function indexPathOf({ eventloomPath }: Settings, session: string): string {
+  // Under its own name a session could collide with the folder's other files.
+  return join(eventloomPath, 'index', `${session}.index`);
 }

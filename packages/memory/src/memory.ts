@@ -4,6 +4,7 @@ import { SessionContext, type Progress, type Services } from './context.js';
 import type { CopyResult } from './database/copy-log.js';
 import { postgresStatus, type PostgresStatus } from './database/status.js';
 import { transfer } from './database/transfer.js';
+import type { Usage } from './health/usage.js';
 import { openLogs } from './logs.js';
 import { Session } from './session.js';
 import { Settings, type SettingsOptions } from './settings/settings.js';
@@ -33,6 +34,8 @@ export interface WorkspaceStatus {
   total_events: number;
   sessions: SessionStatus[];
   graph: GraphStatus;
+  /** Of the workspace's own session. */
+  usage: Usage;
 }
 
 /** Each open session holds files and caches, and a server may be asked for any number. */
@@ -93,6 +96,7 @@ export class Memory {
       total_events: sessions.reduce((sum, session) => sum + session.event_count, 0),
       sessions,
       graph: await own.graphStatus(),
+      usage: await own.usage(),
     };
   }
 
@@ -124,8 +128,11 @@ export class Memory {
   }
 
   private openLogs(): Promise<LogRepository> {
-    const onNotice = (message: string, session: string): void =>
-      this.contexts.get(session)?.notice(message);
+    const onNotice = (message: string, session: string): void => {
+      const context = this.contexts.get(session);
+      if (context) context.notice(message);
+      else this.services.onNotice(message);
+    };
     return (this.logs ??= openLogs(this.settings, onNotice).catch((error: unknown) => {
       this.logs = undefined;
       throw error;

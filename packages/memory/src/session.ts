@@ -12,6 +12,10 @@ import { diff, type Diff, type DiffOptions } from './history/diff.js';
 import type { LogEntry } from './history/entry.js';
 import { readRefs, setRef, type RefOptions } from './history/refs.js';
 import { show, type Shown, type ShowOptions } from './history/show.js';
+import { usage, type Usage } from './health/usage.js';
+import type { Transcript } from './hooks/awaited.js';
+import { recall, type RecallRequest } from './hooks/recall.js';
+import type { FileReport } from './import/report.js';
 import type { ImportOptions, ImportReport } from './import/import.js';
 import { Notes } from './notes/notes.js';
 import type { Embedded, EmbedOptions } from './vectors/embed.js';
@@ -97,6 +101,23 @@ export class Session {
   /** The current facts, as data and as Markdown. */
   exportFacts(): Promise<FactExport> {
     return exportFacts(this.context);
+  }
+
+  /** Records what agent transcripts have gained since they were last read. */
+  async followTranscripts(transcripts: readonly Transcript[]): Promise<FileReport[]> {
+    if (transcripts.length === 0) return [];
+    const { followTranscripts } = await import('./watcher/follow.js');
+    return followTranscripts(this.context, transcripts);
+  }
+
+  /** What a hook puts before the model at a start or a prompt. Empty when nothing is worth it. */
+  recall(request: RecallRequest): Promise<string> {
+    return recall(this.context, request);
+  }
+
+  /** When memory was last written and read, and what is amiss with that. */
+  usage(): Promise<Usage> {
+    return usage(this.context);
   }
 
   invalidate(request: InvalidateRequest): Promise<Invalidated> {

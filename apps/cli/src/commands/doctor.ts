@@ -1,6 +1,7 @@
 import { isProduction, productionDoctor, type Diagnosis } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
+import { CLI_FOLDER } from '../cli-folder.js';
 import { report } from '../output.js';
 
 function describe({ checks }: Diagnosis): string[] {
@@ -15,10 +16,11 @@ export function addDoctor(program: Command): void {
     .option('--production', 'also check passwords, tokens and TLS, as ZAXY_ENV=production does')
     .action((flags: CommonFlags & { production?: boolean }) =>
       withMemory(flags, async (memory) => {
+        const { clientChecks } = await import('@zaxy/memory/setup');
         const diagnosis =
           flags.production || isProduction(memory.settings)
             ? await productionDoctor(memory)
-            : await (await memory.session()).doctor();
+            : await (await memory.session()).doctor(clientChecks(CLI_FOLDER));
         report(flags, diagnosis, describe);
         if (!diagnosis.ok) process.exitCode = 1;
       }),

@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
 import { counted, progress, report, say, warn } from '../output.js';
 
-function sayProblems({ path, problems, problem_count: count }: FileReport): void {
+export function sayProblems({ path, problems, problem_count: count }: FileReport): void {
   for (const { line, reason } of problems)
     say(`${path}${line > 0 ? `: line ${line}` : ''}: ${reason}`);
   if (count > problems.length)
@@ -34,9 +34,9 @@ export function addImport(program: Command): void {
       warn(...result.warnings);
       report(flags, result, summary);
       const gaveNothing = result.imported + result.skipped === 0;
-      if (result.files.length === 0) say('No file there is of a kind that Zaxy imports.');
-      if (gaveNothing && result.files.every(({ problem_count: count }) => count > 0))
-        process.exitCode = 1;
+      const tried = result.files.filter((file) => file.format !== null || file.problem_count > 0);
+      if (tried.length === 0) say('No file there is of a kind that Zaxy imports.');
+      if (gaveNothing && tried.every(({ problem_count: count }) => count > 0)) process.exitCode = 1;
     }),
   );
 }

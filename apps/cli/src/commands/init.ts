@@ -1,27 +1,160 @@
-import type { Command } from 'commander';
-import { memoryCommand, withSession, type CommonFlags } from '../command.js';
-import { report } from '../output.js';
+import { invalidRequest } from '@zaxy/eventloom';
+import { HOOK_CLIENTS, MCP_CLIENTS } from '@zaxy/memory';
+import type { GraphStatus, HookClient, Memory } from '@zaxy/memory';
+import type { Client, Connected, HookScope, WatcherStatus } from '@zaxy/memory/setup';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { CLI_FOLDER } from '../cli-folder.js';
+import { memoryCommand, openMemory, settingsOf, withMemory, type CommonFlags } from '../command.js';
+import { counted, progress, report } from '../output.js';
+import { describeWatcher, startCapture } from './capture.js';
+import { sayProblems } from './import.js';
+import { describeGraph } from './status.js';
+import { describeChanges } from './uninstall.js';
+
+const PRESETS = { 'local-claude': 'claude', 'local-codex': 'codex' } as const;
+
+interface InitFlags extends CommonFlags {
+  domain?: string;
+  preset?: keyof typeof PRESETS;
+  mcpClient?: Client[];
+  hookClient?: HookClient[];
+  hookScope?: HookScope;
+  print?: boolean;
+  capture?: 'none' | 'start';
+  infra?: 'none' | 'check' | 'start';
+  import?: boolean;
+  dryRun?: boolean;
+}
+
+interface Initialised extends Connected {
+  backend: GraphStatus | null;
+  /** `imported` is in events, and null when they were not read. */
+  transcripts: { found: number; imported: number | null };
+  watcher: WatcherStatus | null;
+}
+
+/** Parses a flag that may be repeated, or hold names with commas between them. */
+function namesFrom<T extends string>(names: readonly T[]): (value: string, earlier?: T[]) => T[] {
+  return (value, earlier = []) => [
+    ...earlier,
+    ...value.split(',').map((given) => {
+      const name = names.find((each) => each === given.trim().replace(/-(?:code|cli)$/, ''));
+      if (!name) throw new InvalidArgumentError(`Use one of: ${names.join(', ')}.`);
+      return name;
+    }),
+  ];
+}
+
+async function agreesToImport(count: number, { json }: InitFlags): Promise<boolean> {
+  if (json || !process.stdin.isTTY || !process.stderr.isTTY) return false;
+  const { createInterface } = await import('node:readline/promises');
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  const question = `Import this project's ${counted(count, 'past conversation')}? [Y/n] `;
+  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('n')));
+  const answer = await Promise.race([closed, terminal.question(question)]);
+  terminal.close();
+  return /^(?:y|yes|)$/i.test(answer.trim());
+}
+
+async function importPast(memory: Memory, flags: InitFlags): Promise<Initialised['transcripts']> {
+  if (flags.import === false) return { found: 0, imported: null };
+  const { TranscriptFinder } = await import('@zaxy/memory/setup');
+  const transcripts = await new TranscriptFinder(memory.settings).changed();
+  const found = transcripts.length;
+  // A watcher reads them anyway.
+  const mayAsk = found > 0 && flags.capture !== 'start';
+  if (flags.dryRun || !(flags.import ?? (mayAsk && (await agreesToImport(found, flags)))))
+    return { found, imported: null };
+  const [session, onProgress] = [await memory.session(), progress('Importing')];
+  let imported = 0;
+  for (const [index, transcript] of transcripts.entries()) {
+    const [file] = await session.followTranscripts([transcript]);
+    if (file) sayProblems(file);
+    imported += file?.imported ?? 0;
+    onProgress(index + 1, found);
+  }
+  return { found, imported };
+}
+
+function describe(result: Initialised): string[] {
+  const { transcripts, backend, watcher, dry_run: dryRun } = result;
+  const past = counted(transcripts.found, 'past conversation');
+  return [
+    `Session ${result.session_id} ${dryRun ? 'would be' : 'is ready'} in ${result.eventloom_path}.`,
+    ...describeChanges(result.changes, result.workspace, dryRun),
+    ...result.entries.map(({ path, text }) => `For ${path}:\n${text.trimEnd()}`),
+    backend ? `Backend: ${describeGraph(backend)}` : '',
+    transcripts.imported === null
+      ? ''
+      : `Imported ${counted(transcripts.imported, 'event')} from ${past}.`,
+    watcher ? describeWatcher(watcher) : '',
+    'Next:',
+    ...result.notes.map((note) => `  ${note}`),
+    transcripts.found > 0 && transcripts.imported === null && !watcher
+      ? `  Import ${past}: zaxy init --import`
+      : '',
+    result.clients.length > 0 ? '  Start a new conversation, and say "Remember: " and a rule.' : '',
+    '  Try: zaxy memory checkout "what did we do last?", and zaxy doctor',
+  ].filter(Boolean);
+}
+
+async function init(path: string | undefined, flags: InitFlags): Promise<void> {
+  const setup = await import('@zaxy/memory/setup');
+  if (flags.import === false && flags.capture === 'start')
+    throw invalidRequest('The watcher reads past conversations too.', 'Leave out --no-import.');
+  const place = { cwd: path && setup.workspaceAt(path), exactRoot: path !== undefined };
+  const session = flags.sessionId ?? (flags.domain && `${setup.toDomain(flags.domain)}-default`);
+  const { EVENTLOOM_PATH, EVENTLOOM_THREAD, ...stated } = settingsOf(flags);
+
+  if (flags.infra === 'start') {
+    const { settings } = openMemory(flags, place);
+    const backend = settings.get('PROJECTION_BACKEND') ?? '';
+    for (const [name, value] of Object.entries(setup.serverSettings(backend)))
+      if (!settings.get(name)) stated[name] = value;
+    if (!flags.dryRun) setup.startServer(backend, CLI_FOLDER);
+  }
+
+  const withPreset = <T>(named: T[] | undefined): (T | HookClient)[] | undefined =>
+    flags.preset ? [PRESETS[flags.preset], ...(named ?? [])] : named;
+  const settings = { ...stated, EVENTLOOM_THREAD: session, ZAXY_DOMAIN: flags.domain };
+  const run = async (memory: Memory): Promise<void> => {
+    const connected = await setup.connect(memory, {
+      cliFolder: CLI_FOLDER,
+      mcpClients: withPreset(flags.mcpClient),
+      hookClients: withPreset(flags.hookClient),
+      hookScope: flags.hookScope,
+      printMcp: flags.print,
+      settings: stated,
+      dryRun: flags.dryRun,
+    });
+    const transcripts = await importPast(memory, flags);
+    const checks = !flags.dryRun && flags.infra !== 'none';
+    const backend = checks ? await (await memory.session()).graphStatus() : null;
+    const watcher = flags.capture === 'start' && !flags.dryRun ? await startCapture(memory) : null;
+    report(flags, { ...connected, backend, transcripts, watcher }, describe);
+    if (flags.infra && backend?.error) process.exitCode = 1;
+  };
+  await withMemory(flags, run, { ...place, settings });
+}
 
 export function addInit(program: Command): void {
-  memoryCommand(program, 'init [path]', "create a project's memory")
+  const choice = (flag: string, help: string, choices: string[]): Option =>
+    new Option(flag, help).choices(choices);
+  memoryCommand(program, 'init [path]', "create a project's memory and connect its agents")
     .option('--domain <name>', "the start of the session's name (default: the folder's)")
-    .action((path: string | undefined, flags: CommonFlags & { domain?: string }) =>
-      withSession(
-        flags,
-        async (session, { settings }) => {
-          const created = await session.initialise();
-          const result = {
-            session_id: session.id,
-            eventloom_path: settings.eventloomPath,
-            created,
-          };
-          report(
-            flags,
-            result,
-            () => `Session ${session.id} is ready in ${settings.eventloomPath}.`,
-          );
-        },
-        { cwd: path, exactRoot: path !== undefined, settings: { ZAXY_DOMAIN: flags.domain } },
-      ),
-    );
+    .addOption(choice('--preset <name>', 'the agent (default: those found)', Object.keys(PRESETS)))
+    .option(
+      '--mcp-client <names>',
+      `give the tools to: ${MCP_CLIENTS.join(', ')}, codex`,
+      namesFrom<Client>([...MCP_CLIENTS, 'codex']),
+    )
+    .option('--print', 'print the MCP entries instead of writing them')
+    .option('--hook-client <names>', 'give the hooks to: claude, codex', namesFrom(HOOK_CLIENTS))
+    .addOption(choice('--hook-scope <scope>', 'whose settings hold the hooks', ['user', 'local']))
+    .addOption(choice('--capture <action>', 'the transcript watcher', ['none', 'start']))
+    .addOption(choice('--infra <action>', "the backend's server", ['none', 'check', 'start']))
+    .option('--import', "import this project's past conversations without asking")
+    .option('--no-import', 'do not look for them')
+    .option('--dry-run', 'only show what would change')
+    .action(init);
 }

@@ -1,7 +1,8 @@
-import type { GraphStatus, WorkspaceStatus } from '@zaxy/memory';
+import type { GraphStatus, Usage, WorkspaceStatus } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withMemory, withSession, type CommonFlags } from '../command.js';
 import { counted, report } from '../output.js';
+import { describeWatcher } from './capture.js';
 
 export function describeGraph({
   backend,
@@ -15,7 +16,17 @@ export function describeGraph({
   return `${backend}: ${counted(facts, 'fact')}, ${counted(relations, 'relation')}, ${state}`;
 }
 
+function describeUsage(usage: Usage): string[] {
+  return [
+    ...(['capture', 'bootstrap', 'checkout', 'feedback'] as const).map(
+      (name) => `Last ${name}: ${usage[`last_${name}`] ?? 'never'}`,
+    ),
+    ...usage.warnings.map(({ message, fix }) => `Warning: ${message} ${fix}`),
+  ];
+}
+
 function describeStatus({
+  usage,
   workspace,
   session_id: own,
   sessions,
@@ -29,11 +40,12 @@ function describeStatus({
     `Backend: ${describeGraph(graph)}`,
     sessions.length > 0 ? 'Sessions:' : 'No sessions yet. Run `zaxy init` or `zaxy import`.',
     ...lines,
+    ...describeUsage(usage),
   ];
 }
 
 export function addStatus(memory: Command): void {
-  memoryCommand(memory, 'status', 'sessions and the state of the backend').action(
+  memoryCommand(memory, 'status', 'sessions, the backend and when memory was last used').action(
     (flags: CommonFlags) =>
       withMemory(flags, async (opened) => report(flags, await opened.status(), describeStatus)),
   );
@@ -43,6 +55,34 @@ export function addStatus(memory: Command): void {
     .action((flags: CommonFlags & { currentTask?: string }) =>
       withSession(flags, async (session) =>
         report(flags, await session.capabilities(flags.currentTask), ({ prompt }) => prompt),
+      ),
+    );
+}
+
+export function addHookStatus(program: Command): void {
+  memoryCommand(
+    program,
+    'hook-status',
+    'which agents are connected, and when they last used memory',
+  )
+    .option('--workspace-root <folder>', "the project's folder (default: the current one)")
+    .action((flags: CommonFlags & { workspaceRoot?: string }) =>
+      withSession(
+        flags,
+        async (session, { settings }) => {
+          const { clientStatus } = await import('@zaxy/memory/setup');
+          const status = { ...(await session.usage()), clients: await clientStatus(settings) };
+          report(flags, status, ({ clients, watcher }) => [
+            ...clients.map(
+              ({ client, mcp, hooks }) =>
+                `${client}: hooks ${hooks ?? 'none'}; MCP ${mcp ?? 'none'}`,
+            ),
+            ...(clients.length === 0 ? ['No agent is connected. Run `zaxy init`.'] : []),
+            describeWatcher(watcher),
+            ...describeUsage(status),
+          ]);
+        },
+        { cwd: flags.workspaceRoot },
       ),
     );
 }

@@ -19,6 +19,8 @@ const TAG_OPENING = new RegExp(`<(?=/?${MEMORY_TAG})`, 'gi');
 
 export type HookClient = keyof typeof DIALECTS;
 
+export const HOOK_CLIENTS: readonly HookClient[] = ['claude', 'codex'];
+
 export interface Hook {
   client: HookClient;
   /** The client's name for it, such as `SessionStart`. */

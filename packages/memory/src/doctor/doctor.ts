@@ -1,6 +1,7 @@
 import { toZaxyError } from '@zaxy/eventloom';
 import type { SessionContext } from '../context.js';
 import { modelsCheck } from './models.js';
+import { captureCheck, secondNameCheck } from '../health/checks.js';
 import { backendCheck, logCheck } from './storage.js';
 
 export interface Finding {
@@ -23,7 +24,7 @@ export interface Diagnosis {
   checks: (Finding & { name: string })[];
 }
 
-const CHECKS: Check[] = [logCheck, backendCheck, modelsCheck];
+const CHECKS: Check[] = [logCheck, secondNameCheck, backendCheck, captureCheck, modelsCheck];
 
 /** `extraChecks` are those that only an app can make. */
 export async function doctor(

@@ -1,5 +1,5 @@
 import { formatTime, type JsonObject, type LogEvent } from '@zaxy/eventloom';
-import { extract, recordKey, type Ledger } from '@zaxy/projection';
+import { extract, recordKey, traceOf, type Ledger } from '@zaxy/projection';
 import type { SessionContext } from '../context.js';
 import { eventsAt } from '../history/entry.js';
 import { chunkRecordId } from '../import/record.js';
@@ -11,6 +11,8 @@ export interface Effects {
   closed: JsonObject[];
   /** The digests by which an import knows that it has had the record. */
   record_keys: string[];
+  /** The same, for a turn that a hook saw without its record's id. */
+  provisional_turns: JsonObject[];
 }
 
 interface Closed {
@@ -65,5 +67,9 @@ export async function effectsOf(
     .filter(({ seq, edge }) => !edge || !targets.takesWhole(seq))
     .map(({ at, ...rest }) => ({ ...rest, at: formatTime(at), by: event.seq }));
   const ids = [event.payload.record_id, chunkRecordId(event)];
-  return { closed, record_keys: ids.filter((id) => typeof id === 'string').map(recordKey) };
+  return {
+    closed,
+    record_keys: ids.filter((id) => typeof id === 'string').map(recordKey),
+    provisional_turns: traceOf(event).map((trace) => ({ ...trace })),
+  };
 }

@@ -105,16 +105,20 @@ function* batches(steps: readonly Step[]): Generator<Omit<ErasureRequest, 'actor
     const batch: Step[] = [];
     for (let bytes = 0; next < steps.length && bytes < BATCH_BYTES; next++) {
       const step = steps[next] as Step;
-      const { paths = [], closed, record_keys: keys } = step;
+      const { paths = [], closed, record_keys: keys, provisional_turns: turns } = step;
       bytes +=
-        VOUCHER_BYTES + paths.length * BYTES_PER_BLANK + JSON.stringify([closed, keys]).length;
+        VOUCHER_BYTES +
+        paths.length * BYTES_PER_BLANK +
+        JSON.stringify([closed, keys, turns]).length;
       batch.push(step);
     }
+    const turns = batch.flatMap(({ provisional_turns: its }) => its);
     yield {
       targets: batch.map(({ seq, paths }) => ({ seq, paths })).sort((a, b) => a.seq - b.seq),
       details: {
         closed: batch.flatMap(({ closed }) => closed),
         record_keys: batch.flatMap(({ record_keys: keys }) => keys),
+        ...(turns.length > 0 ? { provisional_turns: turns } : {}),
       },
     };
   }

@@ -6,6 +6,8 @@ import { messageOf, ZaxyError } from '@zaxy/eventloom';
 export interface ImportFile {
   path: string;
   bytes: number;
+  /** Found by walking a folder, not named by the user. */
+  inFolder?: true;
 }
 
 const SKIPPED_FOLDERS = new Set(['.git', '.eventloom', 'node_modules']);
@@ -16,7 +18,9 @@ function filesIn(folder: string): ImportFile[] {
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) return SKIPPED_FOLDERS.has(entry.name) ? [] : filesIn(path);
-      return entry.isFile() && isImportable(entry.name) ? { path, bytes: statSync(path).size } : [];
+      return entry.isFile() && isImportable(entry.name)
+        ? { path, bytes: statSync(path).size, inFolder: true }
+        : [];
     });
 }
 

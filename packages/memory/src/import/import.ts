@@ -6,23 +6,12 @@ import { sessionOfBundle } from '../bundle/format.js';
 import { restoreBundle } from '../bundle/restore.js';
 import type { Progress, SessionContext } from '../context.js';
 import { listImportFiles, type ImportFile } from './files.js';
-import { recordOnce } from './record.js';
+import { captureOptions } from './options.js';
+import { addProblem, newReport, store, type FileReport } from './report.js';
 
 export interface ImportOptions {
   /** In bytes. */
   onProgress?: Progress;
-}
-
-export interface FileReport {
-  path: string;
-  /** Null when the file could not be read as any known format. */
-  format: string | null;
-  imported: number;
-  /** Records that the log already had. */
-  skipped: number;
-  /** The first hundred; `problem_count` counts them all. Line 0 is the file as a whole. */
-  problems: { line: number; reason: string }[];
-  problem_count: number;
 }
 
 export interface ImportReport {
@@ -36,33 +25,6 @@ export interface ImportReport {
 /** Large enough to make syncs and segments few, small enough not to hold up other writers. */
 const BATCH_BYTES = 4 << 20;
 const BATCH_DRAFTS = 10_000;
-const MAX_LISTED_PROBLEMS = 100;
-
-function addProblem(report: FileReport, line: number, reason: string): void {
-  if (report.problem_count++ < MAX_LISTED_PROBLEMS) report.problems.push({ line, reason });
-}
-
-async function store(
-  context: SessionContext,
-  drafts: EventDraft[],
-  report: FileReport,
-): Promise<void> {
-  try {
-    const { length } = await recordOnce(context, drafts);
-    report.imported += length;
-    report.skipped += drafts.length - length;
-  } catch (error) {
-    const { code, message } = toZaxyError(error);
-    if (code !== 'invalid_request' && code !== 'limit_exceeded') throw error;
-    if (drafts.length === 1) {
-      addProblem(report, 0, `record ${String(drafts[0]?.payload.record_id)}: ${message}`);
-      return;
-    }
-    // Halving finds the record that the log refuses, and takes the rest.
-    await store(context, drafts.slice(0, drafts.length >> 1), report);
-    await store(context, drafts.slice(drafts.length >> 1), report);
-  }
-}
 
 /** A file's name in the log: relative to the workspace when it is inside it. */
 function sourceName(root: string, path: string): string {
@@ -72,23 +34,16 @@ function sourceName(root: string, path: string): string {
 
 async function importFile(
   context: SessionContext,
-  { path }: ImportFile,
+  { path, inFolder }: ImportFile,
   onRead: (bytes: number) => void,
 ): Promise<FileReport> {
-  const { root } = context.services.settings;
-  const report: FileReport = {
-    path,
-    format: null,
-    imported: 0,
-    skipped: 0,
-    problems: [],
-    problem_count: 0,
-  };
+  const { settings } = context.services;
+  const report = newReport(path);
   if (sessionOfBundle(path))
     return { ...report, format: 'zaxy-bundle', ...(await restoreBundle(context, path)) };
   let [position, storedAt] = [0, 0];
   const source: ImportSource = {
-    name: sourceName(root, path),
+    name: sourceName(settings.root, path),
     async *open() {
       position = 0;
       for await (const chunk of createReadStream(path, {
@@ -101,7 +56,7 @@ async function importFile(
   };
   const drafts: EventDraft[] = [];
   try {
-    const { format, items } = await openImport(source, { workspaceRoot: root });
+    const { format, items } = await openImport(source, captureOptions(settings));
     report.format = format;
     for await (const item of items) {
       if (item.kind === 'problem') addProblem(report, item.line, item.reason);
@@ -115,7 +70,9 @@ async function importFile(
     const unreadable =
       error instanceof ZaxyError ? error.code === 'unreadable_file' : systemCodeOf(error);
     if (!unreadable) throw error;
-    addProblem(report, 0, messageOf(error));
+    // A folder holds all sorts of files, such as package.json.
+    const isOtherKind = inFolder && report.format === null && error instanceof ZaxyError;
+    if (!isOtherKind) addProblem(report, 0, messageOf(error));
   }
   await store(context, drafts, report);
   return report;

@@ -1,14 +1,8 @@
-import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import {
-  ensureLogFolder,
-  lockFile,
-  maskSecrets,
-  type EventDraft,
-  type LogEvent,
-} from '@zaxy/eventloom';
+import { maskSecrets, type EventDraft, type LogEvent } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
 import type { SessionContext } from '../context.js';
+import { lockRecording } from './lock.js';
+import { pairingDraft, pairWithHooks } from './pairing.js';
 
 const LOCK_TIMEOUT_MS = 600_000;
 
@@ -36,19 +30,23 @@ function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[]
 }
 
 /**
- * Appends the drafts whose records the log does not have yet. A document's chunks must come in
- * one call. The lock keeps two importers from both finding a record new.
+ * Appends the drafts whose records the log does not have yet, and returns their events. A
+ * document's chunks must come in one call.
  */
 export async function recordOnce(
   context: SessionContext,
   drafts: readonly EventDraft[],
 ): Promise<LogEvent[]> {
   if (drafts.length === 0) return [];
-  ensureLogFolder(context.services.settings.eventloomPath);
-  mkdirSync(context.indexPath, { recursive: true, mode: 0o700 });
-  const lock = await lockFile(join(context.indexPath, 'import.lock'), 'exclusive', LOCK_TIMEOUT_MS);
+  const lock = await lockRecording(context.services.settings, context.id, LOCK_TIMEOUT_MS);
   try {
-    return await context.write(await context.read((ledger) => unrecorded(drafts, ledger)));
+    const { unknown, pairs } = await context.read(async (ledger) => {
+      const found = unrecorded(drafts, ledger);
+      return { unknown: found, pairs: await pairWithHooks(found, ledger, context.log) };
+    });
+    const fresh = unknown.filter((draft) => !pairs.has(draft));
+    const pairing = pairs.size > 0 ? [pairingDraft([...pairs.values()], [...pairs.keys()])] : [];
+    return (await context.write([...fresh, ...pairing])).slice(0, fresh.length);
   } finally {
     lock.release();
   }

@@ -1,6 +1,5 @@
-import { spawnSync } from 'node:child_process';
-import { readFileSync, statSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 
 // Read from git's files, since starting git would cost a hook a fifth of its time.
 
@@ -45,18 +44,65 @@ export function currentBranch({ gitDir }: Repository): string | undefined {
   return /^ref: refs\/heads\/(.+)$/.exec(readLine(join(gitDir, 'HEAD')) ?? '')?.[1];
 }
 
+/** Undefined before the first commit, and where git keeps its refs in a reftable. */
+export function currentCommit(repository: Repository): string | undefined {
+  const { gitDir, commonDir } = repository;
+  const branch = currentBranch(repository);
+  const ref = `refs/heads/${branch ?? ''}`;
+  const packedRefs = join(commonDir, 'packed-refs');
+  const packed = (): string | undefined => {
+    const text = existsSync(packedRefs) ? readFileSync(packedRefs, 'utf8') : '';
+    const end = text.indexOf(` ${ref}\n`);
+    return end < 0 ? undefined : text.slice(text.lastIndexOf('\n', end) + 1, end);
+  };
+  const found = branch
+    ? (readLine(join(commonDir, ref)) ?? packed())
+    : readLine(join(gitDir, 'HEAD'));
+  return /^[\da-f]{40,64}$/.exec(found ?? '')?.[0];
+}
+
+/** The tops of the main working tree and of every linked one. */
+export function worktreeRoots({ mainRoot, commonDir }: Repository): string[] {
+  const folder = join(commonDir, 'worktrees');
+  const linked = (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
+    const marker = readLine(join(folder, name, 'gitdir'));
+    return marker ? dirname(resolve(folder, name, marker)) : [];
+  });
+  return [mainRoot, ...linked];
+}
+
+/** The same folder in the main working tree. */
+export function inMainTree(folder: string, repository: Repository | undefined): string {
+  return repository ? join(repository.mainRoot, relative(repository.root, folder)) : folder;
+}
+
+/**
+ * Where Zaxy keeps, for a path of the main working tree, what must outlive `git clean`. It goes
+ * by the relative path, so it survives a rename of the project too.
+ */
+export function shelterOf(path: string, repository = findRepository(path)): string | undefined {
+  if (!repository || repository.mainRoot === repository.commonDir) return undefined;
+  const way = relative(repository.mainRoot, path);
+  const [first] = way.split(/[\\/]/);
+  if (first === '..' || first === '.git' || isAbsolute(way)) return undefined;
+  return existsSync(repository.commonDir) ? join(repository.commonDir, 'zaxy', way) : undefined;
+}
+
 /** Whether the file came with the repository. When git cannot say, it is assumed to have. */
 export function isTracked(path: string): boolean {
   if (!findRepository(dirname(path))) return false;
   const pathspec = `:(icase,literal)${basename(path)}`;
-  const git = spawnSync(
-    'git',
-    ['-C', dirname(path), '-c', 'core.fsmonitor=false', 'ls-files', '--', pathspec],
-    {
-      // Windows would otherwise look for a git.exe in the project first.
-      cwd: dirname(process.execPath),
-      timeout: 5000,
-    },
-  );
+  // Loading this module would cost every hook some milliseconds.
+  const git = process
+    .getBuiltinModule('node:child_process')
+    .spawnSync(
+      'git',
+      ['-C', dirname(path), '-c', 'core.fsmonitor=false', 'ls-files', '--', pathspec],
+      {
+        // Windows would otherwise look for a git.exe in the project first.
+        cwd: dirname(process.execPath),
+        timeout: 5000,
+      },
+    );
   return git.status !== 0 || git.stdout.length > 0;
 }

@@ -1,6 +1,6 @@
 export interface SettingKind {
   /** Harmless even in a file that came with a cloned repository: any value, or only these. */
-  safe?: true | string[];
+  safe?: true | string[] | RegExp;
   /** Relative to the workspace in a file, and to the current folder elsewhere. */
   path?: true;
   /** Also read from the file that `<NAME>_FILE` names. */
@@ -16,6 +16,8 @@ const KINDS: Readonly<Record<string, SettingKind>> = {
   ZAXY_DASHBOARD_TOKEN: { secret: true },
   ZAXY_DOMAIN: { safe: true },
   ZAXY_ENV: { safe: ['production'] },
+  // A `!` pattern would have a secret file stored.
+  ZAXY_IGNORED_PATHS: { safe: /^[^!]*$/ },
   LOG_LEVEL: { safe: true },
   PROJECTION_BACKEND: { safe: ['builtin', 'embedded', 'kuzu'] },
   EMBEDDED_GRAPH_PATH: { path: true },

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path';
 import { listSessions, ZaxyError } from '@zaxy/eventloom';
 import { readEnvFile, readTextFile } from './env-file.js';
-import { ancestors, findRepository, isTracked, type Repository } from './git.js';
+import { ancestors, findRepository, isTracked, shelterOf, type Repository } from './git.js';
 import { kindOfSetting } from './known.js';
 import { findWorkspace, MEMORY_FOLDER, SETTINGS_FILES, toDomain } from './workspace.js';
 
@@ -29,11 +29,16 @@ interface Source {
 }
 
 /** Follows links, as far as the path exists. */
-function isInside(root: string, path: string): boolean {
+export function isInside(root: string, path: string): boolean {
   const existing = [...ancestors(path)].find((each) => lstatSync(each, { throwIfNoEntry: false }));
   if (!existing || !existsSync(existing)) return false;
   const way = relative(realpathSync(root), realpathSync(existing));
   return way.split(/[\\/]/)[0] !== '..' && !isAbsolute(way);
+}
+
+/** With those that `git clean` removed, which are restored when the logs are opened. */
+function sessionsOf(eventloomPath: string): string[] {
+  return [...listSessions(eventloomPath), ...listSessions(shelterOf(eventloomPath) ?? '')];
 }
 
 /** Flags, then the environment, then `.env.local`, then `.env`. An empty value is unset. */
@@ -88,7 +93,7 @@ export class Settings {
     const stated = this.first('EVENTLOOM_THREAD', 'ZAXY_NAMESPACE');
     if (stated) return stated;
     const own = `${this.domain}-default`;
-    const existing = this.get('ZAXY_DOMAIN') ? [] : listSessions(this.eventloomPath);
+    const existing = this.get('ZAXY_DOMAIN') ? [] : sessionsOf(this.eventloomPath);
     return existing.includes(own) ? own : (existing.find((id) => id.endsWith('-default')) ?? own);
   }
 
@@ -109,7 +114,8 @@ export class Settings {
   /** A cloned repository must not choose a package, an endpoint or a path outside itself. */
   private allows({ file }: Source, name: string, value: string): boolean {
     const { safe, path } = kindOfSetting(name);
-    if (!file || safe === true || safe?.includes(value)) return true;
+    if (!file || safe === true) return true;
+    if (safe instanceof RegExp ? safe.test(value) : safe?.includes(value)) return true;
     const staysInside =
       path &&
       !/_CA/.test(name) &&

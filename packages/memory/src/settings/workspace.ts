@@ -1,14 +1,17 @@
-import { existsSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { invalidRequest } from '@zaxy/eventloom';
 import { readEnvFile } from './env-file.js';
-import { ancestors, type Repository } from './git.js';
+import { ancestors, findRepository, inMainTree, shelterOf, type Repository } from './git.js';
 
 export const MEMORY_FOLDER = '.eventloom';
 /** In order of precedence. */
 export const SETTINGS_FILES = ['.env.local', '.env'];
 
-function isWorkspace(folder: string): boolean {
-  if (existsSync(join(folder, MEMORY_FOLDER))) return true;
+function isWorkspace(folder: string, repository: Repository | undefined): boolean {
+  const memory = join(folder, MEMORY_FOLDER);
+  if (existsSync(memory) || (repository && existsSync(shelterOf(memory, repository) ?? '')))
+    return true;
   return SETTINGS_FILES.some((name) => 'EVENTLOOM_PATH' in readEnvFile(join(folder, name)));
 }
 
@@ -17,11 +20,18 @@ function isWorkspace(folder: string): boolean {
  * repository, or the folder itself. A linked worktree stands for the main one.
  */
 export function findWorkspace(cwd: string, repository: Repository | undefined): string {
-  const start = repository ? join(repository.mainRoot, relative(repository.root, cwd)) : cwd;
-  for (const folder of ancestors(start)) {
-    if (folder === repository?.mainRoot || isWorkspace(folder)) return folder;
+  for (const folder of ancestors(inMainTree(cwd, repository))) {
+    if (folder === repository?.mainRoot || isWorkspace(folder, repository)) return folder;
   }
   return cwd;
+}
+
+/** A folder that the user names as the workspace. A linked worktree stands for the main one. */
+export function workspaceAt(path: string): string {
+  const folder = resolve(path);
+  if (statSync(folder, { throwIfNoEntry: false })?.isFile())
+    throw invalidRequest(`${folder} is a file.`, "Give the project's folder.");
+  return inMainTree(folder, findRepository(folder));
 }
 
 /** A folder's name as the start of a session id. */

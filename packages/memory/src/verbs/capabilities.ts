@@ -1,5 +1,6 @@
 import { RULES } from '@zaxy/projection';
 import type { SessionContext } from '../context.js';
+import { usage, type Usage } from '../health/usage.js';
 import { graphStatus, sessionStatus, type GraphStatus, type SessionStatus } from './status.js';
 
 export interface NextCall {
@@ -15,7 +16,7 @@ export interface Capabilities {
   recommended_next_call: NextCall;
   tools: { name: string; use_when: string }[];
   event_types: string[];
-  status: { eventloom: SessionStatus; graph: GraphStatus };
+  status: { eventloom: SessionStatus; graph: GraphStatus; hooks: Usage };
   prompt: string;
 }
 
@@ -43,9 +44,12 @@ export async function capabilities(
   currentTask?: string,
 ): Promise<Capabilities> {
   const [eventloom, graph] = [await sessionStatus(context), await graphStatus(context)];
+  const hooks = await usage(context);
   const lines = [
     `Zaxy memory, session ${context.id}: ${eventloom.event_count} events, chain ${eventloom.integrity_ok ? 'intact' : 'BROKEN'}.`,
     `Backend: ${graph.backend}${graph.error ? `, unavailable (${graph.error.message})` : ''}.`,
+    `Last capture: ${hooks.last_capture ?? 'never'}.`,
+    ...hooks.warnings.map(({ message, fix }) => `Warning: ${message} ${fix}`),
     ...TOOLS.map(({ name, use_when: when }) => `- ${name}: ${when}`),
   ];
   return {
@@ -55,7 +59,7 @@ export async function capabilities(
     recommended_next_call: checkoutCall(context.id, currentTask),
     tools: TOOLS,
     event_types: ['transcript.turn', 'task.claimed', ...Object.keys(RULES)],
-    status: { eventloom, graph },
+    status: { eventloom, graph, hooks },
     prompt: lines.join('\n'),
   };
 }

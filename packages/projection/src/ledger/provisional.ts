@@ -1,5 +1,5 @@
 import { isObject, tryParseTime } from '@zaxy/eventloom';
-import type { EventDraft, Json, JsonObject, LogEvent } from '@zaxy/eventloom';
+import type { EventDraft, Json, LogEvent } from '@zaxy/eventloom';
 import { RecordList, type SegmentMap } from '@zaxy/segments';
 import { textList } from '../extraction/fields.js';
 import { digest } from '../model.js';
@@ -37,17 +37,12 @@ export function streamOf({ type, actor, payload }: EventDraft): string {
   return digest(type, actor, String(payload.conversation));
 }
 
-function traceOf(event: LogEvent): TurnTrace[] {
+/** An erasure keeps it, as `provisional_turns`, so that a transcript cannot bring the turn back. */
+export function traceOf(event: LogEvent): TurnTrace[] {
   const text = event.payload.provisional === true ? spokenText(event) : undefined;
   if (!text) return [];
   const at = tryParseTime(event.payload.observed_at) ?? tryParseTime(event.timestamp) ?? 0;
   return [{ seq: event.seq, stream: streamOf(event), length: text.length, at }];
-}
-
-/** Fields for the event that erases these, so that their transcripts cannot bring them back. */
-export function erasedTurnTraces(events: readonly LogEvent[]): JsonObject {
-  const traces = events.flatMap(traceOf).map((trace) => ({ ...trace }));
-  return traces.length > 0 ? { provisional_turns: traces } : {};
 }
 
 function isTrace(value: Json): value is Json & TurnTrace {

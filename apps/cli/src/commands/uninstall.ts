@@ -1,0 +1,46 @@
+import { isAbsolute, relative } from 'node:path';
+import type { Change } from '@zaxy/memory/setup';
+import type { Command } from 'commander';
+import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
+import { report } from '../output.js';
+
+interface UninstallFlags extends CommonFlags {
+  purge?: boolean;
+  allProjects?: boolean;
+  dryRun?: boolean;
+}
+
+export function describeChanges(
+  changes: readonly Change[],
+  root: string,
+  dryRun: boolean,
+): string[] {
+  if (changes.length === 0) return ['No file needed a change.'];
+  return [
+    dryRun ? 'Without --dry-run, these would change:' : 'Changed:',
+    ...changes.map(({ action, path, purpose }) => {
+      const inside = relative(root, path);
+      const shown = inside.startsWith('..') || isAbsolute(inside) ? path : inside;
+      return `  ${action} ${shown} (${purpose})`;
+    }),
+  ];
+}
+
+export function addUninstall(program: Command): void {
+  memoryCommand(program, 'uninstall [path]', "disconnect a project's agents, and keep its memory")
+    .option('--purge', 'delete the memory too')
+    .option('--all-projects', "take out the user's hooks even if other projects use them")
+    .option('--dry-run', 'only show what would change')
+    .action(async (path: string | undefined, flags: UninstallFlags) => {
+      const { uninstall, workspaceAt } = await import('@zaxy/memory/setup');
+      await withMemory(
+        flags,
+        async ({ settings }) =>
+          report(flags, await uninstall(settings, flags), (result) => [
+            ...describeChanges(result.changes, result.workspace, result.dry_run),
+            ...result.notes,
+          ]),
+        { cwd: path && workspaceAt(path), exactRoot: path !== undefined },
+      );
+    });
+}

@@ -1,0 +1,29 @@
+import { fstatSync, readFileSync } from 'node:fs';
+
+const MAX_INPUT_BYTES = 64 << 20;
+const INPUT_DEADLINE_MS = 5000;
+
+/** A client's payload. The launcher shares this, so it imports nothing of Zaxy's. */
+export function readHookInput(): Promise<string> {
+  const stat = fstatSync(0);
+  if (stat.isFile() && stat.size <= MAX_INPUT_BYTES)
+    return Promise.resolve(readFileSync(0, 'utf8'));
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = [];
+    let size = 0;
+    const finish = (): void => {
+      clearTimeout(timer);
+      resolve(Buffer.concat(chunks).toString());
+    };
+    // A client may write the payload and leave the pipe open.
+    const timer = setTimeout(finish, INPUT_DEADLINE_MS);
+    process.stdin
+      .on('data', (chunk: Buffer) => {
+        size += chunk.length;
+        if (size <= MAX_INPUT_BYTES) chunks.push(chunk);
+        else reject(new Error("The hook's input is larger than 64 MiB."));
+      })
+      .on('end', finish)
+      .on('error', reject);
+  });
+}

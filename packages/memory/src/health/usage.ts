@@ -1,0 +1,92 @@
+import { formatTime, tryParseTime } from '@zaxy/eventloom';
+import type { SessionContext } from '../context.js';
+import { lastFailure, type HookFailure } from '../hooks/failures.js';
+import { watcherStatus, type WatcherStatus } from '../watcher/status.js';
+
+export interface Usage {
+  session_id: string;
+  /** When each was last recorded; null for never. */
+  last_capture: string | null;
+  last_bootstrap: string | null;
+  last_checkout: string | null;
+  last_feedback: string | null;
+  last_hook_failure: HookFailure | null;
+  watcher: WatcherStatus;
+  warnings: { code: string; message: string; fix: string }[];
+}
+
+const CAPTURED = [
+  ...['transcript.turn', 'rule.declared', 'command.completed', 'file.edit.applied'],
+  ...['tool.call.completed', 'hook.session_started', 'hook.resumed', 'hook.stop'],
+  ...['hook.precompact', 'hook.checkpoint'],
+];
+const MINUTE = 60_000;
+const STALE_READ_MS = 120 * MINUTE;
+const STALE_CAPTURE_MS = 7 * 24 * 60 * MINUTE;
+const RECENT_FAILURE_MS = 24 * 60 * MINUTE;
+
+/** Fixed words only, since a model reads them too. */
+function warningsOf(found: Omit<Usage, 'warnings'>, now: number): Usage['warnings'] {
+  const ageOf = (time: string | null | undefined): number =>
+    now - (tryParseTime(time) ?? -Infinity);
+  const captureAge = ageOf(found.last_capture);
+  const readAge = Math.min(ageOf(found.last_bootstrap), ageOf(found.last_checkout));
+  const connect = 'Run `zaxy init`, then start a new conversation.';
+  const read = 'Call memory_checkout, or run `zaxy memory checkout`.';
+  const { interrupted, error } = found.watcher;
+  const candidates: [applies: boolean, code: string, message: string, fix: string][] = [
+    [captureAge === Infinity, 'never_captured', 'No work has been captured yet.', connect],
+    [
+      captureAge < Infinity && captureAge > STALE_CAPTURE_MS,
+      'stale_capture',
+      'Capture is stale: nothing has been recorded for over a week.',
+      connect,
+    ],
+    [readAge === Infinity, 'never_used', 'Memory has never been used.', read],
+    [
+      readAge < Infinity && readAge > STALE_READ_MS,
+      'stale_checkout',
+      'The last checkout is stale: it is over two hours old.',
+      read,
+    ],
+    [
+      ageOf(found.last_hook_failure?.at) < RECENT_FAILURE_MS,
+      'hook_failed',
+      'A hook failed in the last day.',
+      '`zaxy doctor` says why.',
+    ],
+    [interrupted, 'watcher_ended', 'The watcher has ended.', 'Run `zaxy capture start`.'],
+    [
+      error !== null,
+      'watcher_failed',
+      'The watcher is failing.',
+      '`zaxy capture status` says why.',
+    ],
+  ];
+  return candidates.flatMap(([applies, code, message, fix]) =>
+    applies ? { code, message, fix } : [],
+  );
+}
+
+export async function usage(context: SessionContext): Promise<Usage> {
+  const { settings } = context.services;
+  const times = await context.read((ledger) => {
+    const last = (...types: string[]): string | null => {
+      const all = types.flatMap((type) => tryParseTime(ledger.latest(type)?.timestamp) ?? []);
+      return all.length > 0 ? formatTime(Math.max(...all)) : null;
+    };
+    return {
+      last_capture: last(...CAPTURED),
+      last_bootstrap: last('memory.bootstrap.shown'),
+      last_checkout: last('memory.checkout.completed'),
+      last_feedback: last('memory.reinforced', 'memory.feedback'),
+    };
+  });
+  const found = {
+    session_id: context.id,
+    ...times,
+    last_hook_failure: lastFailure(settings) ?? null,
+    watcher: watcherStatus(settings),
+  };
+  return { ...found, warnings: warningsOf(found, Date.now()) };
+}

@@ -1,0 +1,128 @@
+import { randomUUID } from 'node:crypto';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { FileLog } from '@zaxy/eventloom';
+import { scratchDir } from '@zaxy/tools/testing';
+import fc from 'fast-check';
+import { expect, it } from 'vitest';
+import { openWorkspace } from '../../test/workspace.js';
+import { HookRun } from './run.js';
+
+/** One conversation, which a hook and its transcript can each deliver. */
+async function openConversation() {
+  const { cwd, memory, session } = await openWorkspace();
+  const path = join(scratchDir(), 'talk.jsonl');
+  const records = [];
+  const log = new FileLog(memory.settings.eventloomPath, session.id);
+  const fire = (fields) =>
+    new HookRun({ cwd, openMemory: async () => memory }).client(
+      'claude',
+      JSON.stringify({ session_id: 'talk', ...fields }),
+    );
+  const events = async () => {
+    const all = [];
+    for await (const event of log.read()) all.push(event);
+    return all;
+  };
+  return {
+    session,
+    fire,
+    hook: (role, text) =>
+      role === 'user'
+        ? fire({ hook_event_name: 'UserPromptSubmit', prompt: text })
+        : fire({ hook_event_name: 'Stop', last_assistant_message: text }),
+    write(role, content, timestamp = new Date().toISOString()) {
+      const ids = { uuid: randomUUID(), sessionId: 'talk' };
+      records.push({ type: role, ...ids, timestamp, message: { role, content } });
+      writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+    },
+    follow: () => session.followTranscripts([{ path, workspaceRoot: cwd }]),
+    importAll: () => session.import([path]),
+    stored: async () =>
+      (await events()).flatMap(({ payload }) => payload.content || payload.rule || []),
+    log,
+  };
+}
+
+it('stores each turn once, whichever of the hook and the watcher is first', async () => {
+  const text = fc.constantFrom('yes', 'no', 'password=hunter2hunter2 is mine');
+  const order = fc.constantFrom('hook first', 'watcher first', 'hook only');
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(fc.tuple(text, order), { minLength: 1, maxLength: 6 }),
+      async (turns) => {
+        const talk = await openConversation();
+        for (const [at, [words, first]] of turns.entries()) {
+          const role = at % 2 ? 'assistant' : 'user';
+          talk.write(role, words);
+          if (first === 'watcher first') await talk.follow();
+          await talk.hook(role, words);
+          if (first === 'hook first') await talk.follow();
+        }
+        expect((await talk.importAll()).imported).toBe(0);
+        const firstWords = (texts) => texts.map((each) => /\w+/.exec(each)[0]);
+        expect(firstWords(await talk.stored())).toEqual(firstWords(turns.map(([words]) => words)));
+      },
+    ),
+    { seed: 5, numRuns: 25 },
+  );
+});
+
+it('keeps a second "yes" that only one of them saw', async () => {
+  const talk = await openConversation();
+  await talk.hook('user', 'yes');
+  for (const count of [1, 2]) {
+    talk.write('user', 'yes');
+    await talk.importAll();
+    expect(await talk.stored()).toHaveLength(count);
+  }
+  await talk.fire({ hook_event_name: 'SessionStart', source: 'resume' });
+  await talk.hook('user', 'yes');
+  expect(await talk.stored()).toHaveLength(3);
+});
+
+it.each([false, true])('brings back no erased turn or rule (paired before: %s)', async (paired) => {
+  const talk = await openConversation();
+  talk.write('user', 'I live in Rome', '2020-01-01T00:00:00Z');
+  for (const words of ['I live in Oslo', 'Remember: call Ingrid', 'Thanks']) {
+    await talk.hook('user', words);
+    talk.write('user', words);
+  }
+  if (paired) await talk.follow();
+  for (const matching of ['Oslo', 'Ingrid']) await talk.session.forget({ matching });
+  await talk.importAll();
+  await talk.importAll();
+  expect(await talk.stored()).toEqual(['Thanks', 'I live in Rome']);
+});
+
+it('brings back no invalidated rule', async () => {
+  const talk = await openConversation();
+  await talk.hook('user', 'Remember: use tabs');
+  await talk.session.invalidate({ entityName: 'use tabs' });
+  talk.write('user', 'Remember: use tabs');
+  await talk.importAll();
+  expect((await talk.session.bootstrap()).prompt).not.toContain('tabs');
+});
+
+it("stays under the client's cap with 500 long notes, and still says where we stopped", async () => {
+  const talk = await openConversation();
+  await talk.hook('assistant', 'The invoices are half done.');
+  const long = (at) =>
+    `Invoice numbering decision ${at}. ${'Understandably straightforward. '.repeat(90)}`;
+  await talk.log.append(
+    Array.from({ length: 500 }, (_, at) => ({
+      type: 'decision.made',
+      actor: 'user',
+      payload: { decision: long(at) },
+    })),
+  );
+  const start = await talk.fire({ hook_event_name: 'SessionStart', session_id: 'next' });
+  const prompt = await talk.fire({
+    hook_event_name: 'UserPromptSubmit',
+    session_id: 'other',
+    prompt: 'invoice numbering decision',
+  });
+  expect(start).toContain('half done');
+  expect(prompt).toContain('Invoice numbering');
+  expect(Math.max(start.length, prompt.length)).toBeLessThan(10_000);
+});

@@ -1,0 +1,140 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { captureHook, captureHookEvent, hookReply, parseHook, pathWithin } from '@zaxy/capture';
+import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
+import { formatTime, toRecord, ZaxyError } from '@zaxy/eventloom';
+import type { EventDraft, EventRecord } from '@zaxy/eventloom';
+import { withDeadline } from '../deadline.js';
+import { captureOptions } from '../import/options.js';
+import { openLogs } from '../logs.js';
+import type { Memory, MemoryOptions } from '../memory.js';
+import type { Session } from '../session.js';
+import { currentBranch, currentCommit, findRepository } from '../settings/git.js';
+import { Settings, type SettingsOptions } from '../settings/settings.js';
+import { AwaitedTranscripts, type Transcript } from './awaited.js';
+import { noteFailure } from './failures.js';
+import { recordFromHook } from './record.js';
+
+export interface HookOptions extends SettingsOptions {
+  /** Called only by hooks that read memory, so that the others need not load that code. */
+  openMemory: (options: MemoryOptions) => Promise<Memory>;
+}
+
+/** Each is under the timeout that `init` gives the client, which would drop a late reply. */
+const DEADLINES_MS: Readonly<Record<string, number>> = { SessionStart: 15_000, SessionEnd: 2500 };
+const DEFAULT_DEADLINE_MS = 8000;
+/** The rest of the time is kept for recording. */
+const READING_SHARE = 0.6;
+
+function late(): ZaxyError {
+  return new ZaxyError('lock_timeout', 'The hook ran out of time.', {
+    remediation:
+      'Run `zaxy memory status` to bring the index up to date, and `zaxy init --import` to record what was missed.',
+  });
+}
+
+/** One run of a hook, in a process that ends when it is done. */
+export class HookRun {
+  private event = 'hook';
+  private found: Settings | undefined;
+  private session: Promise<Session> | undefined;
+  private cwd: string | undefined;
+
+  constructor(private readonly options: HookOptions) {
+    this.cwd = options.cwd;
+  }
+
+  /** Handles a client's payload, and returns what to print. */
+  client(client: HookClient, input: string): Promise<string> {
+    const hook = parseHook(client, input);
+    this.event = hook.event;
+    // The agent may have changed to a folder outside the project, or to one that is gone.
+    const project = client === 'claude' ? process.env.CLAUDE_PROJECT_DIR : undefined;
+    this.cwd ??= [project, hook.cwd].find((folder) => folder && existsSync(folder));
+    const deadline = DEADLINES_MS[hook.event] ?? DEFAULT_DEADLINE_MS;
+    return withDeadline(this.handle(hook, deadline * READING_SHARE), deadline, late);
+  }
+
+  /** Records the event of `zaxy hook-event`. */
+  trigger(trigger: string, flags: HookEventFlags): Promise<EventRecord[]> {
+    this.event = trigger;
+    const drafts = captureHookEvent(trigger, flags, this.context(undefined));
+    return withDeadline(this.record(drafts), DEFAULT_DEADLINE_MS, late);
+  }
+
+  /** Leaves the failure for `zaxy doctor`. A project that has no memory is left as it is. */
+  fail(error: unknown): void {
+    if (existsSync(this.settings.eventloomPath)) noteFailure(this.settings, this.event, error);
+  }
+
+  private get settings(): Settings {
+    return (this.found ??= new Settings({ ...this.options, cwd: this.cwd }));
+  }
+
+  private context(cwd: string | undefined): HookContext & { workspaceRoot: string } {
+    const { settings } = this;
+    const there = cwd === undefined ? undefined : findRepository(cwd);
+    const tree = there?.commonDir === settings.repository?.commonDir ? there : settings.repository;
+    const isInTree = tree && pathWithin(tree.mainRoot, settings.root) !== undefined;
+    return {
+      ...captureOptions(settings),
+      workspaceRoot: isInTree
+        ? join(tree.root, relative(tree.mainRoot, settings.root))
+        : settings.root,
+      invocationId: randomUUID(),
+      observedAt: formatTime(Date.now()),
+      gitBranch: tree && currentBranch(tree),
+      gitCommit: tree && currentCommit(tree),
+    };
+  }
+
+  private async handle(hook: Hook, readingMs: number): Promise<string> {
+    const context = this.context(hook.cwd);
+    const { drafts, fallbackDrafts, recall } = captureHook(hook, context);
+    const { transcriptPath: path, conversation } = hook;
+    const awaited = new AwaitedTranscripts(this.settings);
+    const own = path && existsSync(path) && { path, workspaceRoot: context.workspaceRoot };
+    if (fallbackDrafts) {
+      if (own) awaited.add(own);
+      else await this.record(fallbackDrafts);
+      return '';
+    }
+
+    // A conversation that was killed had no Stop, so the next start reads its transcript.
+    const due: Transcript[] =
+      recall?.kind === 'start' ? awaited.all() : own && awaited.has(own) ? [own] : [];
+    const read = async (): Promise<string> => {
+      if (due.length === 0 && !recall) return '';
+      const session = await this.openSession();
+      // The commands go in before this hook's edit or reply, in the order in which they happened.
+      await session.followTranscripts(due.filter((each) => existsSync(each.path)));
+      if (hook.event !== 'PostToolUse') for (const each of due) awaited.delete(each);
+      return recall ? session.recall({ ...recall, conversation }) : '';
+    };
+    const [reading] = await Promise.allSettled([withDeadline(read(), readingMs, late)]);
+    const [recording] = await Promise.allSettled([this.record(drafts)]);
+    if (reading.status === 'rejected') throw reading.reason;
+    // What was recalled is worth showing even when the disk is full.
+    if (recording.status === 'rejected') {
+      if (!reading.value) throw recording.reason;
+      this.fail(recording.reason);
+    }
+    return hookReply(hook, reading.value);
+  }
+
+  private openSession(): Promise<Session> {
+    const { openMemory, ...options } = this.options;
+    return (this.session ??= openMemory({ ...options, cwd: this.cwd, source: 'hook' }).then(
+      (memory) => memory.session(),
+    ));
+  }
+
+  private async record(drafts: readonly EventDraft[]): Promise<EventRecord[]> {
+    if (drafts.length === 0) return [];
+    const { settings } = this;
+    const logs = await openLogs(settings, (message) => this.options.onNotice?.(message));
+    const log = logs.open(settings.defaultSession());
+    return (await recordFromHook(settings, log, drafts)).map(toRecord);
+  }
+}

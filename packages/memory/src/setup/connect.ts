@@ -1,0 +1,163 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { codexMcpCommands, HOOK_CLIENTS, hookConfig, pathWithin } from '@zaxy/capture';
+import type { HookClient, McpClient } from '@zaxy/capture';
+import { assertSessionId, ensureLogFolder } from '@zaxy/eventloom';
+import { failurePath } from '../hooks/failures.js';
+import type { Memory } from '../memory.js';
+import { findRepository, isTracked } from '../settings/git.js';
+import type { Settings } from '../settings/settings.js';
+import { detectClients } from './detect.js';
+import { withSettings } from './env-text.js';
+import { addHooks, type HookScope } from './hooks.js';
+import { codexCapturePath, hostOf } from './host.js';
+import { Installation } from './installation.js';
+import { mcpFile } from './mcp.js';
+import { Plan, type Change } from './plan.js';
+import { projectIdPath, readProjectId } from './project-id.js';
+
+export type Client = McpClient | HookClient;
+
+export interface ConnectOptions {
+  /** The folder of `@zaxy/cli`, which the clients are to start. */
+  cliFolder: string;
+  /** With neither list, the clients in use are detected. */
+  mcpClients?: readonly Client[];
+  hookClients?: readonly HookClient[];
+  /** Default: `user` in a git repository, else `local`. */
+  hookScope?: HookScope;
+  /** Return the MCP entries instead of writing them. */
+  printMcp?: boolean;
+  /** Further settings for `.env.local`. */
+  settings?: Readonly<Record<string, string | undefined>>;
+  dryRun?: boolean;
+}
+
+export interface Connected {
+  workspace: string;
+  session_id: string;
+  eventloom_path: string;
+  /** Whether the memory is new. */
+  created: boolean;
+  dry_run: boolean;
+  clients: Client[];
+  changes: Change[];
+  /** The MCP entries that were not written, each as a file of its own would hold it. */
+  entries: { path: string; text: string }[];
+  /** What the user has to do or know. */
+  notes: string[];
+}
+
+export const LOCAL_SETTINGS = '.env.local';
+const PRIVATE = 0o600;
+
+async function planSettings(
+  plan: Plan,
+  settings: Settings,
+  extra: ConnectOptions['settings'] = {},
+): Promise<string | undefined> {
+  const { root, eventloomPath } = settings;
+  const path = join(root, LOCAL_SETTINGS);
+  const session = settings.defaultSession();
+  const stated = Object.entries(extra).filter((pair): pair is [string, string] => !!pair[1]);
+  const isShared = stated.length > 0 && isTracked(path);
+  const values = {
+    ZAXY_DOMAIN: /^(.+)-default$/.exec(session)?.[1] ?? settings.domain,
+    EVENTLOOM_PATH: pathWithin(root, eventloomPath) || eventloomPath,
+    EVENTLOOM_THREAD: session,
+    ...(isShared ? {} : Object.fromEntries(stated)),
+  };
+  await plan.edit(path, 'settings', (text = '') => withSettings(text, values), PRIVATE);
+  if (!isShared) return undefined;
+  return `Git tracks ${path}, so set these in the environment: ${stated.map(([name]) => name).join(', ')}.`;
+}
+
+/** In the clone's own list, so that no tracked file changes. */
+async function planExclusions(plan: Plan, root: string): Promise<void> {
+  const repository = findRepository(root);
+  if (!repository) return;
+  const names = plan
+    .changes()
+    .filter(({ action, path }) => action === 'created' && pathWithin(root, path))
+    .map(({ path }) => basename(path))
+    .filter((name) => /\.local\b|^zaxy-capture/.test(name));
+  const path = join(repository.commonDir, 'info', 'exclude');
+  await plan.edit(path, 'keeps local settings out of git', (text) => {
+    const lacking = names.filter((name) => !text?.split(/\r?\n/).includes(name));
+    if (lacking.length === 0) return text;
+    return `${text?.replace(/(?<=[^\n])$/, '\n') ?? ''}${lacking.join('\n')}\n`;
+  });
+}
+
+/** Creates a project's memory and connects its agents. Doing it again changes no file. */
+export async function connect(memory: Memory, options: ConnectOptions): Promise<Connected> {
+  const { settings } = memory;
+  const { root } = settings;
+  const host = hostOf(settings);
+  const session = settings.defaultSession();
+  assertSessionId(session);
+  const installation = new Installation(options.cliFolder, settings);
+  const detected = (options.mcpClients ?? options.hookClients) ? [] : detectClients(settings);
+  const mcpClients = new Set(options.mcpClients ?? detected);
+  const hookClients = options.hookClients ?? HOOK_CLIENTS.filter((each) => detected.includes(each));
+
+  const plan = new Plan(root);
+  const notes = [await planSettings(plan, settings, options.settings)];
+  const entries: Connected['entries'] = [];
+  for (const client of mcpClients) {
+    const launch = installation.serverLaunch(client);
+    if (client === 'codex') {
+      notes.push(`Give Codex the tools, once: ${codexMcpCommands(launch, host).add.text}`);
+      continue;
+    }
+    const file = mcpFile(client, settings);
+    if (options.printMcp)
+      entries.push({ path: file.path, text: await file.add(undefined, launch) });
+    else await plan.edit(file.path, 'MCP server', (text) => file.add(text, launch));
+  }
+
+  const projectId = readProjectId(root) ?? randomUUID();
+  if (hookClients.length > 0)
+    await plan.edit(projectIdPath(root), "the project's id", () => `${projectId}\n`, PRIVATE);
+  for (const client of new Set(hookClients)) {
+    const scope = options.hookScope;
+    notes.push(await addHooks(plan, client, { settings, installation, projectId, scope }));
+  }
+  if (hookClients.includes('codex')) {
+    const config = { client: 'codex', codex_home: dirname(hookConfig('codex', host, 'user').path) };
+    await plan.edit(
+      codexCapturePath(root),
+      'capture',
+      () => `${JSON.stringify(config, null, 2)}\n`,
+    );
+    notes.push('Codex skips hooks until you trust them: open /hooks in it.');
+  }
+  await planExclusions(plan, root);
+
+  const clients = [...new Set([...hookClients, ...mcpClients])];
+  if (clients.length === 0)
+    notes.push('No agent was found. Name one: --preset local-claude, local-codex or --mcp-client.');
+  else if (installation.folder.includes('_npx'))
+    notes.push("Zaxy runs from npx's cache, which may be emptied. Install it, and run init again.");
+
+  let created = false;
+  if (!options.dryRun) {
+    // First, so that the folder is private before anything is put in it.
+    ensureLogFolder(settings.eventloomPath);
+    created = await (await memory.session()).initialise();
+    plan.apply();
+    rmSync(failurePath(settings), { force: true });
+  }
+  return {
+    workspace: root,
+    session_id: session,
+    eventloom_path: settings.eventloomPath,
+    created,
+    dry_run: options.dryRun ?? false,
+    clients,
+    changes: plan.changes(),
+    entries,
+    notes: notes.filter((note) => note !== undefined),
+  };
+}

@@ -1,0 +1,51 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { scratchDir } from '@zaxy/tools/testing';
+import { expect, it } from 'vitest';
+import { openWorkspace } from '../test/workspace.js';
+
+function repository() {
+  const root = scratchDir();
+  execFileSync('git', ['init', '-q', root]);
+  return root;
+}
+
+function replace(path, bytes) {
+  rmSync(path);
+  writeFileSync(path, bytes);
+}
+
+it("restores every session of a subfolder's memory, under its old name", async () => {
+  const cwd = join(repository(), 'service');
+  mkdirSync(join(cwd, '.eventloom'), { recursive: true });
+  const first = await openWorkspace({ cwd, settings: { ZAXY_DOMAIN: 'billing' } });
+  await first.decide('Use Redis');
+  await (await first.memory.session('other')).append({ type: 'a.b', actor: 'me', payload: {} });
+  rmSync(join(cwd, '.eventloom'), { recursive: true });
+
+  const notices = [];
+  const second = await openWorkspace({ cwd, onNotice: (message) => notices.push(message) });
+  expect(await second.contents('Redis')).toEqual(['Use Redis']);
+  expect(await second.memory.sessionIds()).toEqual(['billing-default', 'other']);
+  expect(notices).toHaveLength(2);
+});
+
+it('follows a copy of the log, and keeps the events that an older copy lacks', async () => {
+  const { cwd, session, decide } = await openWorkspace({ cwd: repository() });
+  const shelter = join(cwd, '.git/zaxy/.eventloom');
+  await decide('one');
+  const { path } = await session.status();
+  const older = readFileSync(path);
+  replace(path, older);
+  await decide('two');
+  expect(statSync(path).nlink).toBe(2);
+  expect(readdirSync(shelter)).toHaveLength(1);
+
+  replace(path, older);
+  await decide('three');
+  const kept = readdirSync(shelter).find((name) => name.endsWith('.replaced'));
+  expect(readFileSync(join(shelter, kept), 'utf8')).toContain('"two"');
+  const { checks } = await session.doctor();
+  expect(checks.find(({ name }) => name === 'git-clean').fix).toContain(kept);
+});

@@ -1,0 +1,161 @@
+import { closeSync, existsSync, linkSync, mkdirSync, openSync, readdirSync } from 'node:fs';
+import { renameSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { ensureLogFolder, FileLog, FileLogRepository, isSessionId } from '@zaxy/eventloom';
+import { messageOf, readBytes, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
+import type { ErasureRequest, EventDraft, EventLocator, LogEvent } from '@zaxy/eventloom';
+import type { ReadOptions } from '@zaxy/eventloom';
+
+// `git clean -fdx` deletes the memory folder, so each log has a second name, a hard link, in git's
+// own folder. Both names are one file: it takes no space, and an erasure reaches both.
+
+type Notify = (message: string, session: string) => void;
+
+export const REPLACED_SUFFIX = '.replaced';
+/** Holds the newest seal, which stands for the whole chain. */
+const COMPARED_BYTES = 256;
+
+export function isSameFile(first: string, second: string): boolean {
+  const [a, b] = [first, second].map((path) =>
+    statSync(path, { bigint: true, throwIfNoEntry: false }),
+  );
+  return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
+}
+
+function continues(log: string, older: string): boolean {
+  const { size } = statSync(older);
+  const count = Math.min(size, COMPARED_BYTES);
+  const endIn = (path: string): Buffer => {
+    const fd = openSync(path, 'r');
+    try {
+      return readBytes(fd, size - count, count);
+    } finally {
+      closeSync(fd);
+    }
+  };
+  return statSync(log).size >= size && endIn(log).equals(endIn(older));
+}
+
+class ShelteredLog extends FileLog {
+  private readonly secondName: string;
+
+  constructor(
+    directory: string,
+    session: string,
+    shelter: string,
+    private readonly notify: Notify,
+  ) {
+    super(directory, session, { onNotice: notify });
+    this.secondName = join(shelter, basename(this.location));
+  }
+
+  override append(drafts: readonly EventDraft[]): Promise<LogEvent[]> {
+    return this.writing(() => super.append(drafts));
+  }
+
+  override appendSealed(lines: readonly string[]): Promise<void> {
+    return this.writing(() => super.appendSealed(lines));
+  }
+
+  override erase(request: ErasureRequest): Promise<LogEvent> {
+    return this.writing(() => super.erase(request));
+  }
+
+  override async head(): Promise<LogEvent | undefined> {
+    this.restore();
+    return await super.head();
+  }
+
+  override read(options?: ReadOptions): AsyncGenerator<LogEvent> {
+    this.restore();
+    return super.read(options);
+  }
+
+  override async get(locators: readonly EventLocator[]): Promise<(LogEvent | undefined)[]> {
+    this.restore();
+    return await super.get(locators);
+  }
+
+  /** Gives the log whichever of its two names it lacks. */
+  mend(): void {
+    this.restore();
+    const { location, secondName } = this;
+    if (isSameFile(location, secondName) || !existsSync(location)) return;
+    try {
+      mkdirSync(dirname(secondName), { recursive: true, mode: 0o700 });
+      if (existsSync(secondName)) this.giveWay();
+      linkSync(location, secondName);
+    } catch (error) {
+      // Another process was first, or there can be no link here. `zaxy doctor` reports the latter.
+      if (!systemCodeOf(error)) throw error;
+    }
+  }
+
+  private async writing<T>(write: () => Promise<T>): Promise<T> {
+    this.mend();
+    const result = await write();
+    this.mend();
+    return result;
+  }
+
+  private restore(): void {
+    const { location, secondName } = this;
+    if (existsSync(location) || !existsSync(secondName)) return;
+    try {
+      ensureLogFolder(dirname(location));
+      linkSync(secondName, location);
+    } catch (error) {
+      if (systemCodeOf(error) === 'EEXIST') return;
+      throw new ZaxyError('log_unavailable', `Cannot restore ${location}: ${messageOf(error)}`, {
+        remediation: `Copy ${secondName} there yourself.`,
+        cause: error,
+      });
+    }
+    this.notify(
+      `${location} had been deleted, as \`git clean\` does, and was restored from ${secondName}. ` +
+        'Run `zaxy init` if your settings went too. To delete the memory, run `zaxy uninstall --purge`.',
+      this.session,
+    );
+  }
+
+  /** The log is another file now, as after a copy. Events that only the old one has are kept. */
+  private giveWay(): void {
+    const { location, secondName } = this;
+    if (continues(location, secondName)) {
+      rmSync(secondName);
+      return;
+    }
+    const kept = `${secondName}.${Date.now()}${REPLACED_SUFFIX}`;
+    renameSync(secondName, kept);
+    this.notify(`${location} was replaced. The log before it is kept in ${kept}.`, this.session);
+  }
+}
+
+/** The logs of a folder in a git working tree. */
+export class ShelteredLogs extends FileLogRepository {
+  constructor(
+    location: string,
+    private readonly shelter: string,
+    private readonly notify: Notify,
+  ) {
+    super(location);
+  }
+
+  override open(session: string): ShelteredLog {
+    return new ShelteredLog(this.location, session, this.shelter, this.notify);
+  }
+
+  override sessions(): Promise<string[]> {
+    this.mendAll();
+    return super.sessions();
+  }
+
+  mendAll(): this {
+    const names = [this.location, this.shelter]
+      .flatMap((folder) => (existsSync(folder) ? readdirSync(folder) : []))
+      .filter((name) => name.endsWith('.jsonl'))
+      .map((name) => basename(name, '.jsonl'));
+    for (const session of new Set(names)) if (isSessionId(session)) this.open(session).mend();
+    return this;
+  }
+}

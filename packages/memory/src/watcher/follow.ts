@@ -1,0 +1,80 @@
+import { createReadStream } from 'node:fs';
+import { join } from 'node:path';
+import { followTranscript, openImport } from '@zaxy/capture';
+import type { GrowingSource, ImportItem, TranscriptCursor } from '@zaxy/capture';
+import { messageOf, sha256, systemCodeOf, ZaxyError, type EventDraft } from '@zaxy/eventloom';
+import type { SessionContext } from '../context.js';
+import type { Transcript } from '../hooks/awaited.js';
+import { captureOptions } from '../import/options.js';
+import { addProblem, newReport, store, type FileReport } from '../import/report.js';
+import { readState, writeState } from '../state-file.js';
+
+const CHUNK_BYTES = 1 << 20;
+const BATCH_ITEMS = 1000;
+
+export function transcriptSource(path: string, chunkBytes = CHUNK_BYTES): GrowingSource {
+  return {
+    name: path,
+    open: (start = 0) => createReadStream(path, { start, highWaterMark: chunkBytes }),
+  };
+}
+
+async function take(
+  context: SessionContext,
+  items: readonly ImportItem[],
+  report: FileReport,
+): Promise<void> {
+  const drafts: EventDraft[] = [];
+  for (const item of items) {
+    if (item.kind === 'event') drafts.push(item.draft);
+    else addProblem(report, item.line, item.reason);
+  }
+  await store(context, drafts, report);
+}
+
+async function follow(
+  context: SessionContext,
+  { path, workspaceRoot }: Transcript,
+  report: FileReport,
+): Promise<void> {
+  const options = captureOptions(context.services.settings, workspaceRoot);
+  const statePath = join(context.indexPath, 'transcripts', sha256(path).slice(0, 32));
+  const state = readState<{ cursor: TranscriptCursor; finished: true }>(statePath);
+  if (state?.finished) return;
+  if (!path.endsWith('.zst')) {
+    for await (const batch of followTranscript(transcriptSource(path), state?.cursor, options)) {
+      report.format = batch.cursor.format;
+      await take(context, batch.items, report);
+      writeState(statePath, { cursor: batch.cursor });
+    }
+    return;
+  }
+  const { format, items } = await openImport(transcriptSource(path), options);
+  report.format = format;
+  const batch: ImportItem[] = [];
+  for await (const item of items)
+    if (batch.push(item) >= BATCH_ITEMS) await take(context, batch.splice(0), report);
+  await take(context, batch, report);
+  writeState(statePath, { finished: true });
+}
+
+/** Records what the transcripts have gained since they were last read, by any process. */
+export async function followTranscripts(
+  context: SessionContext,
+  transcripts: readonly Transcript[],
+): Promise<FileReport[]> {
+  const reports: FileReport[] = [];
+  for (const transcript of transcripts) {
+    const report = newReport(transcript.path);
+    reports.push(report);
+    try {
+      await follow(context, transcript, report);
+    } catch (error) {
+      const unreadable =
+        error instanceof ZaxyError ? error.code === 'unreadable_file' : systemCodeOf(error);
+      if (!unreadable) throw error;
+      addProblem(report, 0, messageOf(error));
+    }
+  }
+  return reports;
+}
