@@ -2,13 +2,25 @@ import { ERASURE_EVENT } from '../erasure.js';
 import { invalidRequest, ZaxyError } from '../errors.js';
 import { isObject, type EventDraft, type Json, type JsonObject } from '../event.js';
 import { MAX_LABEL_LENGTH, MAX_PAYLOAD_BYTES, MAX_PAYLOAD_DEPTH } from '../limits.js';
-import { isSecretField, MASK, maskSecrets } from '../secrets.js';
+import { isSecretField, maskSecrets } from '../secrets/mask.js';
+import { MASK } from '../secrets/values.js';
 import type { PreparedDraft } from './seal.js';
+
+const MAX_REPORTED_PATHS = 100;
+const MAX_PATH_LENGTH = 512;
 
 function payloadTooLarge(): ZaxyError {
   return new ZaxyError('limit_exceeded', 'The payload is larger than 1 MiB.', {
     remediation: 'Store a summary, or split the content over several events.',
   });
+}
+
+const clipped = (path: string): string =>
+  path.length > MAX_PATH_LENGTH ? path.slice(0, MAX_PATH_LENGTH).toWellFormed() : path;
+
+/** Settings often come as `{name, value}` or `{key, value}`. */
+function nameOfPair({ name, key }: { name?: unknown; key?: unknown }): string | undefined {
+  return [key, name].find((each) => typeof each === 'string');
 }
 
 /** Copies a payload as well-formed JSON with its secrets masked. */
@@ -22,9 +34,9 @@ class PayloadCleaner {
     for (const [rawKey, value] of Object.entries(fields)) {
       if (value === undefined) continue;
       const key = this.text(rawKey, path || 'payload');
-      const keyPath = path ? `${path}.${key}` : key;
-      const secret = isSecretField(key, value);
-      if (secret) this.maskedPaths.add(keyPath);
+      const keyPath = clipped(path ? `${path}.${key}` : key);
+      const secret = isSecretField(key === 'value' ? (nameOfPair(fields) ?? key) : key, value);
+      if (secret) this.report(keyPath);
       entries.push([key, secret ? MASK : this.value(value, keyPath, depth + 1)]);
     }
     return Object.fromEntries(entries);
@@ -58,8 +70,12 @@ class PayloadCleaner {
     // A lone surrogate would seal, then crash the Python tool and be altered by databases.
     const wellFormed = text.toWellFormed();
     const masked = maskSecrets(wellFormed);
-    if (masked !== wellFormed) this.maskedPaths.add(path);
+    if (masked !== wellFormed) this.report(path);
     return masked;
+  }
+
+  private report(path: string): void {
+    if (this.maskedPaths.size < MAX_REPORTED_PATHS) this.maskedPaths.add(clipped(path));
   }
 }
 
@@ -90,8 +106,8 @@ export function prepareDraft(draft: EventDraft): PreparedDraft {
   if (mayBeTooLarge && Buffer.byteLength(JSON.stringify(payload)) > MAX_PAYLOAD_BYTES) {
     throw payloadTooLarge();
   }
-  const paths = [...cleaner.maskedPaths].slice(0, 100).map((path) => path.slice(0, 512));
+  const paths = [...cleaner.maskedPaths];
   const sensitivity = paths.length > 0 ? 'restricted' : 'public';
-  const security = { sensitivity, redacted_paths: paths.map((path) => path.toWellFormed()) };
+  const security = { sensitivity, redacted_paths: paths };
   return { type, actor, payload, security };
 }
