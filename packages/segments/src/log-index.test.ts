@@ -19,10 +19,10 @@ function setUp() {
       if (payload.text) for (const key of ['all', seq]) TEXTS.append(map, key, payload.text);
     }
   };
-  const open = (version = '1') =>
+  const open = (version = '1', indexer = index) =>
     new LogIndex(log, {
       directory,
-      indexers: [{ version, index }],
+      indexers: [{ version, index: indexer }],
       onNotice: (notice) => notices.push(notice),
     });
   const write = (count) => {
@@ -120,5 +120,47 @@ it('passes over a damaged line and remembers it', async () => {
   await write(3);
   fs.writeFileSync(log.location, fs.readFileSync(log.location, 'utf8').replace('{"seq":2', '{'));
   expect(await allTexts(open())).toEqual(['text-1-é', 'text-3-é']);
+  expect((await open().use(knownDamage))[0]).toMatchObject({ seq: 2 });
+});
+
+it('reports a swapped log to a running process, on a read and before a write', async () => {
+  const { log, open, write, notices } = setUp();
+  const running = open();
+  await write(3);
+  const older = fs.readFileSync(log.location);
+  for (const next of [() => allTexts(running), () => running.checkWitness()]) {
+    await write(2);
+    await allTexts(running);
+    fs.writeFileSync(log.location, older);
+    await next();
+    expect(notices.splice(0)).toEqual([expect.stringContaining('cut short or replaced')]);
+  }
+  fs.rmSync(log.location);
+  for (let call = 0; call < 2; call++) await running.checkWitness();
+  expect(notices).toHaveLength(1);
+});
+
+it('honours erasures in an older log after a rebuild was cut short', async () => {
+  const { log, open, write } = setUp();
+  await write(3);
+  const older = fs.readFileSync(log.location);
+  await write(200);
+  const failing = open('1', () => {
+    throw new Error('cut short');
+  });
+  await expect(allTexts(failing)).rejects.toThrow('cut short');
+  fs.writeFileSync(log.location, older);
+  const running = open();
+  await allTexts(running);
+  await log.erase({ actor: 'user', targets: [{ seq: 2 }] });
+  expect(await allTexts(running)).toEqual(['text-1-é', 'text-3-é']);
+});
+
+it.each([1, 5, 92])('loses only the line whose number was changed to %i', async (seq) => {
+  const { log, open, write, texts } = setUp();
+  await write(8);
+  const text = fs.readFileSync(log.location, 'utf8');
+  fs.writeFileSync(log.location, text.replace('{"seq":2,', `{"seq":${seq},`));
+  expect(await allTexts(open())).toEqual(texts.toSpliced(1, 1));
   expect((await open().use(knownDamage))[0]).toMatchObject({ seq: 2 });
 });

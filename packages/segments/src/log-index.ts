@@ -7,7 +7,7 @@ import { readManifest, removeSegmentsExcept, writeManifest } from './manifest.js
 import type { Cursor, Manifest } from './manifest.js';
 import { RecordList } from './records.js';
 import { SegmentMap } from './segment-map.js';
-import { readWitness, writeWitness } from './witness.js';
+import { clearWitness, readWitness, writeWitness } from './witness.js';
 
 /** Derives entries from events. What it appends may depend on nothing but the log so far. */
 export interface Indexer {
@@ -42,6 +42,13 @@ export function knownDamage(map: SegmentMap): Damage[] {
 const isDamage = (error: unknown): error is ZaxyError =>
   error instanceof ZaxyError && error.code === 'index_damaged';
 
+const toCursor = ({ seq, hash, position }: Cursor): Cursor => ({ seq, hash, position });
+
+/** The newest event that the map relies on. A rebuild that was cut short has not yet reached it. */
+function newestSeen({ cursor, manifest: { erasedThrough } }: SegmentMap): Cursor | undefined {
+  return (erasedThrough?.seq ?? 0) > (cursor?.seq ?? 0) ? erasedThrough : cursor;
+}
+
 /** Keeps a `SegmentMap` level with a log, safely among any number of processes. */
 export class LogIndex {
   private map: SegmentMap | undefined;
@@ -57,7 +64,7 @@ export class LogIndex {
     private readonly log: EventLog,
     private readonly options: LogIndexOptions,
   ) {
-    this.format = ['1', ...options.indexers.map(({ version }) => version)].join('/');
+    this.format = ['2', ...options.indexers.map(({ version }) => version)].join('/');
   }
 
   /** Runs `read` on a map that holds every write acknowledged so far. Damage means a second run. */
@@ -80,9 +87,8 @@ export class LogIndex {
     this.release();
   }
 
-  /** Reports, once, a log that lacks the newest head ever noted. */
+  /** Reports a log that lacks the newest head noted. Call it before a write, which notes another. */
   async checkWitness(): Promise<void> {
-    if (this.witnessChecked) return;
     const seen = readWitness(this.options.directory);
     if (!(await this.holds(seen))) this.noticeOtherLog(seen, await this.log.head());
     this.witnessChecked = true;
@@ -114,19 +120,16 @@ export class LogIndex {
 
   /** The common case takes no lock: a short tail is derived in memory. */
   private async advance(): Promise<SegmentMap> {
-    await this.checkWitness();
+    if (!this.witnessChecked) await this.checkWitness();
     const map = this.map ?? this.tryOpen();
     if (!map) return this.advanceLocked(false);
     this.adopt(map);
     const head = await this.log.head();
-    if (head?.hash === map.cursor?.hash) return map;
+    if (head?.hash === newestSeen(map)?.hash && head?.hash === map.cursor?.hash) return map;
 
     const behind = (head?.seq ?? 0) - (map.cursor?.seq ?? 0);
-    if (
-      head &&
-      behind + map.unsaved.events < MAX_UNSAVED_EVENTS &&
-      (await this.holds(map.cursor))
-    ) {
+    if (!(await this.describesLog(map))) await this.checkWitness();
+    else if (head && behind + map.unsaved.events < MAX_UNSAVED_EVENTS) {
       const stale = await this.takeIn(map, head, false);
       if (stale === undefined && map.unsaved.bytes < MAX_UNSAVED_BYTES) return map;
     }
@@ -138,17 +141,17 @@ export class LogIndex {
     try {
       let map = fromScratch ? undefined : this.openSaved();
       const head = await this.log.head();
-      if (map && !(await this.holds(map.cursor))) {
-        this.noticeOtherLog(map.cursor, head);
+      if (map && !(await this.describesLog(map))) {
+        this.noticeOtherLog(newestSeen(map), head);
         map = undefined;
       }
       // With nothing saved, every line is read after the erasures so far were carried out.
-      if (!map?.cursor) map = this.keepOnly([], head?.seq ?? 0, lock);
+      if (!map?.cursor) map = this.keepOnly([], head, lock);
       while (head) {
         const stale = await this.takeIn(map, head, lock !== undefined);
         if (stale === undefined) break;
         const clean = map.manifest.segments.filter(({ last }) => last.seq < stale.firstTarget);
-        map = this.keepOnly(clean, clean.length === 0 ? head.seq : stale.erasure, lock);
+        map = this.keepOnly(clean, clean.length === 0 ? head : stale.erasure, lock);
       }
       if (lock) this.trySaving(() => map.save());
       return map;
@@ -165,7 +168,7 @@ export class LogIndex {
     map: SegmentMap,
     head: LogEvent,
     save: boolean,
-  ): Promise<{ erasure: number; firstTarget: number } | undefined> {
+  ): Promise<{ erasure: Cursor; firstTarget: number } | undefined> {
     let batch: LogEvent[] = [];
     let characters = 0;
     let previous = map.cursor;
@@ -173,9 +176,9 @@ export class LogIndex {
     const onDamage = (damage: Damage): void => DAMAGE.append(map, '', damage);
     for await (const event of this.log.read({ from, toSeq: head.seq, onDamage })) {
       if (event.seq <= (previous?.seq ?? 0)) continue;
-      const erased = event.seq > map.manifest.erasedThrough ? vouchersOf(event) : [];
+      const erased = event.seq > (map.manifest.erasedThrough?.seq ?? 0) ? vouchersOf(event) : [];
       if (erased.length > 0 && sealHolds(event)) {
-        return { erasure: event.seq, firstTarget: Math.min(...erased.map(({ seq }) => seq)) };
+        return { erasure: event, firstTarget: Math.min(...erased.map(({ seq }) => seq)) };
       }
       if (event.prevHash !== (previous?.hash ?? null)) {
         onDamage({ seq: (previous?.seq ?? 0) + 1, reason: 'the chain is broken' });
@@ -203,7 +206,7 @@ export class LogIndex {
       this.adopt(undefined);
       throw error;
     }
-    map.cursor = { seq: last.seq, hash: last.hash, position: last.position };
+    map.cursor = toCursor(last);
   }
 
   /** Without the lock (a read-only or full disk), the index lives in memory alone. */
@@ -230,7 +233,7 @@ export class LogIndex {
   /** A failure here may only mean that a merge removed a file, so it is judged under the lock. */
   private tryOpen(): SegmentMap | undefined {
     try {
-      const manifest = readManifest(this.options.directory) ?? this.manifestOf([], 0);
+      const manifest = readManifest(this.options.directory) ?? this.manifestOf([], undefined);
       return manifest.format === this.format
         ? new SegmentMap(this.options.directory, manifest)
         : undefined;
@@ -240,13 +243,17 @@ export class LogIndex {
     }
   }
 
-  private manifestOf(segments: Manifest['segments'], erasedThrough: number): Manifest {
-    return { format: this.format, erasedThrough, segments };
+  private manifestOf(segments: Manifest['segments'], erasedThrough: Cursor | undefined): Manifest {
+    return {
+      format: this.format,
+      erasedThrough: erasedThrough && toCursor(erasedThrough),
+      segments,
+    };
   }
 
   private keepOnly(
     segments: Manifest['segments'],
-    erasedThrough: number,
+    erasedThrough: Cursor | undefined,
     lock: FileLock | undefined,
   ): SegmentMap {
     const { directory } = this.options;
@@ -266,6 +273,10 @@ export class LogIndex {
     this.map = map;
   }
 
+  private describesLog(map: SegmentMap): Promise<boolean> {
+    return this.holds(newestSeen(map));
+  }
+
   private async holds(cursor: Cursor | undefined): Promise<boolean> {
     return !cursor || (await this.log.get([cursor]))[0]?.hash === cursor.hash;
   }
@@ -276,6 +287,7 @@ export class LogIndex {
         'it was cut short or replaced. Derived data is rebuilt from it.',
     );
     if (head) writeWitness(this.options.directory, head);
+    else clearWitness(this.options.directory);
   }
 
   private trySaving(write: () => void): void {

@@ -20,7 +20,7 @@ export interface Manifest {
   /** The versions of the code that wrote the segments. */
   format: string;
   /** Every erasure up to this event had been carried out before the segments read the log. */
-  erasedThrough: number;
+  erasedThrough: Cursor | undefined;
   /** Oldest first. Together they cover the log from its first event, without a gap. */
   segments: SegmentListing[];
 }

@@ -1,4 +1,5 @@
-import { closeSync, constants, mkdirSync, openSync, readFileSync, writeSync } from 'node:fs';
+import { closeSync, constants, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { systemCodeOf } from '@zaxy/eventloom';
@@ -16,6 +17,15 @@ export function readWitness(directory: string): Cursor | undefined {
   } catch (error) {
     if (systemCodeOf(error)) return undefined;
     throw error;
+  }
+}
+
+/** For a log that is gone: there is no head to note in place of the old one. */
+export function clearWitness(directory: string): void {
+  try {
+    rmSync(join(directory, WITNESS), { force: true });
+  } catch (error) {
+    if (!systemCodeOf(error)) throw error;
   }
 }
 

@@ -1,4 +1,5 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, mkdirSync, openSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 /** Makes a new file's name durable. Windows cannot open a folder, and needs no such step. */
@@ -19,7 +20,13 @@ export function ensureLogFolder(path: string): void {
   const created = mkdirSync(path, { recursive: true, mode: 0o700 });
   // A folder that Zaxy was merely pointed at may hold files that git should go on seeing.
   if (created !== undefined || path.endsWith('.eventloom')) {
-    writeFileSync(ignoreFile, '*\n', { mode: 0o600 });
+    try {
+      writeFileSync(ignoreFile, '*\n', { mode: 0o600 });
+    } catch (error) {
+      // An empty one, left by a full disk, would pass for the user's choice to commit the logs.
+      rmSync(ignoreFile, { force: true });
+      throw error;
+    }
   }
   if (created !== undefined) syncFolder(dirname(path));
 }

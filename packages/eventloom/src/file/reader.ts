@@ -2,6 +2,7 @@ import { fstatSync } from 'node:fs';
 import type { Damage } from '../contract.js';
 import type { EventLocator, LogEvent } from '../event.js';
 import { parseLine, placeLine, type ParsedLine } from '../format/envelope.js';
+import { sealHolds } from '../format/seal.js';
 import { lineBefore, linesForward, type Line } from './lines.js';
 
 /** Where the events end, and what follows them. */
@@ -64,6 +65,11 @@ export function* readEvents(
     const parsed = parse(line);
     if (typeof parsed === 'string') {
       onDamage({ seq: seq++, reason: parsed });
+      continue;
+    }
+    // Believing a changed number would hide the events up to it, or all the rest.
+    if ((parsed.seq ?? seq) !== seq && !sealHolds(parsed)) {
+      onDamage({ seq: seq++, reason: 'its sequence number does not match its hash' });
       continue;
     }
     const event = placeLine(parsed, seq, line.start);

@@ -66,7 +66,12 @@ async function trustedCursor(
       : (await log.get([{ seq: cursor.seq }]))[0]?.hash;
   const [version, erasure] = cursor.epoch.split('/');
   // A process that has seen a later erasure than this ledger has may have been here first.
-  const knowsErasures = Number(erasure) >= (ledger.latest(ERASURE_EVENT)?.seq ?? 0);
+  const [known, stated] = [ledger.latest(ERASURE_EVENT)?.seq ?? 0, Number(erasure)];
+  // Unless the log has that erasure, it was swapped for an older copy, and no batch would ever fit.
+  const knowsErasures =
+    stated > known
+      ? (await log.get([{ seq: stated }]))[0]?.type === ERASURE_EVENT
+      : stated === known;
   if (hash === cursor.hash && version === PROJECTION_VERSION && knowsErasures) return cursor;
   await store.reset(scope, { scrub: !knowsErasures });
   return null;
