@@ -1,6 +1,6 @@
 import { invalidRequest, ZaxyError } from './errors.js';
 import { isObject, type Json, type JsonObject, type LogEvent } from './event.js';
-import { findValue } from './format/json-tokens.js';
+import { findValues } from './format/json-tokens.js';
 import type { PreparedDraft } from './format/seal.js';
 import { sha256 } from './format/sha256.js';
 import { MAX_PAYLOAD_BYTES } from './limits.js';
@@ -46,14 +46,15 @@ export function applyBlanks(line: Buffer, blanks: readonly Blank[]): Buffer {
 }
 
 function blanksFor(line: string, paths: readonly PayloadPath[]): Blank[] {
-  const spans = paths
-    .flatMap((path) => findValue(line, ['payload', ...path]) ?? [])
-    .sort((a, b) => a.start - b.start);
+  const spans = findValues(
+    line,
+    paths.map((path) => ['payload', ...path]),
+  );
   const blanks: Blank[] = [];
   let [covered, coveredBytes] = [0, 0];
   for (const { start, end } of spans) {
     const empty = EMPTY_VALUES.find((value) => value[0] === line[start]);
-    if (!empty || start < covered) continue;
+    if (!empty) continue;
     const startByte = coveredBytes + Buffer.byteLength(line.slice(covered, start));
     [covered, coveredBytes] = [end, startByte + Buffer.byteLength(line.slice(start, end))];
     blanks.push([startByte, coveredBytes, empty]);

@@ -60,28 +60,55 @@ function valueEnd(text: string, first: Token): number {
   throw new SyntaxError('Unterminated value in JSON');
 }
 
-/** Where the value at `path` (keys and array indexes) stands in valid JSON text. */
-export function findValue(text: string, path: readonly (string | number)[]): Token | undefined {
-  let token = nextToken(text, 0);
-  for (const step of path) {
-    if (!token || text[token.start] !== (typeof step === 'string' ? '{' : '[')) return undefined;
-    token = findMember(text, token, step);
-  }
-  return token && { start: token.start, end: valueEnd(text, token) };
+type Step = string | number;
+
+/** Paths that share their start share their nodes. */
+interface PathTree {
+  isWanted: boolean;
+  children: Map<Step, PathTree>;
 }
 
-function findMember(text: string, opening: Token, step: string | number): Token | undefined {
-  let separator: Token | undefined = opening;
-  for (let index = 0; separator && !']}'.includes(text.charAt(separator.start)); index++) {
-    let value = nextToken(text, separator.end);
-    if (!value || ']}'.includes(text.charAt(value.start))) return undefined;
-    let name: unknown = index;
-    if (typeof step === 'string') {
-      name = JSON.parse(text.slice(value.start, value.end));
-      value = nextToken(text, text.indexOf(':', value.end) + 1);
+function toTree(paths: readonly (readonly Step[])[]): PathTree {
+  const root: PathTree = { isWanted: false, children: new Map() };
+  for (const path of paths) {
+    let node = root;
+    for (const step of path) {
+      const child = node.children.get(step) ?? { isWanted: false, children: new Map() };
+      node.children.set(step, child);
+      node = child;
     }
-    if (!value || name === step) return value;
-    separator = nextToken(text, valueEnd(text, value));
+    node.isWanted = true;
   }
-  return undefined;
+  return root;
+}
+
+/** Adds the wanted values within the one that begins at `first`, and returns where that one ends. */
+function collect(text: string, first: Token, node: PathTree | undefined, found: Token[]): number {
+  const opening = text.charAt(first.start);
+  if (!node || node.isWanted || !'[{'.includes(opening)) {
+    const end = valueEnd(text, first);
+    if (node?.isWanted) found.push({ start: first.start, end });
+    return end;
+  }
+  let token = nextToken(text, first.end);
+  for (let index = 0; token && !']}'.includes(text.charAt(token.start)); index++) {
+    let step: Step = index;
+    if (opening === '{') {
+      step = JSON.parse(text.slice(token.start, token.end)) as string;
+      token = nextToken(text, text.indexOf(':', token.end) + 1);
+    }
+    token &&= nextToken(text, collect(text, token, node.children.get(step), found));
+    if (token && text[token.start] === ',') token = nextToken(text, token.end);
+  }
+  return token?.end ?? text.length;
+}
+
+/**
+ * Where the values at the paths (keys and array indexes) stand in valid JSON text, in order and
+ * without those inside another. A key that is repeated is found each time.
+ */
+export function findValues(text: string, paths: readonly (readonly Step[])[]): Token[] {
+  const [first, found] = [nextToken(text, 0), [] as Token[]];
+  if (first) collect(text, first, toTree(paths), found);
+  return found;
 }
