@@ -7,7 +7,7 @@ interface Piece {
 
 /** Sentences, and runs of this length where there are none, as in code or a log. */
 const MAX_PIECE = 160;
-const SENTENCE_END = /[.!?]+["')\]]* |[。！？；]/g;
+const SENTENCE_END = /[.!?]["')\]]* |[。！？；]/g;
 
 function piecesOf(text: string): Piece[] {
   const pieces: Piece[] = [];
