@@ -32,6 +32,9 @@ function argumentsFor({ inputSchema: { required = [], properties } }) {
 
 let server, everything, tools, secret;
 beforeAll(async () => {
+  mkdirSync(join(cwd, '.eventloom/runtime'), { recursive: true });
+  const failure = { at: '2026-01-01T00:00:00Z', message: 'The session hidden is damaged.' };
+  writeFileSync(join(cwd, '.eventloom/runtime/hook-failure.json'), JSON.stringify(failure));
   server = await startRemote({ cwd, env });
   everything = await connectRemote(server);
   ({ tools } = await everything.client.listTools());

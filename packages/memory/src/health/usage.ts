@@ -20,6 +20,14 @@ const CAPTURED = [
   ...['tool.call.completed', 'hook.session_started', 'hook.resumed', 'hook.stop'],
   ...['hook.precompact', 'hook.checkpoint'],
 ];
+const NO_WATCHER: WatcherStatus = {
+  running: false,
+  interrupted: false,
+  pid: null,
+  started_at: null,
+  recorded: 0,
+  error: null,
+};
 const MINUTE = 60_000;
 const STALE_READ_MS = 120 * MINUTE;
 const STALE_CAPTURE_MS = 7 * 24 * 60 * MINUTE;
@@ -69,7 +77,7 @@ function warningsOf(found: Omit<Usage, 'warnings'>, now: number): Usage['warning
 }
 
 export async function usage(context: SessionContext): Promise<Usage> {
-  const { settings } = context.services;
+  const { settings, remote } = context.services;
   const times = await context.read((ledger) => {
     const last = (...types: string[]): string | null => {
       const all = types.flatMap((type) => tryParseTime(ledger.latest(type)?.timestamp) ?? []);
@@ -85,8 +93,9 @@ export async function usage(context: SessionContext): Promise<Usage> {
   const found = {
     session_id: context.id,
     ...times,
-    last_hook_failure: lastFailure(settings) ?? null,
-    watcher: watcherStatus(settings),
+    // These two are the machine's own, and may speak of any session.
+    last_hook_failure: remote ? null : (lastFailure(settings) ?? null),
+    watcher: remote ? NO_WATCHER : watcherStatus(settings),
   };
   return { ...found, warnings: warningsOf(found, Date.now()) };
 }
