@@ -10,7 +10,7 @@ export function shortTime(timestamp: string): string {
 export function describeEntry(entry: LogEntry): string {
   const { timestamp, type, actor, summary } = entry;
   const broken = entry.integrity_ok ? '' : 'SEAL BROKEN';
-  const erased = entry.erased ? '[erased]' : '';
+  const erased = entry.erased ? `[${summary ? 'partly ' : ''}erased]` : '';
   return oneLine(
     `${shortCitation(entry)} ${shortTime(timestamp)} ${broken} ${type} (${actor}) ${erased} ${summary}`,
   );
