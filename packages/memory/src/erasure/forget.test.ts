@@ -7,13 +7,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { FileLog, FileLogRepository } from '@zaxy/eventloom';
+import { FileLog } from '@zaxy/eventloom';
+import { Ledger, ledgerIndexer } from '@zaxy/projection';
+import { LogIndex } from '@zaxy/segments';
 import { filesHolding, scratchDir } from '@zaxy/tools/testing';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { openSession } from '../../test/open-session.js';
-import { Backend } from '../backend.js';
-import { SessionContext } from '../context.js';
 
 const SECRET = 'Keep the vault key under the Zanzibar doormat';
 const traces = (cwd) => filesHolding(join(cwd, '.eventloom'), 'zanzibar', 'doormat');
@@ -25,23 +25,16 @@ const edge = (source, target) => ({
 });
 
 /** When each fact and edge of the log ends, by event. */
-async function endings({ memory, cwd }) {
-  const services = {
-    settings: memory.settings,
-    backend: new Backend(memory.settings),
-    onNotice() {},
-  };
-  const context = new SessionContext(
-    services,
-    new FileLogRepository(join(cwd, '.eventloom')).open('shop'),
-  );
-  const ends = await context.read((ledger) =>
-    Array.from({ length: ledger.upTo + 1 }, (_, seq) => {
+async function endings({ cwd }) {
+  const index = new LogIndex(logOf(cwd), { directory: scratchDir(), indexers: [ledgerIndexer] });
+  const ends = await index.use((map) => {
+    const ledger = new Ledger(map, 'shop');
+    return Array.from({ length: ledger.upTo + 1 }, (_, seq) => {
       const inferred = ledger.relation(seq, 0)?.inference && ledger.relation(seq, 0);
       return (ledger.fact(seq) ?? inferred)?.validTo;
-    }),
-  );
-  context.close();
+    });
+  });
+  index.close();
   return ends;
 }
 
