@@ -61,16 +61,19 @@ export interface Loaded<T> {
   pending: boolean;
 }
 
-/** Asks again when `revision` changes, and shows the last answer meanwhile. Null asks nothing. */
+/**
+ * Asks at once for a new `key`, and after the request under way for a new `revision`. The last
+ * answer is shown meanwhile. Null asks nothing.
+ */
 export function useApi<Name extends keyof Answers>(
   name: Name,
   values: Values | null,
   revision?: unknown,
+  key = JSON.stringify(values),
 ): Loaded<Answers[Name]> {
   const [state, setState] = useState<{ key?: string; data?: Answers[Name]; error?: Failure }>({});
   const [busy, setBusy] = useState(false);
   const asked = useRef<{ key: string; revision: unknown; request: AbortController } | null>(null);
-  const key = JSON.stringify(values);
   useEffect(() => {
     const last = asked.current;
     // A refresh waits its turn, or an answer slower than the changes would never arrive.

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../src/index.js';
 import { useApi, useTick, type Failure } from './api.js';
 import { GraphView } from './graph/view.js';
@@ -29,7 +29,12 @@ function Workspace(props: { overview: Overview; route: Route; lost: Failure | un
   const storeRevision = useMemo(() => revision, [storeTick, isEmpty, !lost]);
   const [checks, setChecks] = useState(0);
   const [storeUses, setStoreUses] = useState(0);
-  const health = useApi('health', { checks }, `${storeTick} ${storeRevision} ${storeUses}`);
+  const rests = useRef(false);
+  const pulse = rests.current && view !== 'health' ? 'resting' : `${storeTick} ${storeRevision}`;
+  const health = useApi('health', { checks }, `${pulse} ${storeUses}`);
+  const graph = health.data?.graph;
+  // Watching a healthy embedded store would only take it from the agent, again and again.
+  rests.current = graph?.backend === 'embedded' && graph.lag === 0;
   const verified = useApi('verify', { checks }, `${isEmpty} ${session.integrity_ok} ${!lost}`);
   const chain = chainState(session, verified.pending ? undefined : verified.data);
 
@@ -52,7 +57,7 @@ function Workspace(props: { overview: Overview; route: Route; lost: Failure | un
   };
   return (
     <>
-      <Header {...{ overview, view, chain }} graph={health.data?.graph} live={!lost} />
+      <Header {...{ overview, view, chain, graph }} live={!lost} />
       {lost && <Notice tone="bad" text={lost.advice} />}
       <div class="body">
         <main tabIndex={-1}>{isEmpty && view !== 'health' ? <Welcome /> : views[view]}</main>

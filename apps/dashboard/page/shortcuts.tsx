@@ -9,7 +9,8 @@ export type View = (typeof VIEWS)[number];
 const HELP = [
   ['1 – 4', 'Timeline, graph, playground, health'],
   ['/', 'Search, or ask a question'],
-  ['↑ ↓ j k', 'Move through the timeline'],
+  ['j k', 'Move through events or facts; then also ↑ ↓'],
+  ['Tab', 'Go on to the graph, the slider and the event'],
   ['Enter', 'Open an event or a fact'],
   ['← →', 'Move the time slider'],
   ['Esc', 'Leave a field, or close the event'],
@@ -31,16 +32,29 @@ export function toggleTheme(): void {
 const helpDialog = (): HTMLDialogElement | null => document.querySelector('dialog');
 export const showHelp = (): void => helpDialog()?.showModal();
 
+function enterList(): void {
+  document.querySelector<HTMLElement>('.events, .facts a[tabindex="0"]')?.focus();
+}
+
 const ACTIONS: Record<string, () => void> = {
   ...Object.fromEntries(VIEWS.map((view, at) => [at + 1, () => go({ view, event: undefined })])),
   '/': () => document.querySelector<HTMLInputElement>('.search input')?.select(),
   '?': showHelp,
+  j: enterList,
+  k: enterList,
   t: toggleTheme,
   Escape: () => amend({ event: undefined }),
 };
 
 function onKey(event: KeyboardEvent): void {
-  if (event.ctrlKey || event.metaKey || event.altKey || helpDialog()?.open) return;
+  if (
+    event.defaultPrevented ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey ||
+    helpDialog()?.open
+  )
+    return;
   const isTyping = (event.target as Element).matches('input:not([type=range]), select');
   const leave = (): void => document.querySelector('main')?.focus();
   const action = isTyping ? event.key === 'Escape' && leave : ACTIONS[event.key];

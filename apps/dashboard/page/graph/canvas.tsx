@@ -80,7 +80,7 @@ function Links(props: { drawing: Drawing; phases: Map<string, Phase>; time: numb
         return (
           <g key={key} class={`link ${kind} ${isFuture ? 'future' : holds ? 'holding' : 'ended'}`}>
             <path d={path} marker-end={`url(#${kind})`} />
-            {!isFuture && (
+            {!isFuture && label && (
               <a href={linkTo({ event: shortCitation(citation) })}>
                 <text x={labelAt.x} y={labelAt.y}>
                   {label}

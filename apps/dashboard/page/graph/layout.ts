@@ -6,19 +6,12 @@ import {
   type NodeLabel,
   type Point,
 } from '@dagrejs/dagre';
-import type { GraphEdge, GraphNode, Neighbourhood } from '@zaxy/memory';
-import { spaced } from '../format.js';
+import type { GraphNode, Neighbourhood } from '@zaxy/memory';
+import { linksOf, type Link } from './links.js';
 
 export interface Box extends Point {
   width: number;
   height: number;
-}
-
-export interface Link {
-  key: string;
-  label: string;
-  /** Each time that the same relation was stated. */
-  versions: [GraphEdge, ...GraphEdge[]];
 }
 
 export interface Drawing {
@@ -30,21 +23,10 @@ export interface Drawing {
 }
 
 const CARD = { width: 208, height: 88 };
-const LABEL_LENGTH = 22;
 
 function sizeOf({ versions, entity_name: name }: GraphNode): { width: number; height: number } {
   if (versions.length > 0) return { ...CARD };
   return { width: Math.min(CARD.width, Math.max(84, 30 + 7.5 * name.length)), height: 46 };
-}
-
-function linksOf(edges: readonly GraphEdge[]): Link[] {
-  const links = new Map<string, Link>();
-  for (const edge of edges) {
-    const key = [edge.source, edge.type, edge.target].join(' ');
-    const label = spaced(edge.type).slice(0, LABEL_LENGTH) + (edge.inference ? '?' : '');
-    links.set(key, { key, label, versions: [edge, ...(links.get(key)?.versions ?? [])] });
-  }
-  return [...links.values()];
 }
 
 type Direction = 'TB' | 'LR';
@@ -71,52 +53,47 @@ function curve(points: Point[], direction: Direction): string {
 }
 
 /** One layout serves all times, so nothing jumps as the slider moves. */
-export function draw({ nodes, edges }: Neighbourhood, direction: Direction): Drawing {
+export function draw({ nodes, edges, centre }: Neighbourhood, direction: Direction): Drawing {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
-  graph.setGraph({ rankdir: direction, nodesep: 22, edgesep: 14, ranksep: 52 });
+  const links = linksOf(edges);
+  const ranksep = links.some(({ fan }) => fan) ? 110 : 52;
+  graph.setGraph({ rankdir: direction, nodesep: 18, edgesep: 14, ranksep });
   for (const node of nodes) graph.setNode(node.entity_id, sizeOf(node));
-  const links = linksOf(edges).map((link) => {
-    const [{ source, target, type }] = link.versions;
-    const weight = type === 'superseded_by' ? 8 : 1;
-    const placed: EdgeLabel = { width: 6 * link.label.length, height: 14, labelpos: 'c', weight };
-    graph.setEdge(source, target, placed, link.key);
-    return { link, placed };
-  });
+  for (const { key, label, versions, isTurned } of links) {
+    const [{ source, target, type }] = versions;
+    const weight = type === 'superseded_by' ? 8 : [source, target].includes(centre) ? 4 : 1;
+    const [v, w] = isTurned ? [target, source] : [source, target];
+    graph.setEdge(v, w, { width: 6 * label.length, height: 14, labelpos: 'c', weight }, key);
+  }
   layout(graph);
-  const { width = 0, height = 0 } = graph.graph();
-  const isOnly = ({ versions: [{ source, target }] }: Link): boolean =>
-    graph.nodeEdges(source, target)?.length === 1;
+
   const boxOf = (id: string): Box => ({ x: 0, y: 0, ...graph.node(id) });
+  const route = (link: Link): Drawing['links'][number] & { length: number } => {
+    const [{ source, target }] = link.versions;
+    const [v, w] = link.isTurned ? [target, source] : [source, target];
+    const { points = [], x = 0, y = 0 } = graph.edge(v, w, link.key);
+    const [from, to] = [boxOf(source), boxOf(target)];
+    // Between neighbouring ranks, one bend reads better than two through the label's place.
+    const isDirect = points.length === 3 && graph.nodeEdges(v, w)?.length === 1;
+    const between = isDirect ? [] : (link.isTurned ? points.toReversed() : points).slice(1, -1);
+    const start = port(from, between[0] ?? to, direction);
+    const end = port(to, between.at(-1) ?? from, direction);
+    return {
+      ...link,
+      path: curve(source === target ? points : [start, ...between, end], direction),
+      labelAt: isDirect ? { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 } : { x, y },
+      length: Math.hypot(end.x - start.x, end.y - start.y),
+    };
+  };
+  // The shortest line of a fan bears the label for all of it.
+  const routed = links.map(route).sort((a, b) => a.length - b.length);
+  const isLabelled = (link: Link): boolean =>
+    !link.fan || routed.find(({ fan }) => fan === link.fan) === link;
+  const { width = 0, height = 0 } = graph.graph();
   return {
     width,
     height,
     cards: nodes.map((node) => ({ node, box: boxOf(node.entity_id) })),
-    links: links.map(({ link, placed: { points = [], x = 0, y = 0 } }) => {
-      const [{ source, target }] = link.versions;
-      const [from, to, between] = [boxOf(source), boxOf(target), points.slice(1, -1)];
-      const isShort = between.length === 1;
-      const start = port(from, (isShort ? undefined : between[0]) ?? to, direction);
-      const end = port(to, (isShort ? undefined : between.at(-1)) ?? from, direction);
-      // Between neighbouring ranks, one bend reads better than two through a fixed label.
-      const middle = { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 };
-      const isDirect = isShort && Math.hypot(middle.x - x, middle.y - y) < 120 && isOnly(link);
-      const route = source === target ? points : [start, ...(isDirect ? [] : between), end];
-      return { ...link, path: curve(route, direction), labelAt: isDirect ? middle : { x, y } };
-    }),
+    links: routed.map((link) => (isLabelled(link) ? link : { ...link, label: '' })),
   };
-}
-
-/**
- * An actor is tied to all that it stated, and its lines cross everything. They are drawn only when
- * it is the centre, or when there is little else. An event always names its actor.
- */
-export function withoutAuthors(graph: Neighbourhood): Neighbourhood {
-  const actors = graph.nodes
-    .filter((node) => node.entity_type === 'actor' && node.entity_id !== graph.centre)
-    .map((node) => node.entity_id);
-  const edges = graph.edges.filter(({ source }) => !actors.includes(source));
-  const nodes = graph.nodes.filter(
-    ({ entity_id: id }) => !actors.includes(id) || edges.some(({ target }) => target === id),
-  );
-  return edges.length < 3 ? graph : { ...graph, nodes, edges };
 }

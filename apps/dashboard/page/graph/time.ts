@@ -27,8 +27,8 @@ export function nodePhase(node: GraphNode, edges: readonly GraphEdge[], time: nu
   return mentions.some((edge) => phaseOf(edge, time) !== 'future') ? 'holding' : 'future';
 }
 
-const NAMED_BY_NUMBER = /^(?:command_run|file_edit|tool_call|hook_checkpoint|event)$/;
-const NAMED_BY_KEY = /^(?:task|note|preference)$/;
+const NAMED_BY_NUMBER = /^(?:command_run|file_edit|tool_call|hook_checkpoint)$/;
+const NAMED_BY_KEY = /^(?:task|note|preference|event)$/;
 
 /** A name that is a key or a serial number says less than the summary does. */
 export function labelOf(

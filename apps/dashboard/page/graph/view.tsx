@@ -2,13 +2,14 @@ import type { Neighbourhood } from '@zaxy/memory';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { useApi, type StoreViewProps } from '../api.js';
-import { counted, hueOf, seqOf, spaced } from '../format.js';
+import { counted, seqOf } from '../format.js';
 import { Blank, Notice, Problem, SearchBox } from '../parts.js';
-import { amend, linkTo } from '../route.js';
+import { amend } from '../route.js';
 import { Canvas } from './canvas.js';
-import { withoutAuthors } from './layout.js';
+import { FactList } from './fact-list.js';
+import { withoutAuthors } from './links.js';
 import { TimeSlider } from './slider.js';
-import { labelOf, momentsOf } from './time.js';
+import { momentsOf } from './time.js';
 
 const LISTED_FACTS = 60;
 
@@ -34,7 +35,7 @@ function Stage({ found, openSeq }: { found: Neighbourhood; openSeq: number }): V
       <p class="tally">
         {counted(graph.nodes.length, 'node')} and {counted(graph.edges.length, 'relation')} from{' '}
         {source}
-        {graph.truncated && ', the newest of more'}
+        {graph.truncated && '. Older ones are left out.'}
       </p>
       <Canvas graph={graph} time={moments[step]?.time ?? 0} openSeq={openSeq} />
       <TimeSlider {...{ moments, step }} onStep={(next) => setChosen(moments[next]?.time)} />
@@ -69,25 +70,7 @@ export function GraphView({ route, revision, onAnswer }: StoreViewProps): VNode 
         <SearchBox label="Find a fact" value={text} onSearch={setText} />
         <Problem error={listed.error} />
         {facts?.length === 0 && <p class="tally">No fact matches.</p>}
-        <nav aria-label="Facts" class="choices">
-          {facts?.map((fact) => (
-            <a
-              key={fact.entity_id}
-              class={`item ${fact.current ? '' : 'ended'}`}
-              href={linkTo({ fact: fact.entity_id, event: undefined })}
-              aria-current={fact.entity_id === route.fact}
-            >
-              <i class={`dot ${hueOf(fact.entity_type)}`} />
-              <span class="name">
-                <span class="clamp">{labelOf(fact, fact.summary)}</span>
-                <small>
-                  {spaced(fact.entity_type)}
-                  {!fact.current && ` · ${fact.end_reason ?? 'scheduled'}`}
-                </small>
-              </span>
-            </a>
-          ))}
-        </nav>
+        {facts && <FactList facts={facts} chosen={route.fact} />}
       </div>
       <section class="stage" aria-label="Graph" aria-busy={graph.pending}>
         <Problem error={graph.error} />

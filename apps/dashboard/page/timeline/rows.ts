@@ -23,7 +23,8 @@ export function useAllRows(head: number, [first, last]: Range, revision: string)
   const top = (Math.ceil((head - first) / BLOCK) + 1) * BLOCK;
   const bottom = Math.max(0, (Math.floor((head - last) / BLOCK) - 1) * BLOCK);
   const stretch = { before_seq: top + 1, after_seq: bottom, limit: Math.max(1, top - bottom) };
-  const { data, error } = useApi('log', stretch, revision);
+  // One request at a time: a drag of the scroll bar would leave the server hundreds to work off.
+  const { data, error } = useApi('log', stretch, `${top} ${bottom} ${revision}`, 'rows');
   const bySeq = new Map(data?.entries.map((entry) => [entry.seq, entry]));
   const at: Rows['at'] = (index) => bySeq.get(head - index);
   return { count: head, complete: true, arrived: head, at, error };

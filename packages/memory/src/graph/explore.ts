@@ -10,9 +10,9 @@ const RECORDS = Object.values(RULES)
 
 // As many as a person can take in from one drawing.
 const MAX_LINEAGE = 8;
-const MAX_NEAR = 24;
-const MAX_RECORDS = 6;
-const MAX_FAR = 16;
+const MAX_NEAR = 16;
+const MAX_RECORDS = 4;
+const MAX_FAR = 10;
 const MAX_VERSIONS = 50;
 /** Each moment costs one query. */
 const MAX_MOMENTS = 12;
@@ -63,23 +63,25 @@ export async function explore(
   const lineage = lineageOf(ledger, centre);
   const entities = new Map(lineage.map((entity) => [entity.id, entity]));
   const relations = new Map<string, Relation>();
+  // A relation that was stated again is still one line of the drawing.
+  const lines = new Set<string>();
   let truncated = lineage.length > MAX_LINEAGE;
 
   const step = async (from: Entity[], excludeTypes: string[], most: number): Promise<void> => {
     const start = from.map(({ id }) => id);
     const moments = otherMoments(ledger, start, excludeTypes, present);
     truncated ||= moments.length > MAX_MOMENTS;
-    const full = relations.size + most;
+    const full = lines.size + most;
     for (const at of start.length > 0 ? [present, ...moments.slice(0, MAX_MOMENTS)] : []) {
       const traversal = { start, excludeTypes, at, depth: 1, limit: full + 1 };
       for (const { relation } of await store.traverse(scope, traversal)) {
-        const key = `${relation.seq}:${relation.ordinal}`;
-        if (relations.has(key)) continue;
-        if (relations.size === full) {
+        const line = [relation.source.id, relation.type, relation.target.id].join(' ');
+        if (lines.size === full && !lines.has(line)) {
           truncated = true;
-          return;
+          continue;
         }
-        relations.set(key, relation);
+        lines.add(line);
+        relations.set(`${relation.seq}:${relation.ordinal}`, relation);
         for (const end of [relation.source, relation.target]) entities.set(end.id, end);
       }
     }

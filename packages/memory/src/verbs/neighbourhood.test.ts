@@ -79,7 +79,7 @@ test('says when it leaves relations out', async () => {
   const { citation } = await session.append({ type: 'decision.made', actor: 'agent', payload });
   const graph = await session.neighbourhood({ citation });
   expect(graph.truncated).toBe(true);
-  expect(graph.edges).toHaveLength(30);
+  expect(graph.edges).toHaveLength(20);
 });
 
 test('refuses what is not in the graph', async () => {
