@@ -21,7 +21,7 @@ test('serves its own page for another workspace, creates nothing, and stops clea
     workspace,
     session: { session_id: 'shop-default' },
   });
-  expect((await get('health')).graph.available).toBe(true);
+  expect((await get('backend')).available).toBe(true);
   expect((await get('checkout?query=carts')).evidence).toEqual([]);
   child.kill('SIGINT');
   expect(await once(child, 'exit')).toEqual([0, null]);

@@ -31,8 +31,8 @@ function Workspace(props: { overview: Overview; route: Route; lost: Failure | un
   const [storeUses, setStoreUses] = useState(0);
   const rests = useRef(false);
   const pulse = rests.current && view !== 'health' ? 'resting' : `${storeTick} ${storeRevision}`;
-  const health = useApi('health', { checks }, `${pulse} ${storeUses}`);
-  const graph = health.data?.graph;
+  const backend = useApi('backend', { checks }, `${pulse} ${storeUses}`);
+  const graph = backend.data;
   // Watching a healthy embedded store would only take it from the agent, again and again.
   rests.current = graph?.backend === 'embedded' && graph.lag === 0;
   const verified = useApi('verify', { checks }, `${isEmpty} ${session.integrity_ok} ${!lost}`);
@@ -50,7 +50,8 @@ function Workspace(props: { overview: Overview; route: Route; lost: Failure | un
     playground: <PlaygroundView route={route} {...store} />,
     health: (
       <HealthView
-        {...{ session, chain, health, verified }}
+        {...{ chain, backend, verified }}
+        revision={`${revision} ${storeTick} ${checks}`}
         onCheck={() => setChecks((count) => count + 1)}
       />
     ),

@@ -14,13 +14,6 @@ interface HeaderProps {
   live: boolean;
 }
 
-/** The session in view is listed even before its first event. */
-export function sessionsOf({ session, sessions }: Overview): Overview['sessions'] {
-  return sessions.some(({ session_id: id }) => id === session.session_id)
-    ? sessions
-    : [session, ...sessions];
-}
-
 function Place({ name, value }: { name: string; value: string }): VNode {
   return (
     <div>
@@ -85,7 +78,7 @@ export function Header({ overview, view, chain, graph, live }: HeaderProps): VNo
                 location.hash = toQuery({ view, session: currentTarget.value });
               }}
             >
-              {sessionsOf(overview).map(({ session_id: id }) => (
+              {overview.session_ids.map((id) => (
                 <option value={id}>{id}</option>
               ))}
             </select>

@@ -1,3 +1,3 @@
-export type { Answers, Health, Overview } from './routes.js';
+export type { Answers, Overview } from './routes.js';
 export { startDashboard } from './server.js';
 export type { Dashboard, DashboardOptions } from './server.js';

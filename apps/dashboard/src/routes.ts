@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { invalidRequest } from '@zaxy/eventloom';
-import { FACTOR_SIGNALS } from '@zaxy/memory';
+import { FACTOR_SIGNALS, type Usage } from '@zaxy/memory';
 import type { Blame, Checkout, GraphStatus, LogPage, Memory, Neighbourhood } from '@zaxy/memory';
 import type { RecentFact, Session, SessionStatus, SessionVerification, Shown } from '@zaxy/memory';
 
@@ -11,17 +11,16 @@ export interface Overview {
   domain: string;
   read_only: true;
   session: SessionStatus;
-  sessions: SessionStatus[];
-}
-
-export interface Health {
-  graph: GraphStatus;
+  /** The session in view is among them even before its first event. */
+  session_ids: string[];
 }
 
 /** What `GET /api/<name>` returns. */
 export interface Answers {
   overview: Overview;
-  health: Health;
+  sessions: { sessions: SessionStatus[] };
+  backend: GraphStatus;
+  usage: Usage;
   verify: SessionVerification;
   log: LogPage;
   show: Shown;
@@ -55,26 +54,31 @@ class Query {
   }
 }
 
-/** The page asks this every two seconds, so it never opens the backend. */
+/** The page asks this every two seconds, so it opens neither the backend nor other sessions. */
 async function overview(session: Session, _: Query, memory: Memory): Promise<Overview> {
-  const sessions: SessionStatus[] = [];
-  for (const id of await memory.sessionIds())
-    sessions.push(await (await memory.session(id)).status());
   return {
     workspace: memory.settings.root,
     home: homedir(),
     domain: memory.settings.domain,
     read_only: true,
-    session: sessions.find(({ session_id: id }) => id === session.id) ?? (await session.status()),
-    sessions,
+    session: await session.status(),
+    session_ids: [...new Set([...(await memory.sessionIds()), session.id])],
   };
+}
+
+async function sessions(_: Session, __: Query, memory: Memory): Promise<Answers['sessions']> {
+  const all: SessionStatus[] = [];
+  for (const id of await memory.sessionIds()) all.push(await (await memory.session(id)).status());
+  return { sessions: all };
 }
 
 type Route<T> = (session: Session, query: Query, memory: Memory) => Promise<T>;
 
 const ROUTES: { [Name in keyof Answers]: Route<Answers[Name]> } = {
   overview,
-  health: async (session) => ({ graph: await session.graphStatus() }),
+  sessions,
+  backend: (session) => session.graphStatus(),
+  usage: (session) => session.usage(),
   verify: (session) => session.verify(),
   log: (session, query) =>
     session.log({

@@ -11,7 +11,9 @@ import { startDashboard } from './index.js';
 
 const READS = [
   'overview',
-  'health',
+  'sessions',
+  'backend',
+  'usage',
   'verify',
   'log?text=carts',
   'show?citation=e18',

@@ -72,8 +72,11 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await decisions('holding').toEqual([SECOND]);
     await decisions('future').toEqual([CURRENT]);
     await shows('.slider', `“${FIRST}” superseded by “${SECOND}”`);
-    await page.locator('.card', { hasText: FIRST }).click();
+    await page.locator('.card', { hasText: FIRST }).press('Enter');
     await texts('.inspector .headline').toEqual([FIRST]);
+
+    for (const key of ['Escape', 'j', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
+    await texts('.card.centre .label').toEqual(['Carts vanish under load']);
   });
 
   test('draws the graph from the log when the backend fails', async () => {
@@ -150,13 +153,34 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await shows('.tally', '200 events found so far');
   });
 
+  test('switches between sessions, and says when each was last used', async () => {
+    const workspace = await writeDemo(scratchDir());
+    const other = await openMemory(workspace).session('other');
+    await other.append(turn('A turn of another session.'));
+    const { page, texts, shows } = await visit(workspace);
+    await texts('.sessions .item').toEqual(['bookshop-default24', 'other1']);
+    await page.getByRole('link', { name: 'other' }).click();
+    await texts('.row .summary').toEqual(['A turn of another session.']);
+
+    await page.getByRole('link', { name: 'Health' }).click();
+    await shows('.tile', 'last checkoutNever');
+    await shows('.notice', 'never been used');
+    await other.checkout('turn');
+    await shows('.tile', 'last checkoutJust now');
+    await texts('.notice').not.toContainEqual(expect.stringContaining('never been used'));
+  });
+
   test('names the event at which the chain is broken', async () => {
     const workspace = await writeDemo(scratchDir());
     const text = readFileSync(logOf(workspace), 'utf8');
-    writeFileSync(logOf(workspace), text.replace('whole cents', 'whole euros'));
+    writeFileSync(
+      logOf(workspace),
+      text.replace('whole cents', 'whole euros').replace(/.*npm install.*/, 'garbage'),
+    );
     const { shows } = await visit(workspace, 'event=e2');
     await shows('.states', 'Chain broken at event 2');
     await shows('.inspector', 'Seal broken');
+    await shows('.row', 'This line of the log cannot be read');
   });
 
   test('asks for the token, and says when the server has gone', async () => {

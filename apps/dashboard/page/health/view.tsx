@@ -1,15 +1,15 @@
-import type { GraphStatus, SessionStatus, SessionVerification } from '@zaxy/memory';
+import type { GraphStatus, SessionVerification } from '@zaxy/memory';
 import type { VNode } from 'preact';
-import type { Health } from '../../src/index.js';
 import type { Loaded } from '../api.js';
 import { counted, figure } from '../format.js';
 import { Cite, Message, Problem } from '../parts.js';
+import { Activity } from './activity.js';
 import { backendState, type State } from './state.js';
 
 interface HealthProps {
-  session: SessionStatus;
+  revision: string;
   chain: State;
-  health: Loaded<Health>;
+  backend: Loaded<GraphStatus>;
   verified: Loaded<SessionVerification>;
   onCheck: () => void;
 }
@@ -63,20 +63,21 @@ function Backend({ graph }: { graph: GraphStatus }): VNode {
   );
 }
 
-export function HealthView({ chain, health, verified, onCheck }: HealthProps): VNode {
+export function HealthView({ chain, backend, verified, revision, onCheck }: HealthProps): VNode {
   return (
-    <div class="sheet narrow" aria-busy={health.pending || verified.pending}>
+    <div class="sheet narrow" aria-busy={backend.pending || verified.pending}>
       <div class="spread">
         <h2>Storage</h2>
         <button class="button" onClick={onCheck}>
           Check again
         </button>
       </div>
-      <Problem error={health.error ?? verified.error} />
+      <Problem error={backend.error ?? verified.error} />
       <div class="tiles">
         <Chain state={chain} verified={verified.data} />
-        {health.data && <Backend graph={health.data.graph} />}
+        {backend.data && <Backend graph={backend.data} />}
       </div>
+      <Activity revision={revision} />
     </div>
   );
 }

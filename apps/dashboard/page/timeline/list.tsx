@@ -96,7 +96,7 @@ export function EventList({ rows, openSeq, onRange }: ListProps): VNode {
       <div
         key={index}
         id={`row-${index}`}
-        class={`row ${index === cursor ? 'cursor' : ''} ${entry ? '' : 'loading'}`}
+        class={`row ${index === cursor ? 'cursor' : ''} ${entry === undefined ? 'loading' : ''}`}
         role="option"
         aria-selected={entry?.seq === openSeq}
         aria-posinset={index + 1}
@@ -108,6 +108,7 @@ export function EventList({ rows, openSeq, onRange }: ListProps): VNode {
         }}
       >
         {entry && <Cells entry={entry} />}
+        {entry === null && <span class="unreadable">This line of the log cannot be read</span>}
       </div>
     );
   };

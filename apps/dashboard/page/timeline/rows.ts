@@ -9,7 +9,8 @@ export interface Rows {
   complete: boolean;
   /** Goes up by one for each row that is added at the top. */
   arrived: number;
-  at: (index: number) => LogEntry | undefined;
+  /** Undefined until it is loaded, and null for a line that cannot be read. */
+  at: (index: number) => LogEntry | null | undefined;
   error: Failure | undefined;
 }
 
@@ -26,7 +27,10 @@ export function useAllRows(head: number, [first, last]: Range, revision: string)
   // One request at a time: a drag of the scroll bar would leave the server hundreds to work off.
   const { data, error } = useApi('log', stretch, `${top} ${bottom} ${revision}`, 'rows');
   const bySeq = new Map(data?.entries.map((entry) => [entry.seq, entry]));
-  const at: Rows['at'] = (index) => bySeq.get(head - index);
+  const [newest, oldest] = [Math.max(...bySeq.keys()), Math.min(...bySeq.keys())];
+  const isLoaded = (seq: number): boolean => seq < newest && (seq > oldest || oldest < BLOCK);
+  const at: Rows['at'] = (index) =>
+    bySeq.get(head - index) ?? (isLoaded(head - index) ? null : undefined);
   return { count: head, complete: true, arrived: head, at, error };
 }
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Overview } from '../../src/index.js';
+import { useApi, useTick } from '../api.js';
 import { counted, figure, hueOf, seqOf } from '../format.js';
-import { sessionsOf } from '../header.js';
 import { Badge, Blank, Problem, SearchBox } from '../parts.js';
 import { amend, linkTo, toQuery, type Route } from '../route.js';
 import { EventList } from './list.js';
@@ -23,6 +23,28 @@ const KINDS = [
 interface ListingProps {
   route: Route;
   revision: string;
+}
+
+const SESSIONS_POLL_MS = 30_000;
+
+function Sessions({ session: own, session_ids: ids }: Overview): VNode {
+  const { data } = useApi('sessions', {}, `${useTick(SESSIONS_POLL_MS)} ${ids.length}`);
+  const known = new Map([...(data?.sessions ?? []), own].map((each) => [each.session_id, each]));
+  return (
+    <nav aria-label="Sessions" class="sessions">
+      <h2>Sessions</h2>
+      {ids.map((id) => {
+        const status = known.get(id);
+        return (
+          <a class="item" href={`#${toQuery({ session: id })}`} aria-current={status === own}>
+            <span class="name">{id}</span>
+            {status?.integrity_ok && <small>{figure(status.event_count)}</small>}
+            {status?.integrity_ok === false && <Badge tone="bad">Broken</Badge>}
+          </a>
+        );
+      })}
+    </nav>
+  );
 }
 
 function AllEvents({ head, route, revision }: ListingProps & { head: number }): VNode {
@@ -70,23 +92,7 @@ export function TimelineView({
   return (
     <div class="split">
       <div class="rail">
-        <nav aria-label="Sessions" class="sessions">
-          <h2>Sessions</h2>
-          {sessionsOf(overview).map(({ session_id: id, event_count, integrity_ok }) => (
-            <a
-              class="item"
-              href={`#${toQuery({ session: id })}`}
-              aria-current={id === overview.session.session_id}
-            >
-              <span class="name">{id}</span>
-              {integrity_ok ? (
-                <small>{figure(event_count)}</small>
-              ) : (
-                <Badge tone="bad">Broken</Badge>
-              )}
-            </a>
-          ))}
-        </nav>
+        <Sessions {...overview} />
         <nav aria-label="Kinds of event" class="choices">
           <h2>Show</h2>
           {KINDS.map(([label, types]) => (
