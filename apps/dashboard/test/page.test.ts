@@ -170,6 +170,21 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await texts('.notice').not.toContainEqual(expect.stringContaining('never been used'));
   });
 
+  test('warns of a fact whose file has changed', async () => {
+    const workspace = scratchDir();
+    const session = await openMemory(workspace).session();
+    for (const file of ['kept.ts', 'changed.ts']) {
+      writeFileSync(join(workspace, file), 'before');
+      const payload = { decision: `About ${file}`, files: [file] };
+      await session.append({ type: 'decision.made', actor: 'agent', payload });
+    }
+    writeFileSync(join(workspace, 'changed.ts'), 'after');
+    const { texts } = await visit(workspace, 'view=health');
+    await texts('.notice:has(.cite)').toEqual([
+      expect.stringContaining('changed.ts” may be stale'),
+    ]);
+  });
+
   test('names the event at which the chain is broken', async () => {
     const workspace = await writeDemo(scratchDir());
     const text = readFileSync(logOf(workspace), 'utf8');

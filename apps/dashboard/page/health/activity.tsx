@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useApi } from '../api.js';
 import { ago, moment } from '../format.js';
-import { Notice, Problem } from '../parts.js';
+import { Cite, Notice, Problem } from '../parts.js';
 
 const ACTIVITIES = [
   ['last_bootstrap', 'Gives an agent its bearings'],
@@ -9,10 +9,13 @@ const ACTIVITIES = [
   ['last_feedback', 'Says which memories helped'],
   ['last_capture', 'Records turns, commands and edits'],
 ] as const;
+const CHECKED_FACTS = 100;
 
 /** Whether agents still write to this memory and read from it. */
 export function Activity({ revision }: { revision: string }): VNode {
   const { data: usage, error } = useApi('usage', {}, revision);
+  const recent = useApi('facts', { limit: CHECKED_FACTS }, revision).data?.facts ?? [];
+  const stale = recent.filter((fact) => fact.current && fact.may_be_stale);
   if (!usage) return <Problem error={error} />;
   return (
     <>
@@ -33,7 +36,14 @@ export function Activity({ revision }: { revision: string }): VNode {
       {usage.warnings.map(({ message, fix }) => (
         <Notice text={`${message} ${fix}`} />
       ))}
-      {usage.warnings.length === 0 && <Notice tone="good" text="None. Memory is in use." />}
+      {stale.map(({ citation, entity_name: name }) => (
+        <p class="notice warn">
+          “{name}” may be stale: a file that it is about has changed. <Cite citation={citation} />
+        </p>
+      ))}
+      {usage.warnings.length + stale.length === 0 && (
+        <Notice tone="good" text="None. Memory is in use." />
+      )}
     </>
   );
 }

@@ -1,8 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import type { Annotate } from '@zaxy/checkout';
 import { isObject, readBytes, sha256, systemCodeOf, type EventDraft } from '@zaxy/eventloom';
-import type { JsonObject } from '@zaxy/eventloom';
+import type { JsonObject, LogEvent } from '@zaxy/eventloom';
 import { kindOf, RULES, textList } from '@zaxy/projection';
 import type { Services } from '../context.js';
 import type { Settings } from '../settings/settings.js';
@@ -98,7 +97,10 @@ function recordedHashes({ file_hashes: list }: JsonObject): FileHash[] {
 }
 
 /** Marks facts whose files have changed or gone. It reads a file once, and only if its size is unchanged. */
-export function staleMarks({ settings, remote }: Services): Annotate {
+export function staleMarks({
+  settings,
+  remote,
+}: Services): (item: { event: LogEvent }) => string[] {
   if (remote) return () => [];
   const tree = treeOf(settings);
   const hashes = new Map<string, string>();

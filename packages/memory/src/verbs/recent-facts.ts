@@ -3,6 +3,8 @@ import { fold } from '@zaxy/text';
 import { checkCount, checkQuery, MAX_LIMIT } from '../arguments.js';
 import { presentOf, type SessionContext } from '../context.js';
 import { shortName, toVersion, type GraphVersion } from '../graph/versions.js';
+import { eventsAt } from '../history/entry.js';
+import { staleMarks } from '../history/file-hashes.js';
 
 export interface RecentFactsOptions {
   /** Only facts whose name or summary holds each of these words. */
@@ -16,6 +18,8 @@ export interface RecentFact extends GraphVersion {
   entity_name: string;
   entity_type: string;
   current: boolean;
+  /** Whether a file that it is about has since changed or gone. */
+  may_be_stale: boolean;
 }
 
 const STATED = Object.values(RULES)
@@ -35,12 +39,13 @@ function newestOf(facts: Iterable<Fact>, words: string[], limit: number): Fact[]
   return [...newest.values()];
 }
 
-function describe(fact: Fact, ledger: Ledger): RecentFact {
+function describe(fact: Fact, ledger: Ledger, isStale: boolean): RecentFact {
   return {
     entity_id: fact.entity.id,
     entity_name: shortName(fact.entity.name),
     entity_type: fact.entity.type,
     current: holdsAt(fact, presentOf(ledger)),
+    may_be_stale: isStale,
     ...toVersion(fact, ledger),
   };
 }
@@ -52,9 +57,17 @@ export async function recentFacts(
 ): Promise<{ facts: RecentFact[] }> {
   checkCount(limit, 'limit', MAX_LIMIT);
   const words = text?.trim() ? fold(checkQuery(text)).split(/\s+/) : [];
-  return context.read((ledger) => {
+  return context.read(async (ledger) => {
     const found = SHELVES.flatMap((shelf) => newestOf(ledger.factsOfType(shelf), words, limit));
     found.sort((a, b) => b.seq - a.seq);
-    return { facts: newestOf(found, [], limit).map((fact) => describe(fact, ledger)) };
+    const facts = newestOf(found, [], limit);
+    const marksOf = staleMarks(context.services);
+    const events = await eventsAt(
+      context,
+      ledger,
+      facts.map(({ seq }) => seq),
+    );
+    const stale = events.filter((event) => marksOf({ event }).length > 0).map(({ seq }) => seq);
+    return { facts: facts.map((fact) => describe(fact, ledger, stale.includes(fact.seq))) };
   });
 }
