@@ -27,11 +27,7 @@ function Stage({ found, openSeq }: { found: Neighbourhood; openSeq: number }): V
   const source = graph.drawn_from === 'log' ? 'the log' : backend;
   return (
     <>
-      {failure && (
-        <Notice
-          text={`Drawn from the log, because ${backend} is unreachable: ${failure.message}`}
-        />
-      )}
+      {failure && <Notice text={`Drawn from the log, not from ${backend}. ${failure.message}`} />}
       <p class="tally">
         {counted(graph.nodes.length, 'node')} and {counted(graph.edges.length, 'relation')} from{' '}
         {source}
@@ -74,6 +70,7 @@ export function GraphView({ route, revision, onAnswer }: StoreViewProps): VNode 
       </div>
       <section class="stage" aria-label="Graph" aria-busy={graph.pending}>
         <Problem error={graph.error} />
+        {graph.pending && !graph.data && <p class="tally">Drawing…</p>}
         {graph.data && (
           <Stage key={graph.data.centre} found={graph.data} openSeq={seqOf(route.event)} />
         )}

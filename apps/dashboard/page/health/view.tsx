@@ -41,7 +41,7 @@ function Backend({ graph }: { graph: GraphStatus }): VNode {
     <>
       <div class="tile">
         <h3>Backend</h3>
-        <p class={`figure ${error ? tone : ''}`}>{error ? `${backend}, ${text}` : backend}</p>
+        <p class={`figure ${error ? tone : ''}`}>{error ? `${backend} is ${text}` : backend}</p>
         <small>
           {error ? (
             <Message text={`${error.message} ${error.remediation}`} />

@@ -35,7 +35,8 @@ function Lanes({ source_lanes: lanes, degraded_lanes: down }: Checkout['diagnost
         {counts.map(([lane, count]) => (
           <li class={count === 0 ? 'muted' : ''}>
             <i class={`dot ${hueOf(lane)}`} />
-            {lane} <b>{down.some((name) => name === lane) ? 'down' : count}</b>
+            {lane} <b>{count}</b>
+            {down.some((name) => name === lane) && <small> degraded</small>}
           </li>
         ))}
       </ul>
