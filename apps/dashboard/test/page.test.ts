@@ -185,6 +185,17 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     ]);
   });
 
+  test('drops erased text from a page that is open', async () => {
+    const workspace = await writeDemo(scratchDir());
+    const { page, shows } = await visit(workspace, 'type=note&event=e12');
+    await shows('.row', 'weekdays');
+    await shows('.inspector', 'weekdays');
+    await (await openMemory(workspace).session()).forget({ matching: 'weekdays' });
+    await shows('.row', 'Erased');
+    await shows('.inspector', 'Erased by');
+    expect(await page.textContent('body')).not.toContain('weekdays');
+  });
+
   test('names the event at which the chain is broken', async () => {
     const workspace = await writeDemo(scratchDir());
     const text = readFileSync(logOf(workspace), 'utf8');
