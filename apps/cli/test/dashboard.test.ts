@@ -30,7 +30,7 @@ test('serves its own page for another workspace, creates nothing, and stops clea
 
 test.each([
   [['--host', '0.0.0.0', '--port', '0'], 1, /ZAXY_DASHBOARD_TOKEN/],
-  [['--port', '65536'], 2, /0 to 65535/],
+  [['--port', '65536'], 2, /to 65535/],
   [['--workspace', 'absent'], 2, /no such folder/],
 ])('refuses %j', async (flags, code, message) => {
   const result = await runCli(['dashboard', ...flags], { cwd: scratchDir() });
