@@ -1,0 +1,71 @@
+const [WIDTH, HEIGHT] = [680, 340];
+const FRAME = { left: 64, right: 500, top: 48, bottom: 292 };
+const COLOURS = ['#2563eb', '#0d9488', '#b45309'];
+
+/** Warm checkout against the size of the history, beside FTS5's bare query, on log scales. */
+export function toSvg({ scales }) {
+  const backends = Object.keys(scales[0].backends);
+  const series = [
+    ...backends.map((backend) => [
+      `Zaxy checkout, ${backend}`,
+      scales.map((each) => each.backends[backend].warm.zaxy.p95),
+    ]),
+    ['FTS5, bare query', scales.map((each) => each.backends[backends[0]].warm.fts5.p95)],
+  ];
+  const decades = Math.max(
+    1,
+    Math.ceil(Math.log10(Math.max(...series.flatMap(([, values]) => values)))),
+  );
+  const [least, most] = [scales[0].turns / 1.3, scales.at(-1).turns * 1.3];
+  const x = (turns) =>
+    Math.round(
+      FRAME.left + ((FRAME.right - FRAME.left) * Math.log(turns / least)) / Math.log(most / least),
+    );
+  const y = (time) =>
+    Math.round(
+      FRAME.bottom - ((FRAME.bottom - FRAME.top) * Math.log10(Math.max(1, time))) / decades,
+    );
+  const text = (left, top, words, more = '') =>
+    `<text x="${left}" y="${top}" ${more}>${words}</text>`;
+
+  const grid = Array.from({ length: decades + 1 }, (_, power) => 10 ** power).flatMap((time) => [
+    `<path d="M${FRAME.left} ${y(time)}H${FRAME.right}" stroke="#e5e7eb"/>`,
+    text(FRAME.left - 8, y(time) + 4, `${time} ms`, 'text-anchor="end"'),
+  ]);
+  const sizes = scales.map(({ turns }) =>
+    text(
+      x(turns),
+      FRAME.bottom + 24,
+      `${turns.toLocaleString('en-US')} turns`,
+      'text-anchor="middle"',
+    ),
+  );
+  const lines = series.flatMap(([name, values], index) => {
+    const points = values.map((time, at) => [x(scales[at].turns), y(time)]);
+    const colour = COLOURS[index % COLOURS.length];
+    return [
+      `<polyline points="${points.join(' ')}" fill="none" stroke="${colour}" stroke-width="2"/>`,
+      ...points.map(([left, top]) => `<circle cx="${left}" cy="${top}" r="4" fill="${colour}"/>`),
+      text(
+        FRAME.right + 12,
+        FRAME.top + 4 + 20 * (series.length - 1 - index),
+        name,
+        `fill="${colour}"`,
+      ),
+    ];
+  });
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${HEIGHT}" font-family="sans-serif" font-size="12" fill="#374151">`,
+    `<rect width="${WIDTH}" height="${HEIGHT}" fill="#fff"/>`,
+    text(
+      FRAME.left,
+      24,
+      'Time to answer, 95th percentile (lower is better)',
+      'font-size="14" font-weight="bold"',
+    ),
+    ...grid,
+    ...sizes,
+    ...lines,
+    '</svg>\n',
+  ].join('\n');
+}
