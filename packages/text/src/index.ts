@@ -3,3 +3,4 @@ export { ANALYSIS_VERSION, fold, queryTerms, termsOfWord, textTerms, words } fro
 export { questionTerms } from './question-terms.js';
 export type { QuestionTerm } from './question-terms.js';
 export { relatedTerms } from './related.js';
+export { enlarged, WordTable } from './word-table.js';

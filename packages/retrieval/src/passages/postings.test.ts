@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { decodePostings, PostingsBuilder } from './postings.js';
+import { decodePostings, encodePostings } from './postings.js';
 
 it('decodes concatenated lists up to any event', () => {
   const posting = fc.tuple(fc.integer({ min: 1, max: 300_000 }), fc.integer({ min: 1, max: 200 }));
@@ -11,13 +11,13 @@ it('decodes concatenated lists up to any event', () => {
       const expected = [];
       let seq = 0;
       const bytes = chunks.map((chunk) => {
-        const builder = new PostingsBuilder();
+        const pairs = [];
         for (const [gap, count] of chunk) {
           seq += gap;
-          for (let n = 0; n < count; n++) builder.add(seq);
+          pairs.push(seq, count);
           if (seq <= upTo) expected.push([seq, count]);
         }
-        return builder.finish();
+        return encodePostings(pairs);
       });
       const { seqs, counts } = decodePostings(Buffer.concat(bytes), upTo);
       expect(Array.from(seqs, (each, at) => [each, counts[at]])).toEqual(expected);

@@ -5,39 +5,30 @@ import type { Ledger } from '@zaxy/projection';
 
 export const postingsKey = (term: string): string => `post:${term}`;
 
-/** Collects one term's occurrences, which must come in order of `seq`. */
-export class PostingsBuilder {
-  private readonly bytes: number[] = [0];
-  private written = 0;
-  private seq = 0;
-  private count = 0;
+const MAX_VARINT_BYTES = 5;
+let scratch = new Uint8Array(1024);
 
-  add(seq: number): void {
-    if (seq !== this.seq) {
-      this.endPosting();
-      this.seq = seq;
-    }
-    this.count++;
-  }
+function putVarint(value: number, start: number): number {
+  let at = start;
+  let rest = value;
+  for (; rest > 127; rest >>>= 7) scratch[at++] = (rest & 127) | 128;
+  scratch[at] = rest;
+  return at + 1;
+}
 
-  finish(): Uint8Array {
-    this.endPosting();
-    return Buffer.from(this.bytes);
+/** `pairs` is a seq, its count, the next seq, its count, and so on. */
+export function encodePostings(pairs: readonly number[]): Uint8Array {
+  const most = pairs.length * MAX_VARINT_BYTES + 1;
+  if (most > scratch.length) scratch = new Uint8Array(2 * most);
+  let size = putVarint(0, 0);
+  for (let at = 0, previous = 0; at < pairs.length; at += 2) {
+    const seq = pairs[at] ?? 0;
+    const count = pairs[at + 1] ?? 0;
+    size = putVarint((seq - previous) * 4 + Math.min(count, 4) - 1, size);
+    if (count >= 4) size = putVarint(count, size);
+    previous = seq;
   }
-
-  private endPosting(): void {
-    if (this.count === 0) return;
-    this.varint((this.seq - this.written) * 4 + Math.min(this.count, 4) - 1);
-    if (this.count >= 4) this.varint(this.count);
-    this.written = this.seq;
-    this.count = 0;
-  }
-
-  private varint(value: number): void {
-    let rest = value;
-    for (; rest > 127; rest >>>= 7) this.bytes.push((rest & 127) | 128);
-    this.bytes.push(rest);
-  }
+  return scratch.slice(0, size);
 }
 
 export interface Postings {
