@@ -20,7 +20,7 @@ export type { FileLock, LockMode } from './file/lock.js';
 export { setAsideFiles } from './file/torn.js';
 export { parseLine, placeLine } from './format/envelope.js';
 export { prepareDraft } from './format/prepare.js';
-export { sealDrafts, sealHolds } from './format/seal.js';
+export { contentHolds, sealDrafts, sealHolds } from './format/seal.js';
 export type { PreparedDraft, SealedEvent } from './format/seal.js';
 export { sha256 } from './format/sha256.js';
 export { assertSessionId, isSessionId, MAX_LINE_BYTES, MAX_PAYLOAD_BYTES } from './limits.js';

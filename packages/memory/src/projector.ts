@@ -1,4 +1,4 @@
-import { ERASURE_EVENT, ZaxyError, type EventLog } from '@zaxy/eventloom';
+import { ERASURE_EVENT, ZaxyError, type EventLocator, type EventLog } from '@zaxy/eventloom';
 import {
   catchUp,
   scopeOf,
@@ -6,6 +6,7 @@ import {
   type Ledger,
   type ProjectionStore,
 } from '@zaxy/projection';
+import { PassageTable } from '@zaxy/retrieval';
 import type { Backend } from './backend.js';
 import { withDeadline } from './deadline.js';
 
@@ -85,12 +86,14 @@ export class Projector {
     const erasureIn = (ledger: Ledger): number => ledger.latest(ERASURE_EVENT)?.seq ?? 0;
     const { wrote, erasure } = await this.readLedger(async (ledger) => {
       const outcome = { wrote: false, erasure: erasureIn(ledger) };
-      const scope = await scopeOf(this.log);
+      const scope = await scopeOf(this.log, ledger);
       const onBatch = (done: number, total: number): void => {
         outcome.wrote = true;
         onProgress?.(done, total);
       };
-      const options = { onProgress: onBatch, signal: this.closing.signal };
+      const table = PassageTable.of(ledger);
+      const locate = (seq: number): EventLocator => table.locate(seq);
+      const options = { onProgress: onBatch, signal: this.closing.signal, locate };
       if (scope) await catchUp(store, scope, this.log, ledger, options);
       return outcome;
     });

@@ -21,7 +21,8 @@ interface Footer {
   offsets: number[];
 }
 
-const BLOCK_BYTES = 8192;
+const BLOCK_BYTES = 4096;
+const WRITE_BYTES = 1 << 18;
 const ENTRY_HEADER_BYTES = 6;
 const CRC_BYTES = 4;
 const TRAILER_BYTES = 12;
@@ -39,6 +40,9 @@ class SegmentWriter {
   private block = Buffer.allocUnsafe(2 * BLOCK_BYTES);
   private filled = 0;
   private written = 0;
+  /** Finished blocks, which are written many at a time. */
+  private readonly pending = Buffer.allocUnsafe(WRITE_BYTES);
+  private pendingBytes = 0;
 
   constructor(
     private readonly fd: number,
@@ -67,6 +71,7 @@ class SegmentWriter {
 
   finish(): void {
     this.endBlock();
+    this.writePending();
     const footer = Buffer.from(JSON.stringify(this.footer));
     const filter = buildFilter(this.hashes);
     const trailer = Buffer.alloc(TRAILER_BYTES);
@@ -76,10 +81,18 @@ class SegmentWriter {
     writeBytes(this.fd, Buffer.concat([footer, filter, trailer]), this.written);
   }
 
+  private writePending(): void {
+    const start = this.written - this.pendingBytes;
+    writeBytes(this.fd, this.pending.subarray(0, this.pendingBytes), start);
+    this.pendingBytes = 0;
+  }
+
   private endBlock(): void {
     if (this.filled === 0) return;
     const end = this.block.writeUInt32LE(crc32(this.block.subarray(0, this.filled)), this.filled);
-    writeBytes(this.fd, this.block.subarray(0, end), this.written);
+    if (this.pendingBytes + end > WRITE_BYTES) this.writePending();
+    if (end > WRITE_BYTES) writeBytes(this.fd, this.block.subarray(0, end), this.written);
+    else this.pendingBytes += this.block.copy(this.pending, this.pendingBytes, 0, end);
     this.written += end;
     this.footer.offsets.push(this.written);
     this.filled = 0;
@@ -104,6 +117,9 @@ function holdsAt(block: Buffer, start: number, key: Buffer): boolean {
 }
 
 export class Segment {
+  /** Neighbouring keys are often asked for in a row. */
+  private lastRead: { index: number; block: Buffer } | undefined;
+
   private constructor(
     private fd: number,
     private readonly footer: Footer,
@@ -136,7 +152,9 @@ export class Segment {
     if (!mayHold(this.filter, hash)) return undefined;
     const index = this.blockFor(key);
     if (index < 0) return undefined;
-    const block = this.readBlock(index);
+    if (this.lastRead?.index !== index) this.lastRead = { index, block: this.readBlock(index) };
+    const { block } = this.lastRead;
+    if (block.length > BLOCK_BYTES) this.lastRead = undefined;
     const wanted = Buffer.from(key);
     for (let at = 0; at < block.length;) {
       const keyStart = at + ENTRY_HEADER_BYTES;

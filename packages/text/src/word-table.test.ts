@@ -6,7 +6,11 @@ import { WordTable } from './word-table.js';
 it('splits as words() does, and gives each distinct word one number', () => {
   const table = new WordTable();
   const numbers = new Map();
-  const piece = fc.oneof(fc.string({ unit: 'binary' }), fc.stringMatching(/^[ab_ ./'’-]+$/), fc.constant('x'.repeat(300)));
+  const piece = fc.oneof(
+    fc.string({ unit: 'binary' }),
+    fc.stringMatching(/^[ab_ ./'’-]+$/),
+    fc.constant('x'.repeat(300)),
+  );
   const property = fc.property(fc.array(piece), (pieces) => {
     const text = pieces.join('');
     const found = [...table.scan(text)];

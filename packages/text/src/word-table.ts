@@ -1,7 +1,16 @@
 // Coarse ranges of UTF-16 units. The exact classes are applied later, once for each distinct word.
 const LETTER_RANGES = [
-  [0x30, 0x39], [0x41, 0x5a], [0x5f, 0x5f], [0x61, 0x7a], [0xc0, 0x1fff], [0x2c00, 0x2dff],
-  [0x3040, 0xd7ff], [0xd840, 0xd888], [0xdc00, 0xdfff], [0xf900, 0xfdff], [0xff10, 0xffdc],
+  [0x30, 0x39],
+  [0x41, 0x5a],
+  [0x5f, 0x5f],
+  [0x61, 0x7a],
+  [0xc0, 0x1fff],
+  [0x2c00, 0x2dff],
+  [0x3040, 0xd7ff],
+  [0xd840, 0xd888],
+  [0xdc00, 0xdfff],
+  [0xf900, 0xfdff],
+  [0xff10, 0xffdc],
 ] as const;
 const [LETTER, JOINER] = [1, 2];
 
@@ -11,7 +20,9 @@ for (const joiner of "-./'’") KINDS[joiner.charCodeAt(0)] = JOINER;
 
 /** Twice the size, or more if that is not enough. */
 export function enlarged<T extends Uint16Array | Int32Array>(array: T, needed: number): T {
-  const larger = new (array.constructor as new (size: number) => T)(Math.max(needed, 2 * array.length));
+  const larger = new (array.constructor as new (size: number) => T)(
+    Math.max(needed, 2 * array.length),
+  );
   larger.set(array);
   return larger;
 }
@@ -41,7 +52,8 @@ export class WordTable {
       for (at++; at < length; at++) {
         const unit = text.charCodeAt(at);
         const kind = KINDS[unit];
-        const joins = kind === JOINER && at + 1 < length && KINDS[text.charCodeAt(at + 1)] === LETTER;
+        const joins =
+          kind === JOINER && at + 1 < length && KINDS[text.charCodeAt(at + 1)] === LETTER;
         if (kind !== LETTER && !joins) break;
         hash = Math.imul(hash, 0x01000193) ^ unit;
       }
@@ -52,7 +64,8 @@ export class WordTable {
 
   word(number: number): string {
     const [start = 0, end = 0] = [this.starts[number], this.starts[number + 1]];
-    if (end - start > 256) return Buffer.from(this.units.buffer, 2 * start, 2 * (end - start)).toString('utf16le');
+    if (end - start > 256)
+      return Buffer.from(this.units.buffer, 2 * start, 2 * (end - start)).toString('utf16le');
     return Reflect.apply(String.fromCharCode, null, this.units.subarray(start, end)) as string;
   }
 
@@ -73,7 +86,8 @@ export class WordTable {
 
   private add(word: string, hash: number): number {
     const start = this.starts[this.size] ?? 0;
-    if (start + word.length > this.units.length) this.units = enlarged(this.units, start + word.length);
+    if (start + word.length > this.units.length)
+      this.units = enlarged(this.units, start + word.length);
     if (this.size + 2 > this.starts.length) this.starts = enlarged(this.starts, 0);
     for (let at = 0; at < word.length; at++) this.units[start + at] = word.charCodeAt(at);
     this.starts[++this.size] = start + word.length;

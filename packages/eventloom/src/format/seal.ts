@@ -99,3 +99,18 @@ export function sealHolds(event: Pick<LogEvent, 'line' | 'hash' | 'prevHash'>): 
     throw error;
   }
 }
+
+/**
+ * As `sealHolds`, at half the cost for format 1, but blind to a change of spelling that leaves the
+ * parsed content as it was sealed, such as `5.0` for `5`.
+ */
+export function contentHolds(event: SealedEvent): boolean {
+  const { seq, timestamp, type, actor, thread, payload, security, prevHash } = event;
+  const input = { seq, timestamp, type, actor, thread, payload, security, prev_hash: prevHash };
+  try {
+    if (sha256(pythonCanonical(input)) === event.hash) return true;
+  } catch (error) {
+    if (!(error instanceof RangeError)) throw error;
+  }
+  return sealHolds(event);
+}

@@ -38,7 +38,7 @@ export async function find(
   request: FindRequest,
 ): Promise<ModelledResult> {
   const { log, projector, services } = context;
-  const scope = await scopeOf(log);
+  const scope = await scopeOf(log, ledger);
   const usesStore = scope && !request.localOnly && (await services.backend.name()) !== BUILTIN;
   const { embedder, reranker } = services.models;
   const usesModels = (embedder ?? reranker) && !request.localOnly && !request.verbatimOnly;

@@ -1,4 +1,4 @@
-import { formatCitation, sealHolds, sha256, type LogEvent } from '@zaxy/eventloom';
+import { contentHolds, formatCitation, sha256, type LogEvent } from '@zaxy/eventloom';
 import { knownDamage, type SegmentMap } from '@zaxy/segments';
 import { digest, holdsAt, nameKey, type Entity, type Fact, type Relation } from '../model.js';
 import { endings, endSooner, type Closing, type Ending, type Opening } from '../temporal.js';
@@ -209,7 +209,7 @@ export class Ledger {
 
   /** Whether the event is as it was sealed, or as an erasure left it. */
   isIntact(event: LogEvent): boolean {
-    return sealHolds(event) || tables.VOUCHED.all(this.map, event.seq).includes(sha256(event.line));
+    return contentHolds(event) || tables.VOUCHED.all(this.map, event.seq).includes(sha256(event.line));
   }
 
   // The rest describe the whole log, whatever `upTo` is.

@@ -1,4 +1,4 @@
-import { ERASURE_EVENT, type EventLog } from '@zaxy/eventloom';
+import { ERASURE_EVENT, type EventLocator, type EventLog } from '@zaxy/eventloom';
 import { PROJECTION_VERSION } from '../ledger/indexer.js';
 import type { Ledger } from '../ledger/ledger.js';
 import { digest } from '../model.js';
@@ -8,17 +8,27 @@ import type { ChangeBatch, EventNode, ProjectionStore, Scope, StoreCursor } from
 /** Batches of 100 halve Neo4j's rate, and 5,000 gain nothing over 1,000. */
 const BATCH_EVENTS = 1000;
 
+type Locate = (seq: number) => EventLocator;
+
 export interface CatchUpOptions {
   batchEvents?: number;
   /** Stops between batches. */
   signal?: AbortSignal;
   onProgress?: (doneSeq: number, targetSeq: number) => void;
+  /** Where an event is in the log, which spares a search for it. */
+  locate?: Locate;
 }
 
-/** The scope of a log's graph; undefined while the log is empty. */
-export async function scopeOf(log: EventLog): Promise<Scope | undefined> {
+const scopes = new WeakMap<Ledger['map'], Scope>();
+
+/** The scope of a log's graph; undefined while the log is empty. With its ledger, it is read once. */
+export async function scopeOf(log: EventLog, ledger?: Ledger): Promise<Scope | undefined> {
+  const known = ledger && scopes.get(ledger.map);
+  if (known) return known;
   for await (const { hash } of log.read({ onDamage: () => undefined })) {
-    return { id: digest(log.session, hash), session: log.session };
+    const scope = { id: digest(log.session, hash), session: log.session };
+    if (ledger?.upTo) scopes.set(ledger.map, scope);
+    return scope;
   }
   return undefined;
 }
@@ -33,19 +43,19 @@ export function lagOf(cursor: StoreCursor | null, ledger: Ledger): number {
   return Math.max(0, (ledger.latestChange()?.seq ?? 0) - applied);
 }
 
-async function eventsAfter(
+async function eventsFrom(
   log: EventLog,
-  seq: number,
+  from: EventLocator,
   toSeq: number,
   count: number,
 ): Promise<EventNode[]> {
   const events: EventNode[] = [];
   for await (const event of log.read({
-    from: { seq: seq + 1 },
+    from,
     toSeq,
     onDamage: () => undefined,
   })) {
-    if (event.seq > (events.at(-1)?.seq ?? seq)) events.push(toEventNode(event));
+    if (event.seq > (events.at(-1)?.seq ?? from.seq - 1)) events.push(toEventNode(event));
     if (events.length >= count) break;
   }
   return events;
@@ -57,13 +67,14 @@ async function trustedCursor(
   scope: Scope,
   log: EventLog,
   ledger: Ledger,
+  locate: Locate,
 ): Promise<StoreCursor | null> {
   const cursor = await store.cursor(scope);
   if (!cursor) return null;
   const hash =
     cursor.seq === ledger.map.cursor?.seq
       ? ledger.map.cursor.hash
-      : (await log.get([{ seq: cursor.seq }]))[0]?.hash;
+      : (await log.get([locate(cursor.seq)]))[0]?.hash;
   const [version, erasure] = cursor.epoch.split('/');
   // A process that has seen a later erasure than this ledger has may have been here first.
   const [known, stated] = [ledger.latest(ERASURE_EVENT)?.seq ?? 0, Number(erasure)];
@@ -83,25 +94,27 @@ export async function catchUp(
   scope: Scope,
   log: EventLog,
   ledger: Ledger,
-  { batchEvents = store.batchEvents ?? BATCH_EVENTS, signal, onProgress }: CatchUpOptions = {},
+  options: CatchUpOptions = {},
 ): Promise<void> {
+  const { batchEvents = store.batchEvents ?? BATCH_EVENTS, signal, onProgress } = options;
+  const locate = options.locate ?? ((seq: number) => ({ seq }));
   const target = Math.min(ledger.upTo, ledger.latestChange()?.seq ?? 0);
   const epoch = epochOf(ledger);
   const batchAfter = async (cursor: StoreCursor | null): Promise<ChangeBatch | undefined> => {
     if ((cursor?.seq ?? 0) >= target || (cursor?.epoch ?? epoch) !== epoch) return undefined;
-    const events = await eventsAfter(log, cursor?.seq ?? 0, target, batchEvents);
+    const events = await eventsFrom(log, locate((cursor?.seq ?? 0) + 1), target, batchEvents);
     const last = events.at(-1);
     return last && changesFor(ledger, events, cursor, { seq: last.seq, hash: last.hash, epoch });
   };
 
-  let batch = await batchAfter(await trustedCursor(store, scope, log, ledger));
+  let batch = await batchAfter(await trustedCursor(store, scope, log, ledger, locate));
   while (batch && !signal?.aborted) {
     // Making a batch costs about as much as a server takes to write it, so the two overlap.
     const [applied, next] = await Promise.all([
       store.apply(scope, batch),
       batchAfter(batch.cursor),
     ]);
-    const cursor = applied ? batch.cursor : await trustedCursor(store, scope, log, ledger);
+    const cursor = applied ? batch.cursor : await trustedCursor(store, scope, log, ledger, locate);
     onProgress?.(cursor?.seq ?? 0, target);
     batch = applied ? next : await batchAfter(cursor);
   }

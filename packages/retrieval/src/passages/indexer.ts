@@ -1,43 +1,11 @@
 import { extract } from '@zaxy/projection';
 import type { Indexer } from '@zaxy/segments';
-import { ANALYSIS_VERSION, termsOfWord, words } from '@zaxy/text';
+import { ANALYSIS_VERSION } from '@zaxy/text';
 import { COLUMN_NAMES, columnKey, labelCode, newColumns, ROLE_CODES } from './columns.js';
-import { PostingsBuilder, postingsKey } from './postings.js';
-import { traitsOfText, traitsOfWord } from './traits.js';
+import { Vocabulary } from './vocabulary.js';
 
-interface Word {
-  builders: PostingsBuilder[];
-  traits: number;
-}
-
-class Vocabulary {
-  readonly byTerm = new Map<string, PostingsBuilder>();
-  /** Spares each occurrence of a word a look-up for each of its terms. */
-  private readonly byWord = new Map<string, Word>();
-
-  /** Returns the number of terms in the text, and its traits. */
-  add(text: string, seq: number): [length: number, traits: number] {
-    let [length, traits] = [0, traitsOfText(text)];
-    for (const word of words(text)) {
-      const known = this.byWord.get(word) ?? this.learn(word);
-      for (const builder of known.builders) builder.add(seq);
-      length += known.builders.length;
-      traits |= known.traits;
-    }
-    return [length, traits];
-  }
-
-  private learn(word: string): Word {
-    const builders = termsOfWord(word).map((term) => {
-      const builder = this.byTerm.get(term) ?? new PostingsBuilder();
-      this.byTerm.set(term, builder);
-      return builder;
-    });
-    const known = { builders, traits: traitsOfWord(word) };
-    this.byWord.set(word, known);
-    return known;
-  }
-}
+/** Kept between batches. One that a failure left half used is dropped. */
+let spare: Vocabulary | undefined;
 
 /**
  * Writes the passage index: postings and columns, in which a passage's number is its event's.
@@ -48,7 +16,8 @@ export const passageIndexer: Indexer = {
   index(events, map) {
     const first = (map.cursor?.seq ?? 0) + 1;
     const columns = newColumns((events.at(-1)?.seq ?? 0) - first + 1);
-    const vocabulary = new Vocabulary();
+    const vocabulary = spare ?? new Vocabulary();
+    spare = undefined;
     for (const event of events) {
       const row = event.seq - first;
       const { passage, from, assertion } = extract(event);
@@ -64,7 +33,7 @@ export const passageIndexer: Indexer = {
     }
     for (const name of COLUMN_NAMES)
       map.append(columnKey(name), new Uint8Array(columns[name].buffer));
-    for (const [term, builder] of vocabulary.byTerm)
-      map.append(postingsKey(term), builder.finish());
+    vocabulary.drain((key, bytes) => map.append(key, bytes));
+    if (!vocabulary.isFull) spare = vocabulary;
   },
 };

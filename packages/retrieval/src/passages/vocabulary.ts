@@ -82,7 +82,8 @@ export class Vocabulary {
     const start = this.entryStarts[this.learned] ?? 0;
     const end = start + entry.length;
     if (end > this.entries.length) this.entries = enlarged(this.entries, end);
-    if (this.learned + 2 > this.entryStarts.length) this.entryStarts = enlarged(this.entryStarts, 0);
+    if (this.learned + 2 > this.entryStarts.length)
+      this.entryStarts = enlarged(this.entryStarts, 0);
     this.entries.set(entry, start);
     this.entryStarts[++this.learned] = end;
   }
