@@ -50,6 +50,7 @@ export class Memory {
   private readonly contexts = new Map<string, SessionContext>();
   private logs: Promise<LogRepository> | undefined;
   private tracer: Promise<OpenTracer | undefined> | undefined;
+  private readonly warmUp: NodeJS.Immediate | undefined;
   private defaultSession: string | undefined;
 
   constructor(options: MemoryOptions = {}) {
@@ -65,6 +66,9 @@ export class Memory {
       onNotice: options.onNotice ?? (() => undefined),
       onIndexProgress: options.onIndexProgress,
     };
+    // An open session is embedded in the background. Failing to open it is the first call's to report.
+    if (options.longLived && this.services.models.embedder)
+      this.warmUp = setImmediate(() => void this.session().catch(() => undefined));
   }
 
   /** Whether reads leave no activity record. */
@@ -118,6 +122,7 @@ export class Memory {
   }
 
   async close(): Promise<void> {
+    clearImmediate(this.warmUp);
     for (const context of this.contexts.values()) context.close();
     this.contexts.clear();
     this.services.models.close();

@@ -5,6 +5,8 @@ import type { Launch, Message, Request } from './protocol.js';
 
 /** Through `dist`, so that this file finds it from `src` as well. */
 const RUNNER = fileURLToPath(new URL('../dist/runner.js', import.meta.url));
+/** Each agent has a server of its own, and a loaded model holds about 200 MB. */
+const IDLE_MS = 300_000;
 const KEPT_ERROR_OUTPUT = 2000;
 
 interface Waiting {
@@ -13,13 +15,14 @@ interface Waiting {
 }
 
 /**
- * A model in a process of its own, started on first use and again after a crash. Inference blocks
+ * A model in a process of its own, started on first use and again after a crash or a rest. Inference blocks
  * the thread that asks for it, and a fault in the native runtime would take a server with it.
  */
 export class ModelProcess {
   private child: ChildProcess | undefined;
   private readonly waiting = new Map<number, Waiting>();
   private lastId = 0;
+  private idle: NodeJS.Timeout | undefined;
 
   constructor(
     private readonly launch: Launch,
@@ -72,6 +75,8 @@ export class ModelProcess {
     const method = this.waiting.size > 0 ? 'ref' : 'unref';
     this.child?.[method]();
     this.child?.channel?.[method]();
+    clearTimeout(this.idle);
+    if (this.waiting.size === 0) this.idle = setTimeout(() => this.close(), IDLE_MS).unref();
   }
 
   private end(child: ChildProcess, reason: string): void {

@@ -8,7 +8,9 @@ import type { SessionVectors } from './session-vectors.js';
 
 /** Lets a burst of appends be embedded as one batch. */
 const FOLLOW_DELAY_MS = 250;
-const MAX_RETRY_DELAY_MS = 300_000;
+/** Hooks and other hosts write without telling this process. */
+const LOOK_AGAIN_MS = 15_000;
+const MAX_RETRY_DELAY_MS = 60_000;
 
 /** Keeps a session's vectors in step with its log. It loads nothing until there is work to do. */
 export class VectorFollower {
@@ -16,6 +18,9 @@ export class VectorFollower {
   private vectors: Promise<SessionVectors> | undefined;
   private erasedUpTo = '';
   private timer: NodeJS.Timeout | undefined;
+  private dueAt = Infinity;
+  private retryDelay = 0;
+  private sharedPassages = 0;
   private isRunning = false;
   private isBehind = false;
   private isStopped = false;
@@ -47,12 +52,9 @@ export class VectorFollower {
   }
 
   /** Embeds what is new in the background, in a process that lives on. */
-  followSoon(delay = FOLLOW_DELAY_MS): void {
-    const { models, longLived } = this.context.services;
-    if (!models.embedder || !longLived || this.isStopped) return;
+  followSoon(): void {
     this.isBehind = true;
-    if (this.timer || this.isRunning) return;
-    this.timer = setTimeout(() => void this.follow(delay), delay).unref();
+    if (this.retryDelay === 0) this.schedule(FOLLOW_DELAY_MS);
   }
 
   /** Starts no more work in the background. Callers can still have the session embedded. */
@@ -66,20 +68,31 @@ export class VectorFollower {
     this.closing.abort();
   }
 
-  private async follow(lastDelay: number): Promise<void> {
-    [this.timer, this.isRunning, this.isBehind] = [undefined, true, false];
-    let delay = FOLLOW_DELAY_MS;
+  /** Never puts off a run that is due sooner. */
+  private schedule(delay: number): void {
+    const { models, longLived, readOnly } = this.context.services;
+    if (!models.embedder || !longLived || readOnly || this.isStopped || this.isRunning) return;
+    if (performance.now() + delay >= this.dueAt) return;
+    this.dueAt = performance.now() + delay;
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.follow(), delay).unref();
+  }
+
+  private async follow(): Promise<void> {
+    [this.dueAt, this.isRunning, this.isBehind] = [Infinity, true, false];
     try {
       const vectors = await this.open();
-      if ((await vectors.fill()).passages > 0) await vectors.share();
+      const { passages } = await vectors.fill();
+      if (passages !== this.sharedPassages) await vectors.share();
+      [this.sharedPassages, this.retryDelay] = [passages, 0];
     } catch (error) {
-      if (this.closing.signal.aborted) return;
+      if (this.isStopped) return;
       const { message, remediation } = toZaxyError(error);
       this.context.services.onNotice(`Embedding is put off. ${message} ${remediation}`);
-      [this.isBehind, delay] = [true, Math.min(4 * lastDelay, MAX_RETRY_DELAY_MS)];
+      this.retryDelay = Math.min(4 * (this.retryDelay || FOLLOW_DELAY_MS), MAX_RETRY_DELAY_MS);
     } finally {
       this.isRunning = false;
     }
-    if (this.isBehind) this.followSoon(delay);
+    this.schedule(this.retryDelay || (this.isBehind ? FOLLOW_DELAY_MS : LOOK_AGAIN_MS));
   }
 }
