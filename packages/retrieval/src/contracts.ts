@@ -58,8 +58,6 @@ export interface Hit {
   signals: Record<string, number>;
   /** How much of the question it covers, from 0 to 1, whatever else was found. */
   support: number;
-  /** The reranker's own opinion, where it gave one. */
-  logit?: number;
 }
 
 export interface SearchResult {

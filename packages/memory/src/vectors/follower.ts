@@ -75,11 +75,13 @@ export class VectorFollower {
     if (performance.now() + delay >= this.dueAt) return;
     this.dueAt = performance.now() + delay;
     clearTimeout(this.timer);
-    this.timer = setTimeout(() => void this.follow(), delay).unref();
+    this.timer = setTimeout(() => {
+      [this.dueAt, this.isRunning, this.isBehind] = [Infinity, true, false];
+      void this.follow();
+    }, delay).unref();
   }
 
   private async follow(): Promise<void> {
-    [this.dueAt, this.isRunning, this.isBehind] = [Infinity, true, false];
     try {
       const vectors = await this.open();
       const { passages } = await vectors.fill();

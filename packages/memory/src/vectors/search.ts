@@ -35,7 +35,10 @@ export async function searchWithModels(
   );
   if (lane.isDegraded) found.degradedLanes.push('vector');
   const warnings = [...found.warnings, ...lane.warnings];
-  let { hits } = found;
+  let hits = found.hits.map((hit) => {
+    const support = Math.max(hit.support, lane.nearness?.support(hit.event.seq) ?? 0);
+    return { ...hit, support };
+  });
   try {
     if (reranker) hits = await reranker.promptly((model) => rerank(model, request.query, found));
   } catch (error) {

@@ -3,9 +3,10 @@ import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
 import { contentKey } from '@zaxy/retrieval/vectors';
 import { scratchDir } from '@zaxy/tools/testing';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { openSession } from '../../test/open-session.js';
 import { topicEmbedder } from '../../test/topic-embedder.js';
+import { Memory } from '../index.js';
 
 const CAT = 'Our cat sleeps on the router';
 const logOf = (cwd) => new FileLog(join(cwd, '.eventloom'), 'shop');
@@ -37,7 +38,8 @@ describe('the vector lane', () => {
     await opened.decide('Release on Tuesdays');
     expect(embedder.seen).toEqual([]);
 
-    const { prompt, diagnostics, warnings } = await opened.session.checkout('feline');
+    const { prompt, quality, diagnostics, warnings } = await opened.session.checkout('feline');
+    expect(quality.answerability).toBe('refresh_recommended');
     expect(prompt).toContain(CAT);
     expect(diagnostics.source_lanes.vector).toBe(1);
     expect(diagnostics.vector_coverage).toEqual({ model: 'topics', embedded: 2, passages: 2 });
@@ -127,6 +129,14 @@ describe('embedding', () => {
     await vi.waitFor(() => expect(holdsVectorOf(cwd, CAT)).toBe(true), 60_000);
     await say('A kitten came');
     await vi.waitFor(() => expect(holdsVectorOf(cwd, 'A kitten came')).toBe(true), 60_000);
+  });
+
+  it('begins when a server starts, before any call', async () => {
+    const cwd = await history();
+    const settings = { PROJECTION_BACKEND: 'builtin', EVENTLOOM_THREAD: 'shop' };
+    const memory = new Memory({ cwd, settings, longLived: true, embedder: topicEmbedder() });
+    onTestFinished(() => memory.close());
+    await vi.waitFor(() => expect(holdsVectorOf(cwd, CAT)).toBe(true), 60_000);
   });
 
   it('loses nothing to another model or dimension, until they are pruned', async () => {
@@ -231,6 +241,16 @@ describe('the reranker', () => {
     ]);
     const opened = await openSession({ cwd, reranker: preferring(' 7') });
     expect(await found(opened, 'remark', { limit: 1 })).toEqual(['Remark number 7']);
+  });
+
+  it('informs the verdict', async () => {
+    const cwd = await history();
+    const verdictWith = async (word) => {
+      const { session } = await openSession({ cwd, reranker: preferring(word) });
+      return (await session.checkout('Where does the dog sleep?')).quality.answerability;
+    };
+    expect(await verdictWith('router')).toBe('answer_from_memory');
+    expect(await verdictWith('kennel')).toBe('ask_user');
   });
 
   it('degrades and says so', async () => {

@@ -5,6 +5,8 @@ const IMAGINED_ROWS = 20;
 /** Lifts up to here are noise, and the best match earns full marks only from the second. */
 const UNRELATED = 0.1;
 const CLEARLY_RELATED = 0.3;
+/** Enough for "check the evidence", and short of "answer": a near subject is not yet an answer. */
+const MOST_SUPPORT = 0.55;
 
 /**
  * How near every passage is to one question. Models differ widely in the cosine of unrelated
@@ -44,6 +46,11 @@ export class Nearness {
   /** 1 for the nearest passage if it is clearly related; 0 for an average one or one without a vector. */
   closeness(seq: number): number {
     return (this.lifts[seq] ?? 0) / this.best;
+  }
+
+  /** How far nearness alone bears out the question, on the scale of a hit's `support`. */
+  support(seq: number): number {
+    return Math.min(MOST_SUPPORT, 1.25 * (this.lifts[seq] ?? 0));
   }
 
   isRelated(seq: number): boolean {

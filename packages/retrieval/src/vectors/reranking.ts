@@ -3,21 +3,30 @@ import type { Hit } from '../contracts.js';
 /** Each costs the cross-encoder about 20 ms of CPU. */
 export const RERANKED_HITS = 20;
 /** What one logit is worth, as a share of the best score. Blending beats the reranker's own order. */
-const LOGIT_WEIGHT = 0.06;
+const SCORE_PER_LOGIT = 0.06;
+const SUPPORT_PER_LOGIT = 0.045;
+/** Passages that do hold the answer often get a negative logit; only below this is it a doubt. */
+const NEUTRAL_LOGIT = -6;
 
 /**
- * Blends a cross-encoder's logits, one for each of the first hits, into their scores. The lowest
- * logit adds nothing, so no hit sinks below one that the reranker has not seen.
+ * Blends a cross-encoder's logits, one for each of the first hits, into their scores and their
+ * support. The lowest logit adds no score, so no hit sinks below one that the reranker has not seen.
  */
 export function blendReranked(hits: readonly Hit[], logits: readonly number[]): Hit[] {
-  const perLogit = LOGIT_WEIGHT * (hits[0]?.score ?? 0);
+  const perLogit = SCORE_PER_LOGIT * (hits[0]?.score ?? 0);
   const lowest = Math.min(...logits);
   return hits
     .map((hit, at) => {
       const logit = logits[at];
       if (logit === undefined) return hit;
       const reranker = perLogit * (logit - lowest);
-      return { ...hit, score: hit.score + reranker, signals: { ...hit.signals, reranker }, logit };
+      const support = hit.support + SUPPORT_PER_LOGIT * (logit - NEUTRAL_LOGIT);
+      return {
+        ...hit,
+        score: hit.score + reranker,
+        signals: { ...hit.signals, reranker },
+        support: Math.min(1, Math.max(0, support)),
+      };
     })
     .sort((a, b) => b.score - a.score);
 }
