@@ -7,6 +7,7 @@ const prepare = (payload) => prepareDraft({ type: 't', actor: 'a', payload });
 describe('maskSecrets', () => {
   it.each([
     ['use «sk-ant-api03-BODY» for tests'],
+    ['«xoxb-0123456789» 是最短的'],
     ['push with «ghp_BODY».'],
     ['id «AKIA0123456789ABCDEF», region eu'],
     ['jwt «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.BODY» expired'],
