@@ -35,6 +35,8 @@ await build({
   ...common,
   entryPoints: { hook: 'src/hook/entry.ts', launcher: 'src/hook/launcher.ts' },
   format: 'cjs',
+  minifyWhitespace: true,
+  minifySyntax: true,
   outExtension: { '.js': '.cjs' },
   external: [...common.external, './full-memory.js'],
   define: { 'import.meta.url': '__filename' },

@@ -34,11 +34,22 @@ export function pathWithin(folder: string, path: string): string | undefined {
   return full.startsWith(prefix) ? full.slice(prefix.length, -1) : undefined;
 }
 
+/** Text that every path which the pattern matches must hold. */
+function literalOf(pattern: string): string {
+  if (/[[\\\r\n]/.test(pattern)) return '';
+  return (/[\w.-]+/.exec(pattern)?.[0] ?? '').toLowerCase();
+}
+
 /** Names a project's files, and knows whose contents must not be stored. */
 export class Project {
   private rules?: Ignore;
+  private readonly patterns: readonly string[];
+  private readonly literals: string[];
 
-  constructor(private readonly options: CaptureOptions = {}) {}
+  constructor(private readonly options: CaptureOptions = {}) {
+    this.patterns = [...DEFAULT_IGNORED_PATHS, ...(options.ignoredPaths ?? [])];
+    this.literals = this.patterns.filter((pattern) => !pattern.startsWith('!')).map(literalOf);
+  }
 
   relative(path: string, { root, cwd }: Place): string {
     const given = normalise(path.slice(0, MAX_PATH_LENGTH));
@@ -51,10 +62,10 @@ export class Project {
   }
 
   ignores(path: string, place: Place = {}): boolean {
-    this.rules ??= ignore({ allowRelativePaths: true })
-      .add(DEFAULT_IGNORED_PATHS)
-      .add(this.options.ignoredPaths ?? []);
     const name = this.relative(path, place).replace(/^(?:[A-Z]:)?(?:\.{0,2}\/)+/, '');
-    return name !== '' && this.rules.ignores(name);
+    const lower = name.toLowerCase();
+    // Compiling the rules takes 10 ms, a sixth of a hook's time, and few paths come near any.
+    if (name === '' || !this.literals.some((literal) => lower.includes(literal))) return false;
+    return (this.rules ??= ignore({ allowRelativePaths: true }).add(this.patterns)).ignores(name);
   }
 }

@@ -2,7 +2,7 @@ import { maskSecrets, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, FileLock, LogEvent } from '@zaxy/eventloom';
 import { PAIRING_EVENT, spokenText } from '@zaxy/projection';
 import { lockRecording } from '../import/lock.js';
-import { pairingDraft, storedText } from '../import/pairing.js';
+import { pairingDraft, storedText } from '../import/turns.js';
 import type { Settings } from '../settings/settings.js';
 
 /** A watcher is at most a few events ahead of a hook. Reading them is far cheaper than the index. */

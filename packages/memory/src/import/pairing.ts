@@ -1,18 +1,7 @@
-import { maskSecrets, tryParseTime, type EventDraft, type EventLog } from '@zaxy/eventloom';
-import { PAIRING_EVENT, recordKey, spokenText, streamOf, unpairedTurns } from '@zaxy/projection';
+import { tryParseTime, type EventDraft, type EventLog } from '@zaxy/eventloom';
+import { spokenText, streamOf, unpairedTurns } from '@zaxy/projection';
 import type { Ledger, TurnTrace } from '@zaxy/projection';
-
-/** A turn's or a rule's words as the log would store them. */
-export function storedText(draft: EventDraft): string | undefined {
-  const text = spokenText(draft);
-  return text && maskSecrets(text.toWellFormed());
-}
-
-/** `seqs` are the stored turns, and `drafts` the copies of them that are left out. */
-export function pairingDraft(seqs: number[], drafts: readonly EventDraft[]): EventDraft {
-  const keys = drafts.map(({ payload }) => recordKey(maskSecrets(String(payload.record_id))));
-  return { type: PAIRING_EVENT, actor: 'zaxy-hook', payload: { seqs, record_keys: keys } };
-}
+import { storedText } from './turns.js';
 
 function byStream(drafts: readonly EventDraft[]): EventDraft[][] {
   const streams = new Map<string, EventDraft[]>();

@@ -1,8 +1,9 @@
 import { maskSecrets, type EventDraft, type LogEvent } from '@zaxy/eventloom';
-import type { Ledger } from '@zaxy/projection';
+import { recordKey, type Ledger } from '@zaxy/projection';
 import type { SessionContext } from '../context.js';
 import { lockRecording } from './lock.js';
-import { pairingDraft, pairWithHooks } from './pairing.js';
+import { pairWithHooks } from './pairing.js';
+import { pairingDraft } from './turns.js';
 
 const LOCK_TIMEOUT_MS = 600_000;
 
@@ -45,7 +46,10 @@ export async function recordOnce(
       return { unknown: found, pairs: await pairWithHooks(found, ledger, context.log) };
     });
     const fresh = unknown.filter((draft) => !pairs.has(draft));
-    const pairing = pairs.size > 0 ? [pairingDraft([...pairs.values()], [...pairs.keys()])] : [];
+    const keys = [...pairs.keys()].map(({ payload }) =>
+      recordKey(maskSecrets(String(payload.record_id))),
+    );
+    const pairing = pairs.size > 0 ? [pairingDraft([...pairs.values()], keys)] : [];
     return (await context.write([...fresh, ...pairing])).slice(0, fresh.length);
   } finally {
     lock.release();

@@ -2,14 +2,12 @@ import { isObject, tryParseTime } from '@zaxy/eventloom';
 import type { EventDraft, Json, LogEvent } from '@zaxy/eventloom';
 import { RecordList, type SegmentMap } from '@zaxy/segments';
 import { textList } from '../extraction/fields.js';
+import { PAIRING_EVENT, spokenText } from '../extraction/spoken.js';
 import { digest } from '../model.js';
 import { IMPORTED } from './tables.js';
 
 // A hook is not told a turn's native id, so its copy is provisional until it is paired with the
 // transcript's record.
-
-/** Says that turns which the log has once were seen twice. */
-export const PAIRING_EVENT = 'hook.paired';
 
 /** A provisional turn without its words. An erased line shows its length in any case. */
 export interface TurnTrace {
@@ -24,13 +22,6 @@ export interface TurnTrace {
 const TRACES = new RecordList<TurnTrace>('provisional');
 /** By the sequence number of a provisional turn. */
 const PAIRED = new RecordList<number>('paired');
-
-/** The words of a turn or a rule; undefined for any other event. */
-export function spokenText({ type, payload }: EventDraft): string | undefined {
-  const text =
-    type === 'transcript.turn' ? payload.content : type === 'rule.declared' && payload.rule;
-  return typeof text === 'string' ? text : undefined;
-}
 
 /** Stands for one role's turns, or its rules, in one conversation. */
 export function streamOf({ type, actor, payload }: EventDraft): string {
