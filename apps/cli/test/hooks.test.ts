@@ -94,10 +94,11 @@ describe('a conversation captured by the hooks that init wrote', () => {
     expect(await talk.say(question)).toBe('');
     expect(await talk.start('compact')).toContain(`user: ${question}`);
     expect(await talk.say(question)).toContain('"fallback": "EUR"');
-    await talk.reply('That was the locale. The release notes are still to do.');
+    expect((await checkout(question)).prompt).toContain('"fallback": "EUR"');
   });
 
   it('is recalled in a new worktree, and each branch resumes its own work', async () => {
+    await conversation(project, 'on main').reply('The release notes are still to do.');
     const tree = join(scratchDir(), 'tree');
     git(project.root, 'worktree', 'add', '-b', 'coupons', tree);
     const talk = conversation(project, 'elsewhere', { cwd: tree });

@@ -40,6 +40,7 @@ const SHORTLIST = 300;
 const SEED_CANDIDATES = 12;
 const MAX_SEEDS = 4;
 const SEED_SHARE = 0.7;
+const FAILURE_SHARE = 0.3;
 const GRAPH_LANES: Lane[] = ['exact', 'keyword', 'traversal'];
 
 /** The entities of the best word matches, from which the graph is walked. */
@@ -57,6 +58,10 @@ function seedsOf(
     const id = (fact && (holdsAt(fact, at) ? fact : successorOf(fact, ledger, at)))?.entity.id;
     if (id && !seeds.has(id)) seeds.set(id, passages.share(seq) ** 4);
   }
+  // A prompt that quotes an error outscores the long output of the command that met it.
+  const record = best.slice(0, SEED_CANDIDATES).find((seq) => ledger.entry(seq)?.fact);
+  const run = record && passages.share(record) >= FAILURE_SHARE ? ledger.fact(record) : undefined;
+  if (run?.properties.outcome === 'failed' && holdsAt(run, at)) seeds.set(run.entity.id, 1);
   return seeds;
 }
 

@@ -120,7 +120,7 @@ it("stays under the client's cap with 500 long notes, and still says where we st
   const prompt = await talk.fire({
     hook_event_name: 'UserPromptSubmit',
     session_id: 'other',
-    prompt: 'invoice numbering decision',
+    prompt: 'invoice numbering decision 417',
   });
   expect(start).toContain('half done');
   expect(prompt).toContain('Invoice numbering');
