@@ -26,3 +26,13 @@ export function filesHolding(folder, ...words) {
     .map((path) => relative(folder, path))
     .sort();
 }
+
+const SETTINGS =
+  /^(EVENTLOOM_|PROJECTION_|EMBEDDED_|EMBEDDING_|RERANKER_|OPENAI_|PGGRAPH_|NEO4J_|MCP_|PATHLIGHT_|OTEL_|CLAUDE|CODEX_|GIT_|XDG_|ZAXY_(?!SHARED_DIR|TEST_))/;
+
+/** Hides the developer's Zaxy, agent and git settings from this process and its children. */
+export function clearSettings() {
+  for (const name of Object.keys(process.env)) {
+    if (SETTINGS.test(name)) Reflect.deleteProperty(process.env, name);
+  }
+}

@@ -3,15 +3,11 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll } from 'vitest';
-
-const SETTINGS =
-  /^(EVENTLOOM_|PROJECTION_|EMBEDDED_|EMBEDDING_|RERANKER_|OPENAI_|PGGRAPH_|NEO4J_|MCP_|PATHLIGHT_|OTEL_|CLAUDE|CODEX_|GIT_|XDG_|ZAXY_(?!SHARED_DIR|TEST_))/;
+import { clearSettings } from './index.js';
 
 // Downloads (servers, models) outlive a run, so their folder is fixed before HOME moves.
 process.env.ZAXY_TEST_CACHE ??= join(homedir(), '.cache', 'zaxy-test');
-for (const name of Object.keys(process.env)) {
-  if (SETTINGS.test(name)) Reflect.deleteProperty(process.env, name);
-}
+clearSettings();
 
 const home = realpathSync(mkdtempSync(join(tmpdir(), 'zaxy-test-')));
 process.env.HOME = home;

@@ -2,6 +2,7 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { bundledNotices } from '../../../tools/release/notices.js';
 import '../../../packages/checkout/scripts/build-vocabulary.js';
 import '../../dashboard/scripts/build-page.js';
 
@@ -15,6 +16,7 @@ const common = {
   bundle: true,
   platform: 'node',
   target: 'node20',
+  plugins: [bundledNotices('assets/licenses/cli.txt')],
   mainFields: ['module', 'main'],
   external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
   define: { ZAXY_VERSION: JSON.stringify(manifest.version) },

@@ -1,6 +1,7 @@
 // Bundles the page, with its libraries, into assets/dashboard.
 import { join } from 'node:path';
 import { build } from 'esbuild';
+import { bundledNotices } from '../../../tools/release/notices.js';
 
 await build({
   absWorkingDir: join(import.meta.dirname, '..'),
@@ -11,5 +12,6 @@ await build({
   minify: true,
   format: 'esm',
   target: 'es2022',
+  plugins: [bundledNotices('assets/licenses/dashboard.txt')],
   logLevel: 'warning',
 });

@@ -1,6 +1,8 @@
 // Writes the o200k vocabulary as the hash table that src/tokens.ts reads.
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { writeNotices } from '../../../tools/release/notices.js';
 
 const SLOTS = 1 << 19;
 const folder = join(import.meta.dirname, '../assets');
@@ -24,3 +26,5 @@ if (!existsSync(path)) {
   writeFileSync(`${path}.${process.pid}`, Buffer.concat([...tables, ...tokens]));
   renameSync(`${path}.${process.pid}`, path);
 }
+const source = fileURLToPath(new URL('.', import.meta.resolve('gpt-tokenizer/package.json')));
+writeNotices(join(folder, 'licenses/o200k.txt'), [source]);

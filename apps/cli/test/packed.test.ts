@@ -1,0 +1,47 @@
+import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { pack } from '@zaxy/tools/packed';
+import { mainJob } from '@zaxy/tools/release/main-job';
+import { unpack } from '@zaxy/tools/release/unpack';
+import { manifestOf, PUBLISHED } from '@zaxy/tools/release/workspaces';
+import { repositoryRoot, scratchDir } from '@zaxy/tools/testing';
+import { expect, it } from 'vitest';
+
+const cli = PUBLISHED.get('@zaxy/cli').manifest;
+
+it('does the main job from its tarball, with nothing but its listed dependencies', async () => {
+  const folder = scratchDir();
+  const installed = unpack(pack([cli.name], folder).get(cli.name), folder);
+  mkdirSync(join(folder, 'node_modules'));
+  for (const name of Object.keys(cli.dependencies)) {
+    const path = join('node_modules', name);
+    symlinkSync(join(repositoryRoot, path), join(folder, path), 'junction');
+  }
+  await mainJob({ bin: join(installed, cli.bin.zaxy), cwd: scratchDir() }, { backend: 'builtin' });
+
+  const textOf = (file) => readFileSync(join(installed, file), 'utf8');
+  expect(textOf('LICENSE')).toContain('MIT License');
+  expect(textOf('assets/licenses/cli.txt')).toContain('=== commander');
+  expect(textOf('assets/licenses/dashboard.txt')).toContain('=== preact');
+  expect(textOf('assets/licenses/o200k.txt')).toContain('=== gpt-tokenizer');
+});
+
+it('lists every optional package as an optional peer', () => {
+  const library = PUBLISHED.get('@zaxy/memory').manifest;
+  const adapters = [...PUBLISHED.values()]
+    .filter(({ manifest }) => manifest.nx.tags.includes('layer:adapter'))
+    .map(({ manifest }) => manifest.name)
+    .filter((name) => name !== '@zaxy/postgres');
+  for (const [manifest, peers] of [
+    [library, adapters],
+    [cli, [...adapters, '@zaxy/benchmark']],
+  ]) {
+    const each = (value) => Object.fromEntries(peers.map((name) => [name, value]));
+    expect(manifest.peerDependencies).toEqual(each('>=0.1.0 <1'));
+    expect(manifest.peerDependenciesMeta).toEqual(each({ optional: true }));
+  }
+});
+
+it("gives an install from git the CLI's dependencies", () => {
+  expect(manifestOf(repositoryRoot).dependencies).toEqual(cli.dependencies);
+});
