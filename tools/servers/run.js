@@ -22,7 +22,11 @@ try {
       env[variable] = server[field];
     }
   }
-  const child = spawn(command, args, { env, stdio: 'inherit' });
+  // On Windows, a package's command is a batch file, which only a shell can run.
+  const child =
+    process.platform === 'win32'
+      ? spawn([command, ...args].join(' '), { env, stdio: 'inherit', shell: true })
+      : spawn(command, args, { env, stdio: 'inherit' });
   for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => child.kill(signal));
   const [code] = await once(child, 'exit');
   process.exitCode = code ?? 1;

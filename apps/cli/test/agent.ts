@@ -62,9 +62,9 @@ export function conversation(project, id, { client = 'claude', cwd = project.roo
   async function fire(event, fields = {}) {
     const groups = files.filter(existsSync).flatMap((file) => readJson(file).hooks?.[event] ?? []);
     let output = '';
-    for (const { command } of groups.flatMap(({ hooks }) => hooks)) {
+    for (const { command, args } of groups.flatMap(({ hooks }) => hooks)) {
       const env = { ...process.env, NODE_EXTRA_CA_CERTS: '', ...project.env };
-      const child = spawn(command, { shell: true, cwd, env });
+      const child = spawn(command, args ?? [], { shell: !args, cwd, env });
       child.stdout.on('data', (text) => (output += text));
       child.stderr.on('data', (text) => (talk.stderr += text));
       child.stdin.end(

@@ -24,7 +24,9 @@ test('serves its own page for another workspace, creates nothing, and stops clea
   expect((await get('backend')).available).toBe(true);
   expect((await get('checkout?query=carts')).evidence).toEqual([]);
   child.kill('SIGINT');
-  expect(await once(child, 'exit')).toEqual([0, null]);
+  // Windows has no signals: it ends the process outright.
+  const ending = process.platform === 'win32' ? [null, 'SIGINT'] : [0, null];
+  expect(await once(child, 'exit')).toEqual(ending);
   expect(readdirSync(workspace)).toEqual([]);
 });
 

@@ -217,6 +217,7 @@ it('asks Docker Compose for the backend, or says that it is missing', async () =
     stderr: expect.stringContaining('Docker is not installed'),
   });
 
+  if (process.platform === 'win32') return;
   // This stands in for Docker, and starts nothing: so the check that follows must fail.
   chmodSync(put(join(tools, 'docker'), '#!/bin/sh\necho "$@" > "$0.called"\n'), 0o755);
   expect(await project.run(args, options)).toMatchObject({

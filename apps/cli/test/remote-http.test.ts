@@ -107,7 +107,9 @@ it('limits the rate of each caller apart, batches included', async () => {
   expect((await post({ pin: 'c' }, `[${Array(4).fill(PING)}]`)).status).toBe(429);
 });
 
-it('answers the calls under way before it ends on SIGTERM', async () => {
+const withSignals = it.skipIf(process.platform === 'win32');
+
+withSignals('answers the calls under way before it ends on SIGTERM', async () => {
   const cwd = scratchDir();
   const server = await startRemote({ cwd, env });
   const clients = await Promise.all(

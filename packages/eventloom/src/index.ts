@@ -17,6 +17,7 @@ export { ensureLogFolder } from './file/folder.js';
 export { linesForward, readBytes, writeBytes } from './file/lines.js';
 export { lockFile, tryLockFile } from './file/lock.js';
 export type { FileLock, LockMode } from './file/lock.js';
+export { renameOver } from './file/rename.js';
 export { setAsideFiles } from './file/torn.js';
 export { parseLine, placeLine } from './format/envelope.js';
 export { prepareDraft } from './format/prepare.js';

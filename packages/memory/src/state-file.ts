@@ -1,6 +1,6 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { systemCodeOf } from '@zaxy/eventloom';
+import { renameOver, systemCodeOf } from '@zaxy/eventloom';
 
 /** A small JSON file of Zaxy's own. One that is missing or damaged is the same as none. */
 export function readState<T extends object>(path: string): Partial<T> | undefined {
@@ -18,5 +18,5 @@ export function writeState(path: string, value: object): void {
   const draft = `${path}.${process.pid}.tmp`;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   writeFileSync(draft, JSON.stringify(value), { mode: 0o600 });
-  renameSync(draft, path);
+  renameOver(draft, path);
 }

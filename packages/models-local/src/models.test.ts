@@ -38,7 +38,8 @@ const failure = await embedder.embed(['ready']).then(
 if (failure && (process.env.CI || existsSync(join(CACHE, embedder.model)))) throw failure;
 if (failure) console.warn(`SKIPPED: the local models cannot be downloaded. ${failure.message}`);
 
-describe.skipIf(failure)('the local models', () => {
+// Windows has no `ps`.
+describe.skipIf(failure || process.platform === 'win32')('the local models', () => {
   it('put like meanings near each other, whatever else is in the batch', async () => {
     const texts = [
       'Which pet do I have?',

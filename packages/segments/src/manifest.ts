@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { messageOf, systemCodeOf } from '@zaxy/eventloom';
+import { messageOf, renameOver, systemCodeOf } from '@zaxy/eventloom';
 import { indexDamaged } from './segment.js';
 
 /** The last event taken in. */
@@ -47,7 +47,7 @@ export function writeManifest(directory: string, manifest: Manifest): void {
   const json = JSON.stringify(manifest);
   const path = join(directory, MANIFEST);
   writeFileSync(`${path}.new`, `${crc32(json)}\n${json}`, { mode: 0o600 });
-  renameSync(`${path}.new`, path);
+  renameOver(`${path}.new`, path);
   removeSegmentsExcept(directory, manifest.segments);
 }
 

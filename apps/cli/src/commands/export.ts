@@ -1,7 +1,7 @@
-import { createWriteStream, lstatSync, renameSync, rmSync } from 'node:fs';
+import { createWriteStream, lstatSync, rmSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { invalidRequest, messageOf, ZaxyError } from '@zaxy/eventloom';
+import { invalidRequest, messageOf, renameOver, ZaxyError } from '@zaxy/eventloom';
 import type { Session } from '@zaxy/memory';
 import { Option, type Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
@@ -18,7 +18,7 @@ async function save(path: string, text: AsyncIterable<string> | string[]): Promi
   const draft = isReplaceable ? `${path}.${process.pid}.part` : path;
   try {
     await pipeline(text, createWriteStream(draft, { mode: 0o600, flush: isReplaceable }));
-    if (isReplaceable) renameSync(draft, path);
+    if (isReplaceable) renameOver(draft, path);
   } catch (cause) {
     if (isReplaceable) rmSync(draft, { force: true });
     if (cause instanceof ZaxyError) throw cause;

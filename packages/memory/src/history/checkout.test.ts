@@ -79,7 +79,7 @@ describe('file hashes', () => {
     writeFileSync(outside, 'private');
     symlinkSync(outside, join(cwd, 'link'));
     mkdirSync(join(cwd, 'folder'));
-    execFileSync('mkfifo', [join(cwd, 'pipe')]);
+    if (process.platform !== 'win32') execFileSync('mkfifo', [join(cwd, 'pipe')]);
     writeFileSync(join(cwd, 'large'), Buffer.alloc((8 << 20) + 1));
     const files = [outside, 'link', 'folder', 'pipe', 'large', 'missing', 'nul\0'];
     const { citation } = await decide('Sign tokens there', { files });

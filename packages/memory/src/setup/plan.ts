@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
 import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
-import { chmodSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathWithin } from '@zaxy/capture';
-import { messageOf, ZaxyError } from '@zaxy/eventloom';
+import { messageOf, renameOver, ZaxyError } from '@zaxy/eventloom';
 import { readTextFile } from '../settings/env-file.js';
 import { isTracked } from '../settings/git.js';
 import { isInside } from '../settings/settings.js';
@@ -48,7 +48,7 @@ function replaceFile(path: string, bytes: Buffer, newMode: number | undefined): 
   try {
     writeFileSync(draft, bytes, { mode, flag: 'wx' });
     if (mode !== undefined) chmodSync(draft, mode);
-    renameSync(draft, target);
+    renameOver(draft, target);
   } finally {
     rmSync(draft, { force: true });
   }

@@ -1,8 +1,8 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, fstatSync, openSync, readdirSync } from 'node:fs';
-import { renameSync, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemCodeOf } from '@zaxy/eventloom';
+import { renameOver, systemCodeOf } from '@zaxy/eventloom';
 import { digest } from '@zaxy/projection';
 import { encodeBlock, readBlock, type Block } from './blocks.js';
 import { VectorMatrix, type Quantised } from './matrix.js';
@@ -215,7 +215,7 @@ export class VectorFile {
         rules: this.rules,
         passages: passages.map(([seq, its]) => [seq, ...its.map((row) => moved.get(row) ?? 0)]),
       });
-      renameSync(draft, this.path);
+      renameOver(draft, this.path);
     } finally {
       rmSync(draft, { force: true });
     }
