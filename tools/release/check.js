@@ -38,7 +38,10 @@ try {
   const transcripts = sharedPath('samples/transcripts/claude');
   const tarballs = pack([...PUBLISHED.keys()], join(scratch, 'tarballs'));
   await step('lint', async (folder) => {
-    for (const [name, tarball] of tarballs) await lintTarball(tarball, join(folder, name));
+    const problems = [];
+    for (const [name, tarball] of tarballs)
+      problems.push(...(await lintTarball(tarball, join(folder, name))));
+    if (problems.length > 0) throw new Error(problems.join('\n'));
     return `${tarballs.size} packages`;
   });
   for (const name of chosen) {

@@ -1,4 +1,3 @@
-import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { publint } from 'publint';
@@ -21,7 +20,7 @@ function undeclaredImports(folder, files) {
     );
 }
 
-/** Unpacks a tarball in `scratch`, and checks what it holds. */
+/** Unpacks a tarball in `scratch`, and lists what is wrong with it. */
 export async function lintTarball(tarball, scratch) {
   const folder = unpack(tarball, scratch);
   const files = readdirSync(folder, { recursive: true });
@@ -34,5 +33,5 @@ export async function lintTarball(tarball, scratch) {
     ...files.filter((file) => /\.test\.|\.env/.test(file)).map((file) => `${file} is packed`),
     ...undeclaredImports(folder, files),
   ];
-  assert.deepEqual(problems, [], `${pkg.name}: ${problems.join('; ')}`);
+  return problems.map((problem) => `${pkg.name}: ${problem}`);
 }
