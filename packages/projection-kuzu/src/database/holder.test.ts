@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -73,6 +73,21 @@ it.skipIf(process.platform === 'win32')(
     holder.child.kill('SIGKILL');
     await holder.ended;
     await expect(status()).resolves.toMatchObject({ missingLinks: 0 });
+  },
+);
+
+it.skipIf(process.platform === 'win32').each([1, 400])(
+  'fails with an error, not an abort, when files may not grow past %i blocks',
+  async (blocks) => {
+    const command = [process.execPath, script, eventloomPath, 'tight', '1'];
+    const { status: code, stderr } = spawnSync(
+      'sh',
+      ['-c', `ulimit -f ${blocks} && exec "$@"`, 'sh', ...command],
+      { encoding: 'utf8' },
+    );
+    expect([code, stderr]).toEqual([1, expect.stringContaining('backend_unavailable')]);
+    await start('roomy', 1).ended;
+    expect(await status()).toMatchObject({ facts: 2 });
   },
 );
 

@@ -2,6 +2,7 @@ import { messageOf, ZaxyError, type FileLock } from '@zaxy/eventloom';
 import { Connection } from '../connection.js';
 import { SCHEMA } from '../schema.js';
 import type { DatabaseFiles } from './files.js';
+import { assertRoom } from './room.js';
 import { isAwaited, takeTurn } from './turn.js';
 
 const POLL_MS = 10;
@@ -41,6 +42,7 @@ export class Holder {
   /** Work that fails or is killed midway leaves the files unsealed, and so to be made anew. */
   write<T>(work: (connection: Connection) => T): Promise<T> {
     return this.withTurn((turn) => {
+      assertRoom(this.files.path, turn.lock.fd);
       const result = work(turn.connection);
       turn.fingerprint = this.files.seal();
       return result;
@@ -94,6 +96,7 @@ export class Holder {
     const lock = await takeTurn(this.files.path);
     let connection: Connection | undefined;
     try {
+      assertRoom(this.files.path, lock.fd);
       const isSound = this.files.areSealed();
       if (!isSound) this.files.recreate();
       connection = new Connection(this.files.path);
@@ -137,6 +140,7 @@ export class Holder {
   private giveUp(): void {
     try {
       if (this.turn && !this.wasAltered() && this.files.walBytes() > MAX_WAL_LEFT_BYTES) {
+        assertRoom(this.files.path, this.turn.lock.fd);
         this.turn.connection.run('CHECKPOINT');
         this.files.seal();
       }
