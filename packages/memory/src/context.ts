@@ -64,7 +64,7 @@ export class SessionContext {
     return this.log.session;
   }
 
-  /** Runs `use` on a ledger that holds every acknowledged write. It may run twice: write nothing. */
+  /** Runs `use` on a ledger that holds every acknowledged write. It may run again: write nothing. */
   read<T>(use: (ledger: Ledger) => T | Promise<T>): Promise<T> {
     return this.index.use(async (map) => {
       const ledger = new Ledger(map, this.id);

@@ -164,3 +164,24 @@ it.each([1, 5, 92])('loses only the line whose number was changed to %i', async 
   expect(await allTexts(open())).toEqual(texts.toSpliced(1, 1));
   expect((await open().use(knownDamage))[0]).toMatchObject({ seq: 2 });
 });
+
+it('repairs damage once for all who meet it, and again if the repair is damaged', async () => {
+  const { open, write, files, indexed, texts } = setUp();
+  const damage = () => {
+    for (const path of files().filter((each) => each.endsWith('.seg'))) fs.truncateSync(path, 9);
+  };
+  await write(200);
+  const readers = [open(), open(), open()];
+  for (const reader of readers) await reader.use(() => undefined);
+  damage();
+  indexed.length = 0;
+  for (const reader of readers) expect(await allTexts(reader)).toEqual(texts);
+  expect(indexed).toHaveLength(200);
+
+  let runs = 0;
+  const found = await open().use((map) => {
+    if (++runs <= 2) damage();
+    return TEXTS.all(map, 'all');
+  });
+  expect([runs, found]).toEqual([3, texts]);
+});

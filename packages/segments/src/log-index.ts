@@ -32,6 +32,9 @@ const BATCH_CHARACTERS = 6 << 20;
 /** Another process may be rebuilding a very large index. */
 const LOCK_TIMEOUT_MS = 600_000;
 
+/** A repair can itself be damaged before it is read. */
+const MAX_REPAIRS = 4;
+
 const DAMAGE = new RecordList<Damage>('damage');
 
 /** The places where the log was found broken while it was indexed. */
@@ -67,15 +70,21 @@ export class LogIndex {
     this.format = ['2', ...options.indexers.map(({ version }) => version)].join('/');
   }
 
-  /** Runs `read` on a map that holds every write acknowledged so far. Damage means a second run. */
+  /** Runs `read` on a map that holds every write acknowledged so far. Damage means another run. */
   async use<T>(read: (map: SegmentMap) => T | Promise<T>): Promise<T> {
     this.readers++;
     try {
-      return await read(await this.inTurn(() => this.advance()));
-    } catch (error) {
-      if (!isDamage(error)) throw error;
-      this.notice(`${error.message} It was rebuilt from the log.`);
-      return await read(await this.inTurn(() => this.advanceLocked(true)));
+      let next = (): Promise<SegmentMap> => this.advance();
+      for (let repairs = 0; ; repairs++) {
+        try {
+          return await read(await this.inTurn(next));
+        } catch (error) {
+          if (!isDamage(error) || repairs === MAX_REPAIRS) throw error;
+          this.notice(`${error.message} It was rebuilt from the log.`);
+          const damaged = this.map?.manifest;
+          next = () => this.advanceLocked(() => !this.wasRebuiltSince(damaged));
+        }
+      }
     } finally {
       this.readers--;
       this.release();
@@ -83,7 +92,7 @@ export class LogIndex {
   }
 
   async rebuild(): Promise<void> {
-    await this.inTurn(() => this.advanceLocked(true));
+    await this.inTurn(() => this.advanceLocked(() => true));
     this.release();
   }
 
@@ -122,7 +131,7 @@ export class LogIndex {
   private async advance(): Promise<SegmentMap> {
     if (!this.witnessChecked) await this.checkWitness();
     const map = this.map ?? this.tryOpen();
-    if (!map) return this.advanceLocked(false);
+    if (!map) return this.advanceLocked();
     this.adopt(map);
     const head = await this.log.head();
     if (head?.hash === newestSeen(map)?.hash && head?.hash === map.cursor?.hash) return map;
@@ -133,13 +142,13 @@ export class LogIndex {
       const stale = await this.takeIn(map, head, false);
       if (stale === undefined && map.unsaved.bytes < MAX_UNSAVED_BYTES) return map;
     }
-    return this.advanceLocked(false);
+    return this.advanceLocked();
   }
 
-  private async advanceLocked(fromScratch: boolean): Promise<SegmentMap> {
+  private async advanceLocked(fromScratch?: () => boolean): Promise<SegmentMap> {
     const lock = await this.lock();
     try {
-      let map = fromScratch ? undefined : this.openSaved();
+      let map = fromScratch?.() ? undefined : this.openSaved();
       const head = await this.log.head();
       if (map && !(await this.describesLog(map))) {
         this.noticeOtherLog(newestSeen(map), head);
@@ -228,6 +237,12 @@ export class LogIndex {
       this.adopt(new SegmentMap(this.options.directory, manifest));
     }
     return this.map;
+  }
+
+  /** Every process meets the same damage, and only the first to get the lock need repair it. */
+  private wasRebuiltSince(damaged: Manifest | undefined): boolean {
+    const oldest = damaged?.segments[0]?.name;
+    return !!oldest && readManifest(this.options.directory)?.segments[0]?.name !== oldest;
   }
 
   /** A failure here may only mean that a merge removed a file, so it is judged under the lock. */
