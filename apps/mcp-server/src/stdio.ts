@@ -15,6 +15,11 @@ export async function serveStdio(memory: Memory, options: ServerOptions): Promis
     if ('id' in message) unanswered.delete(message.id);
     return send(message);
   };
+  // A message past the SDK's limit of 10 MiB ends the connection, which must not pass in silence.
+  transport.onerror = ({ message }) => {
+    if (message.includes('maximum size'))
+      process.stderr.write('zaxy: a message is larger than 10 MiB, so the connection ends.\n');
+  };
   transport.onmessage = (message) => {
     if ('id' in message && 'method' in message) unanswered.add(message.id);
   };

@@ -101,7 +101,7 @@ function fullName(name: string): string {
   if (!NAME.test(name) || /\.\.|\/\/|\/$/.test(name) || readsAsPoint) {
     throw invalidRequest(
       `${JSON.stringify(clip(name, 80))} cannot name a ref.`,
-      'Use letters, digits and . _ - /, such as before-migration. HEAD, numbers, citations and dates already name points.',
+      'Use up to 200 letters, digits and . _ - /, such as before-migration. HEAD, numbers, citations and dates already name points.',
     );
   }
   return name.startsWith('refs/') ? name : PREFIXES[0] + name;
