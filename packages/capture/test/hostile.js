@@ -1,0 +1,42 @@
+import { claudeRecords } from './claude.js';
+import { call, event, idAt, meta } from './codex.js';
+
+/** Fragments that the readers look for in text. */
+export const FRAGMENTS = [
+  ...['<private>', '</private>', '<system-reminder ', '[e1#abcd]', '[e1', '# Memory Checkout\n'],
+  ...['zaxy ', 'cd a && ', '.env ', 'diff --git a/', '*** Add File: a\n', 'Remember: ', '../'],
+  ...['Exit code: 1\n', '\r', '#', '```', "'", 'a=', '*', ';'],
+];
+
+/** Records of each format with the text in every place where a client puts free text. */
+export function recordsWith(text) {
+  const { user, assistant, tool } = claudeRecords();
+  return {
+    chat: [{ role: 'user', content: text, speaker: text, conversation: text, timestamp: 1e9 }],
+    claude: [
+      user(text),
+      assistant(text),
+      ...tool('Bash', { command: text }, text),
+      ...tool('Bash', { command: 'make' }, text, { failed: true }),
+      ...tool('Edit', { file_path: text, new_string: text }, 'ok'),
+      ...tool('Grep', { pattern: text }, text),
+    ],
+    codex: [
+      meta(idAt(0)),
+      event('user_message', { message: text }),
+      ...call(1, 'exec_command', { cmd: text }, text),
+      ...call(2, 'apply_patch', `*** Begin Patch\n${text}`, text),
+    ],
+  };
+}
+
+export function hookPayloadsWith(text) {
+  const tool = (tool_name, tool_input) => ({ tool_name, tool_input, tool_response: text });
+  return [
+    ['UserPromptSubmit', { prompt: text }],
+    ['PostToolUse', tool('Bash', { command: text })],
+    ['Stop', { last_assistant_message: text }],
+    ['SessionStart', { source: text, session_id: text }],
+    ['PostToolUseFailure', { ...tool(text, { query: text }), error: text }],
+  ].map(([hook_event_name, fields]) => ({ hook_event_name, session_id: 'talk', ...fields }));
+}
