@@ -4,4 +4,4 @@ const args = process.argv.slice(2);
 const isHook = args[0] === 'hook' || args[0] === 'hook-event';
 if (isHook && args[1] !== '--help' && args[1] !== '-h')
   module.require('../dist/hook.cjs').run(args);
-else import('../dist/main.js');
+else module.require('../dist/main.cjs');

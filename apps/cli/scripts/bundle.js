@@ -19,29 +19,58 @@ const common = {
   plugins: [bundledNotices('assets/licenses/cli.txt')],
   mainFields: ['module', 'main'],
   external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
-  define: { ZAXY_VERSION: JSON.stringify(manifest.version) },
-  logLevel: 'warning',
-};
-await build({
-  ...common,
-  entryPoints: { main: 'src/main.ts', 'full-memory': 'src/hook/full-memory.ts' },
-  splitting: true,
-  format: 'esm',
-  // Bundled CommonJS libraries load Node's own modules with require().
-  banner: {
-    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
-  },
-});
-// A hook runs after every tool call, and one small CommonJS file starts fastest.
-await build({
-  ...common,
-  entryPoints: { hook: 'src/hook/entry.ts', launcher: 'src/hook/launcher.ts' },
   format: 'cjs',
+  outExtension: { '.js': '.cjs' },
   minifyWhitespace: true,
   minifySyntax: true,
-  outExtension: { '.js': '.cjs' },
-  external: [...common.external, './full-memory.js'],
-  define: { 'import.meta.url': '__filename' },
+  legalComments: 'none',
+  define: {
+    ZAXY_VERSION: JSON.stringify(manifest.version),
+    'import.meta.url': 'bundleUrl',
+    'import.meta.dirname': '__dirname',
+  },
+  logLevel: 'warning',
+};
+const hostImport = {
+  name: 'host-import',
+  setup: ({ onResolve }) =>
+    onResolve({ filter: /\/import-package\.js$/ }, () => ({
+      path: join(root, 'src/start/host.ts'),
+    })),
+};
+// The small files that Node loads. A hook runs after every tool call, so it has a bundle of its own.
+await build({
+  ...common,
+  entryPoints: {
+    main: 'src/start/main.ts',
+    hook: 'src/start/hook.ts',
+    launcher: 'src/hook/launcher.ts',
+  },
+});
+// What they run through src/start/load.ts. In these, import() only puts off a module's start.
+const loadable = {
+  ...common,
+  plugins: [...common.plugins, hostImport],
+  supported: { 'dynamic-import': false },
+  banner: {
+    js: `(function (module, require, __filename, __dirname, bundleHost) { 'use strict';
+      const bundleUrl = require('node:url').pathToFileURL(__filename).href;`,
+  },
+  footer: { js: '})' },
+};
+await build({
+  ...loadable,
+  entryPoints: { 'program.bundle': 'src/main.ts', 'hook.bundle': 'src/hook/entry.ts' },
+});
+// `zaxy memory` and the hooks that recall start no server and edit no client's settings, and the
+// libraries for those are most of the program.
+await build({
+  ...loadable,
+  entryPoints: {
+    'memory-commands.bundle': 'src/main.ts',
+    'memory.bundle': 'src/hook/full-memory.ts',
+  },
+  external: [...common.external, '@modelcontextprotocol/sdk', 'zod', 'yaml'],
 });
 cpSync(join(root, '../../packages/checkout/assets'), join(root, 'assets'), { recursive: true });
 cpSync(join(root, '../dashboard/assets'), join(root, 'assets'), { recursive: true });

@@ -1,4 +1,5 @@
 import { messageOf, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
+import { importPackage } from './import-package.js';
 
 const PACKAGE_NAME = /^(?:@[a-z0-9][\w.-]*\/)?[a-z0-9][\w.-]*$/;
 
@@ -10,7 +11,7 @@ export async function loadIfInstalled<T>(name: string): Promise<T | undefined> {
     });
   }
   try {
-    return (await import(/* @vite-ignore */ name)) as T;
+    return (await importPackage(name)) as T;
   } catch (error) {
     if (error instanceof ZaxyError) throw error;
     const notFound = systemCodeOf(error) === 'ERR_MODULE_NOT_FOUND';

@@ -4,7 +4,9 @@ import { writeSync } from 'node:fs';
 import { invalidRequest, systemCodeOf, toZaxyError } from '@zaxy/eventloom';
 import { HOOK_CLIENTS, HookRun } from '@zaxy/memory';
 import { printable } from '../output.js';
+import { loadBundle } from '../start/host.js';
 import { EVENT_FLAGS } from './flags.js';
+import type * as FullMemory from './full-memory.js';
 import { readHookInput } from './input.js';
 
 const COMMON_FLAGS = ['eventloom-path', 'session-id', 'projection-backend'];
@@ -75,7 +77,8 @@ export function run([command, ...args]: string[], input?: string): void {
     cwd: workspace,
     settings: { EVENTLOOM_PATH: eventloomPath, EVENTLOOM_THREAD: sessionId },
     onNotice: (message) => write(2, printable(`warning: ${message}`)),
-    openMemory: async (options) => new (await import('./full-memory.js')).Memory(options),
+    openMemory: (options) =>
+      Promise.resolve(new (loadBundle('memory') as typeof FullMemory).Memory(options)),
   });
   const say = (thrown: unknown): void => {
     const { message, remediation } = toZaxyError(thrown);

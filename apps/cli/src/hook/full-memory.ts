@@ -1,2 +1,2 @@
-// The part of the ES module bundle that a hook loads when it has to read memory.
+// The bundle that a hook loads when it has to read memory.
 export { Memory } from '@zaxy/memory';

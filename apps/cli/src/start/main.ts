@@ -1,0 +1,6 @@
+import type * as Main from '../main.js';
+import { loadBundle } from './load.js';
+
+const [, , command] = process.argv;
+const bundle = command === 'memory' ? 'memory-commands' : 'program';
+void (loadBundle(bundle, command === 'serve' ? command : undefined) as typeof Main).main();
