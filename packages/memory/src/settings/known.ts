@@ -7,12 +7,15 @@ export interface SettingKind {
   secret?: true;
 }
 
+/** A session's name becomes part of paths, and reserved logs have names such as `__tokens__`. */
+const PLAIN_SESSION = /^(?!__)[\w.-]+$/;
+
 /** Settings that need more than the default, which is plain text that a tracked file cannot set. */
 const KINDS: Readonly<Record<string, SettingKind>> = {
   EVENTLOOM_PATH: { path: true },
-  EVENTLOOM_THREAD: { safe: true },
+  EVENTLOOM_THREAD: { safe: PLAIN_SESSION },
   EVENTLOOM_URL: { secret: true },
-  ZAXY_NAMESPACE: { safe: true },
+  ZAXY_NAMESPACE: { safe: PLAIN_SESSION },
   ZAXY_DASHBOARD_TOKEN: { secret: true },
   ZAXY_DOMAIN: { safe: true },
   ZAXY_ENV: { safe: ['production'] },

@@ -91,3 +91,28 @@ it('is not steered by a file that git tracks', () => {
   ]);
   expect(notices).toHaveLength(4);
 });
+
+it.each([
+  ['EVENTLOOM_THREAD', '../../elsewhere'],
+  ['ZAXY_NAMESPACE', '__tokens__'],
+  ['EMBEDDED_GRAPH_PATH', 'src/orders'],
+])('ignores a tracked %s of %s', (name, value) => {
+  const cwd = project({ '.env': `${name}=${value}` });
+  expect(new Settings({ cwd }).get(name)).toBeDefined();
+  commitAll(cwd);
+  expect(new Settings({ cwd }).get(name)).toBeUndefined();
+});
+
+it.each(['shop-default.jsonl', 'index/shop-default.index/vectors', 'runtime', 'torn/shop'])(
+  "refuses a link at %s in the memory folder when git tracks it, and takes the user's own",
+  (name) => {
+    const cwd = project({});
+    commitAll(cwd);
+    const link = join(cwd, '.eventloom', name);
+    mkdirSync(dirname(link), { recursive: true });
+    symlinkSync(scratchDir(), link, 'junction');
+    expect(new Settings({ cwd }).eventloomPath).toBe(join(cwd, '.eventloom'));
+    git(cwd, 'add', '.');
+    expect(() => new Settings({ cwd })).toThrow(`${link} is a link that git tracks`);
+  },
+);

@@ -4,6 +4,7 @@ import { listSessions, ZaxyError } from '@zaxy/eventloom';
 import { readEnvFile, readTextFile } from './env-file.js';
 import { ancestors, findRepository, isTracked, shelterOf, type Repository } from './git.js';
 import { kindOfSetting } from './known.js';
+import { refuseTrackedLinks } from './tracked-links.js';
 import { findWorkspace, MEMORY_FOLDER, SETTINGS_FILES, toDomain } from './workspace.js';
 
 type Values = Readonly<Record<string, string | undefined>>;
@@ -68,6 +69,7 @@ export class Settings {
       this.sources.push({ values: readEnvFile(file), base: this.root, file });
     }
     this.eventloomPath = this.get('EVENTLOOM_PATH') ?? this.defaultEventloomPath();
+    refuseTrackedLinks(this.eventloomPath);
   }
 
   /** An arrow, so that it can be handed to a backend. */
@@ -116,12 +118,7 @@ export class Settings {
     const { safe, path } = kindOfSetting(name);
     if (!file || safe === true) return true;
     if (safe instanceof RegExp ? safe.test(value) : safe?.includes(value)) return true;
-    const staysInside =
-      path &&
-      !/_CA/.test(name) &&
-      isInside(this.root, value) &&
-      !/[\\/]\.git(?:[\\/]|$)/i.test(value);
-    if (staysInside) return true;
+    if (path && this.isHarmlessPath(name, value)) return true;
     if (!this.tracked.has(file)) this.tracked.set(file, isTracked(file));
     if (!this.tracked.get(file)) return true;
     if (!this.refused.has(name)) {
@@ -131,6 +128,13 @@ export class Settings {
       );
     }
     return false;
+  }
+
+  private isHarmlessPath(name: string, path: string): boolean {
+    // Kuzu also writes and deletes files beside this one, such as `<name>.csv`.
+    if (name === 'EMBEDDED_GRAPH_PATH')
+      return dirname(path) === join(this.eventloomPath, 'projections');
+    return !/_CA/.test(name) && isInside(this.root, path) && !/[\\/]\.git(?:[\\/]|$)/i.test(path);
   }
 
   private defaultEventloomPath(): string {

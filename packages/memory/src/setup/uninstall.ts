@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { codexMcpCommands, HOOK_CLIENTS, hookConfig, MCP_CLIENTS } from '@zaxy/capture';
+import { assertSessionId } from '@zaxy/eventloom';
 import { readTextFile } from '../settings/env-file.js';
 import { indexPathOf } from '../logs.js';
 import { shelterOf } from '../settings/git.js';
@@ -42,6 +43,7 @@ function memoryPaths(settings: Settings): string[] {
       readTextFile(ignoreFile) === '*\n' &&
       existsSync(join(folder, 'index')));
   const session = settings.defaultSession();
+  assertSessionId(session);
   // A folder that Zaxy was merely pointed at holds others' files too.
   const paths = isZaxys
     ? [shelter, existsSync(folder) ? realpathSync(folder) : undefined, folder]
