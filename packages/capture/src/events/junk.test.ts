@@ -14,6 +14,9 @@ describe('what is never stored', () => {
     const events = await eventsOf([
       tool('mcp__zaxy__memory_append', { summary: 'Postgres' }, 'ok'),
       tool('mcp__notes__memory_checkout', {}, 'Postgres'),
+      ...['forget', 'add', 'search', 'get', 'list'].map((verb) =>
+        tool(`mcp__team__memory_${verb}`, { matching: 'Postgres' }, 'Postgres'),
+      ),
       bash('cd app && npx -y zaxy memory log', 'Postgres'),
       bash('./recall.sh', JSON.stringify({ prompt: checkout })),
       user(`<zaxy-memory>\nPostgres\n</zaxy-memory>\nGo on`),
