@@ -29,6 +29,8 @@ it('sends Pathlight a span for each call and lane, with the query hashed', async
   const query = 'Use Valkey';
   await call('memory_append', decision(query));
   await Promise.all([call('memory_query', { query }), call('memory_checkout', { query })]);
+  await call('memory_add', { key: 'cache', body: query });
+  await call('memory_search', { query });
   await expect(call('memory_verbatim', { query, limit: 0 })).rejects.toThrow();
   await vi.waitFor(() => expect(spansOf(collector).at(-1).name).toBe('memory_verbatim'), 10_000);
   await close();
@@ -44,8 +46,11 @@ it('sends Pathlight a span for each call and lane, with the query hashed', async
     actor: 'user',
     seq: 1,
   });
+  expect(named('memory_add').outcome).toBe('added');
   expect(named('memory_verbatim').status).toEqual({ code: 2, message: 'invalid_request' });
-  for (const { spanId, query_hash } of [named('memory_query'), named('memory_checkout')]) {
+  for (const { spanId, query_hash } of ['memory_query', 'memory_checkout', 'memory_search'].map(
+    named,
+  )) {
     expect(query_hash).toBe(sha256(query));
     const lanes = spans
       .filter(({ parentSpanId }) => parentSpanId === spanId)

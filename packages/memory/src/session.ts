@@ -1,7 +1,6 @@
 import type { Packet } from '@zaxy/capture';
 import type { Checkout, ContextItem, Ref } from '@zaxy/checkout';
 import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
-import { traced, type Describe } from '@zaxy/retrieval';
 import { exportBundle, type Bundle } from './bundle/export.js';
 import { exportFacts, type FactExport } from './bundle/markdown.js';
 import type { SessionContext } from './context.js';
@@ -19,7 +18,7 @@ import type { FileReport } from './import/report.js';
 import type { ImportOptions, ImportReport } from './import/import.js';
 import { Notes } from './notes/notes.js';
 import type { Embedded, EmbedOptions } from './vectors/embed.js';
-import { questionAttributes } from './tracing.js';
+import { questionAttributes, tracedCall } from './tracing.js';
 import { append, appendAll, type Appended } from './verbs/append.js';
 import { bootstrap, type Bootstrap, type BootstrapOptions } from './verbs/bootstrap.js';
 import { capabilities, type Capabilities } from './verbs/capabilities.js';
@@ -42,7 +41,12 @@ import {
 } from './verbs/query.js';
 import { recentFacts, type RecentFact, type RecentFactsOptions } from './verbs/recent-facts.js';
 import { replay, type Replay } from './verbs/replay.js';
-import { dropGraph, reproject, type Reprojected, type ReprojectOptions } from './verbs/reproject.js';
+import {
+  dropGraph,
+  reproject,
+  type Reprojected,
+  type ReprojectOptions,
+} from './verbs/reproject.js';
 import { resolveCitation } from './verbs/resolve.js';
 import {
   graphStatus,
@@ -66,7 +70,8 @@ export class Session {
 
   /** Resolves once the event is durable. */
   append(draft: EventDraft): Promise<Appended> {
-    return this.traced(
+    return tracedCall(
+      this.context,
       'memory_append',
       () => append(this.context, draft),
       (stored) => (stored ? { event_type: draft.type, actor: draft.actor, seq: stored.seq } : {}),
@@ -75,7 +80,8 @@ export class Session {
 
   /** Stores the events with one sync, and resolves to their citations. */
   appendAll(drafts: readonly EventDraft[]): Promise<string[]> {
-    return this.traced(
+    return tracedCall(
+      this.context,
       'memory_append',
       () => appendAll(this.context, drafts),
       (stored) => ({ events: stored?.length }),
@@ -136,7 +142,8 @@ export class Session {
 
   /** A small, current, cited prompt, and a verdict on whether it answers the question. */
   checkout(question: string, options?: CheckoutOptions): Promise<Checkout> {
-    return this.traced(
+    return tracedCall(
+      this.context,
       'memory_checkout',
       () => checkout(this.context, question, options),
       (result) => ({
@@ -149,7 +156,8 @@ export class Session {
   }
 
   query(text: string, options?: QueryOptions): Promise<QueryResult<ContextItem>> {
-    return this.traced(
+    return tracedCall(
+      this.context,
       'memory_query',
       () => query(this.context, text, options),
       (result) => ({ ...questionAttributes(text, options), results: result?.items.length }),
@@ -157,7 +165,8 @@ export class Session {
   }
 
   verbatim(text: string, options?: QueryOptions): Promise<QueryResult<VerbatimItem>> {
-    return this.traced(
+    return tracedCall(
+      this.context,
       'memory_verbatim',
       () => verbatim(this.context, text, options),
       (result) => ({ ...questionAttributes(text, options), results: result?.items.length }),
@@ -253,12 +262,5 @@ export class Session {
 
   doctor(extraChecks?: readonly Check[]): Promise<Diagnosis> {
     return doctor(this.context, extraChecks);
-  }
-
-  private traced<T>(name: string, run: () => T, describe: Describe<T>): T {
-    return traced(this.context.services.tracer, name, run, (result) => ({
-      session_id: this.id,
-      ...describe(result),
-    }));
   }
 }

@@ -1,5 +1,6 @@
 import { toZaxyError } from '@zaxy/eventloom';
-import type { SpanAttributes, Tracer } from '@zaxy/retrieval';
+import { traced, type Describe, type SpanAttributes, type Tracer } from '@zaxy/retrieval';
+import type { SessionContext } from './context.js';
 import { loadIfInstalled, loadOptional } from './optional.js';
 import type { Settings } from './settings/settings.js';
 import { isOn } from './settings/switch.js';
@@ -42,4 +43,14 @@ export async function openTracer(
 /** The tracer hashes `query`, unless the user has opted in. */
 export function questionAttributes(query: string, { asOf }: FindOptions = {}): SpanAttributes {
   return { query, temporal_filter: asOf instanceof Date ? asOf.toJSON() : asOf };
+}
+
+/** Runs one of a session's calls as a span. */
+export function tracedCall<T>(
+  { id, services }: SessionContext,
+  name: string,
+  run: () => T,
+  describe: Describe<T>,
+): T {
+  return traced(services.tracer, name, run, (result) => ({ session_id: id, ...describe(result) }));
 }

@@ -1,4 +1,5 @@
 import type { SessionContext } from '../context.js';
+import { questionAttributes, tracedCall } from '../tracing.js';
 import { currentNotes, getNote, listNotes, type Note, type NoteList } from './read.js';
 import type { NoteSearch, NoteSearchOptions } from './search.js';
 import { addNote, removeNote, type NoteDraft, type NoteWritten } from './write.js';
@@ -9,7 +10,12 @@ export class Notes {
 
   /** Supersedes the key's current version, unless that says the same. */
   add(draft: NoteDraft): Promise<NoteWritten> {
-    return addNote(this.context, draft);
+    return tracedCall(
+      this.context,
+      'memory_add',
+      () => addNote(this.context, draft),
+      (written) => ({ outcome: written?.status }),
+    );
   }
 
   /** Throws `not_found` unless the key has a current version. */
@@ -27,7 +33,13 @@ export class Notes {
   }
 
   async search(query: string, options?: NoteSearchOptions): Promise<NoteSearch> {
-    return (await import('./search.js')).searchNotes(this.context, query, options);
+    const { searchNotes } = await import('./search.js');
+    return tracedCall(
+      this.context,
+      'memory_search',
+      () => searchNotes(this.context, query, options),
+      (found) => ({ ...questionAttributes(query), results: found?.results.length }),
+    );
   }
 
   remove(key: string, actor?: string): Promise<NoteWritten> {
