@@ -1,5 +1,6 @@
 import { toZaxyError, ZaxyError, type ErrorBody } from '@zaxy/eventloom';
 import { loadOptional } from '../optional.js';
+import { assertSafePostgres } from '../settings/production.js';
 import type { Settings } from '../settings/settings.js';
 
 export interface PostgresServer {
@@ -36,6 +37,7 @@ async function part<T>(
   const url = settings.get(urlName);
   if (!url) return null;
   try {
+    assertSafePostgres(settings, urlName, url);
     const { databaseStatus } = await loadOptional<StatusModule<T>>(packageName, urlName);
     return await databaseStatus({ url, setting: settings.get });
   } catch (error) {

@@ -89,3 +89,10 @@ it('lists every fault in the preflight, and passes once they are mended', async 
   await memory.tokens.create({ namespaces: ['shop'] });
   expect((await productionDoctor(memory)).ok).toBe(true);
 });
+
+it('refuses to show the status of an unsafe database in production', async () => {
+  const unsafe = 'postgres://u:postgres@localhost:1/db';
+  const memory = open({ ZAXY_ENV: 'production', EVENTLOOM_URL: unsafe, PGGRAPH_DSN: unsafe });
+  const refusal = { error: { message: expect.stringContaining('Refused in production') } };
+  expect(await memory.postgresStatus()).toMatchObject({ log: refusal, store: refusal });
+});

@@ -124,3 +124,8 @@ export function assertSafeDatabases(settings: Settings): void {
 export function assertSafeToServe(settings: Settings): void {
   if (isProduction(settings)) refuse([...databaseRisks(settings), ...tokenRisks(settings)]);
 }
+
+/** Comes before a look at the database that the setting `name` holds, in use or not. */
+export function assertSafePostgres(settings: Settings, name: string, url: string): void {
+  if (isProduction(settings)) refuse([...postgresRisks(name, url, settings.get)]);
+}
