@@ -1,5 +1,8 @@
+import { execFileSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
+import { Memory } from '@zaxy/memory';
 import { cliJson, connectMcp, runCli } from '@zaxy/tools/cli';
 import { scratchDatabase, sql } from '@zaxy/tools/postgres';
 import { freePort, ownServer } from '@zaxy/tools/servers';
@@ -146,6 +149,39 @@ describe.skipIf(!postgres)('forget with PostgreSQL', () => {
     expect(await third.json(['pull'], database)).toMatchObject({ copied_erasures: 1 });
     for (const each of [first, second, third]) expect(each.traces()).toEqual([]);
     expect(await tablesHolding(database.EVENTLOOM_URL)).toEqual([]);
+  });
+
+  it('says that a file has unpushed events, and reaches one that git clean removed', async () => {
+    const cwd = scratchDir();
+    execFileSync('git', ['init', '-q', cwd]);
+    const open = (more) => {
+      const env = { EVENTLOOM_THREAD: 'shop', PROJECTION_BACKEND: 'builtin', ...more };
+      const memory = new Memory({ cwd, env });
+      onTestFinished(() => memory.close());
+      return memory;
+    };
+    const database = {
+      EVENTLOOM_URL: await scratchDatabase(postgres),
+      ZAXY_PG_CA: postgres.caFile,
+    };
+    const local = await open().session();
+    const decide = (decision) =>
+      local.append({ type: 'decision.made', actor: 'user', payload: { decision } });
+    const clean = () => rmSync(join(cwd, '.eventloom'), { recursive: true });
+    const forget = async () => (await open(database).session()).forget({ matching: 'doormat' });
+    await decide('Use Kafka');
+    await open(database).push();
+    await decide(SECRET);
+    expect(await forget()).toMatchObject({
+      complete: false,
+      warnings: expect.arrayContaining([expect.stringContaining('events that the database lacks')]),
+    });
+
+    clean();
+    await open(database).push();
+    clean();
+    expect(await forget()).toMatchObject({ status: 'erased', complete: true });
+    expect(filesHolding(cwd, 'doormat')).toEqual([]);
   });
 
   it('says that a store is down, and empties it when it returns', async () => {

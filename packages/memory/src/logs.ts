@@ -1,13 +1,28 @@
 import { join } from 'node:path';
-import { FileLogRepository, type LogRepository } from '@zaxy/eventloom';
+import {
+  assertSessionId,
+  FileLogRepository,
+  invalidRequest,
+  type LogRepository,
+} from '@zaxy/eventloom';
 import { loadOptional } from './optional.js';
 import { assertSafeDatabases } from './settings/production.js';
 import { shelterOf } from './settings/git.js';
 import type { Settings } from './settings/settings.js';
-import { ShelteredLogs } from './shelter.js';
+import { ShelteredLogs, type Notify } from './shelter.js';
 
 interface DatabaseLogModule {
   createLogRepository: (options: { url: string; setting: Settings['get'] }) => LogRepository;
+}
+
+/** Tokens are events in a log of their own, so every server on the same logs shares them. */
+export const TOKEN_LOG = '__tokens__';
+
+export function assertUsableSession(id: string): void {
+  assertSessionId(id);
+  // Some file systems ignore case.
+  if (id.toLowerCase() === TOKEN_LOG)
+    throw invalidRequest(`The session id ${TOKEN_LOG} is reserved.`, 'Choose another.');
 }
 
 export async function openDatabaseLogs(url: string, settings: Settings): Promise<LogRepository> {
@@ -19,18 +34,20 @@ export async function openDatabaseLogs(url: string, settings: Settings): Promise
   return createLogRepository({ url, setting: settings.get });
 }
 
+/** The workspace's file logs, with any that `git clean` removed. */
+export function openFileLogs({ eventloomPath }: Settings, onNotice: Notify): FileLogRepository {
+  const shelter = shelterOf(eventloomPath);
+  return shelter
+    ? new ShelteredLogs(eventloomPath, shelter, onNotice).mendAll()
+    : new FileLogRepository(eventloomPath, { onNotice });
+}
+
 /** The workspace's logs: files, unless `EVENTLOOM_URL` names a database. */
-export async function openLogs(
-  settings: Settings,
-  onNotice: (message: string, session: string) => void,
-): Promise<LogRepository> {
+export async function openLogs(settings: Settings, onNotice: Notify): Promise<LogRepository> {
   const url = settings.get('EVENTLOOM_URL');
   if (url) return openDatabaseLogs(url, settings);
   assertSafeDatabases(settings);
-  const shelter = shelterOf(settings.eventloomPath);
-  return shelter
-    ? new ShelteredLogs(settings.eventloomPath, shelter, onNotice).mendAll()
-    : new FileLogRepository(settings.eventloomPath, { onNotice });
+  return openFileLogs(settings, onNotice);
 }
 
 /** The folder of a session's derived data. */

@@ -1,14 +1,14 @@
-import { assertSessionId, invalidRequest, type LogRepository } from '@zaxy/eventloom';
+import type { LogRepository } from '@zaxy/eventloom';
 import { Backend } from './backend.js';
 import { SessionContext, type Progress, type Services } from './context.js';
 import type { CopyResult } from './database/copy-log.js';
 import { postgresStatus, type PostgresStatus } from './database/status.js';
 import { transfer } from './database/transfer.js';
 import type { Usage } from './health/usage.js';
-import { openLogs } from './logs.js';
+import { assertUsableSession, openLogs, TOKEN_LOG } from './logs.js';
 import { Session } from './session.js';
 import { Settings, type SettingsOptions } from './settings/settings.js';
-import { TOKEN_LOG, Tokens } from './tokens.js';
+import { Tokens } from './tokens.js';
 import { openTracer, type OpenTracer } from './tracing.js';
 import type { GraphStatus, SessionStatus } from './verbs/status.js';
 import { Models, type ModelOptions } from './vectors/models.js';
@@ -106,12 +106,12 @@ export class Memory {
 
   /** Fast-forwards a session in the database of `EVENTLOOM_URL` to its file log. */
   push(id = this.settings.defaultSession()): Promise<CopyResult> {
-    return transfer(this.settings, 'push', id);
+    return transfer(this.settings, 'push', id, this.services.onNotice);
   }
 
   /** Fast-forwards a session's file log to the database of `EVENTLOOM_URL`. */
   async pull(id = this.settings.defaultSession()): Promise<CopyResult> {
-    const result = await transfer(this.settings, 'pull', id);
+    const result = await transfer(this.settings, 'pull', id, this.services.onNotice);
     // Reading takes an erasure out of this host's caches too.
     if (result.copied_erasures > 0) await (await this.context(id)).read(() => undefined);
     return result;
@@ -145,11 +145,7 @@ export class Memory {
   }
 
   private async context(id: string): Promise<SessionContext> {
-    assertSessionId(id);
-    // Some file systems ignore case.
-    if (id.toLowerCase() === TOKEN_LOG) {
-      throw invalidRequest(`The session id ${TOKEN_LOG} is reserved.`, 'Choose another.');
-    }
+    assertUsableSession(id);
     const logs = await this.openLogs();
     this.services.tracer = await (this.tracer ??= openTracer(
       this.settings,

@@ -1,7 +1,15 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
-import { scratchDir } from '@zaxy/tools/testing';
+import { filesHolding, scratchDir } from '@zaxy/tools/testing';
 import { expect, it } from 'vitest';
 import { openWorkspace } from '../test/workspace.js';
 
@@ -48,4 +56,25 @@ it('follows a copy of the log, and keeps the events that an older copy lacks', a
   expect(readFileSync(join(shelter, kept), 'utf8')).toContain('"two"');
   const { checks } = await session.doctor();
   expect(checks.find(({ name }) => name === 'git-clean').fix).toContain(kept);
+
+  expect(await session.forget({ matching: 'two' })).toMatchObject({
+    complete: false,
+    warnings: [expect.stringContaining(kept)],
+  });
+  rmSync(join(shelter, kept));
+  expect(await session.forget({ matching: 'three' })).toMatchObject({ complete: true });
+  expect(filesHolding(shelter, 'three')).toEqual([]);
+});
+
+it('keeps no second name for a log in another folder until it is written to', async () => {
+  const { cwd, session, decide } = await openWorkspace({ cwd: repository() });
+  await decide('one');
+  mkdirSync(join(cwd, 'backup'));
+  writeFileSync(join(cwd, 'backup/shop.jsonl'), readFileSync((await session.status()).path));
+  const settings = { EVENTLOOM_PATH: 'backup', EVENTLOOM_THREAD: 'shop' };
+  const backup = await openWorkspace({ cwd, settings });
+  expect(await backup.memory.sessionIds()).toEqual(['shop']);
+  expect(existsSync(join(cwd, '.git/zaxy/backup'))).toBe(false);
+  await backup.decide('two');
+  expect(existsSync(join(cwd, '.git/zaxy/backup/shop.jsonl'))).toBe(true);
 });

@@ -5,11 +5,12 @@ import { ensureLogFolder, FileLog, FileLogRepository, isSessionId } from '@zaxy/
 import { messageOf, readBytes, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import type { ErasureRequest, EventDraft, EventLocator, LogEvent } from '@zaxy/eventloom';
 import type { ReadOptions } from '@zaxy/eventloom';
+import { MEMORY_FOLDER } from './settings/workspace.js';
 
 // `git clean -fdx` deletes the memory folder, so each log has a second name, a hard link, in git's
 // own folder. Both names are one file: it takes no space, and an erasure reaches both.
 
-type Notify = (message: string, session: string) => void;
+export type Notify = (message: string, session: string) => void;
 
 export const REPLACED_SUFFIX = '.replaced';
 /** Holds the newest seal, which stands for the whole chain. */
@@ -20,6 +21,13 @@ export function isSameFile(first: string, second: string): boolean {
     statSync(path, { bigint: true, throwIfNoEntry: false }),
   );
   return a !== undefined && a.ino === b?.ino && a.dev === b.dev;
+}
+
+/** The logs that a session had before its file was replaced. */
+export function replacedLogs(shelter: string, session: string): string[] {
+  return (existsSync(shelter) ? readdirSync(shelter) : [])
+    .filter((name) => name.startsWith(`${session}.jsonl.`) && name.endsWith(REPLACED_SUFFIX))
+    .map((name) => join(shelter, name));
 }
 
 function continues(log: string, older: string): boolean {
@@ -151,7 +159,9 @@ export class ShelteredLogs extends FileLogRepository {
   }
 
   mendAll(): this {
-    const names = [this.location, this.shelter]
+    // Another folder may hold backups or others' data, which get a second name only when written to.
+    const isOurs = basename(this.location) === MEMORY_FOLDER;
+    const names = [this.shelter, ...(isOurs ? [this.location] : [])]
       .flatMap((folder) => (existsSync(folder) ? readdirSync(folder) : []))
       .filter((name) => name.endsWith('.jsonl'))
       .map((name) => basename(name, '.jsonl'));

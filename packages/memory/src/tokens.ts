@@ -5,9 +5,6 @@ import type { EventLog, LogEvent } from '@zaxy/eventloom';
 import { textField, textList } from '@zaxy/projection';
 import { isTracked } from './settings/git.js';
 
-/** Tokens are events in a log of their own, so every server on the same logs shares them. */
-export const TOKEN_LOG = '__tokens__';
-
 export interface TokenRequest {
   /** Session ids. One that ends in `*` stands for all that start with the rest. */
   namespaces: readonly string[];

@@ -1,5 +1,5 @@
-import { FileLog, ZaxyError } from '@zaxy/eventloom';
-import { openDatabaseLogs } from '../logs.js';
+import { ZaxyError } from '@zaxy/eventloom';
+import { openDatabaseLogs, openFileLogs } from '../logs.js';
 import type { Settings } from '../settings/settings.js';
 import { copyLog, type CopyResult } from './copy-log.js';
 
@@ -8,6 +8,7 @@ export async function transfer(
   settings: Settings,
   direction: 'push' | 'pull',
   session: string,
+  onNotice: (message: string) => void,
 ): Promise<CopyResult> {
   const url = settings.get('EVENTLOOM_URL');
   if (!url) {
@@ -15,7 +16,7 @@ export async function transfer(
       remediation: 'Set EVENTLOOM_URL to postgres://user:password@host:5432/database.',
     });
   }
-  const file = new FileLog(settings.eventloomPath, session);
+  const file = openFileLogs(settings, (message) => onNotice(message)).open(session);
   const database = await openDatabaseLogs(url, settings);
   try {
     const shared = database.open(session);

@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { ERASURE_EVENT, FileLog, setAsideFiles, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import { scopeOf } from '@zaxy/projection';
 import { EMBEDDED } from '../backend.js';
@@ -6,6 +7,10 @@ import type { SessionContext } from '../context.js';
 import { copyLog } from '../database/copy-log.js';
 import { withDeadline } from '../deadline.js';
 import { containing } from '../history/text-match.js';
+import { openFileLogs } from '../logs.js';
+import { shelterOf } from '../settings/git.js';
+import { replacedLogs } from '../shelter.js';
+import { cursorFolderOf } from '../watcher/follow.js';
 
 const STORE_DEADLINE_MS = 10_000;
 
@@ -32,11 +37,37 @@ export async function tornLinesWith(
   );
 }
 
-/** A file that was pushed to the database is still on this host. */
-async function updateFileCopy({ log, id, services }: SessionContext): Promise<void> {
-  if (log instanceof FileLog) return;
-  const file = new FileLog(services.settings.eventloomPath, id);
-  if (await file.head()) await copyLog(log, file);
+/** A cursor holds the calls that still wait for a result. Without it, its transcript is read again. */
+export function removeCursorsWith(context: SessionContext, text: string): void {
+  const [folder, holds] = [cursorFolderOf(context), containing(text)];
+  // A draft is renamed at any moment, so it is left to the process that writes it.
+  const names = existsSync(folder) ? readdirSync(folder).filter((n) => !n.endsWith('.tmp')) : [];
+  for (const path of names.map((name) => join(folder, name)))
+    if (holds(unescaped(readFileSync(path, 'utf8')))) rmSync(path, { force: true });
+}
+
+/** A file that was pushed to the database is still on this host, perhaps with events of its own. */
+async function updateFileCopy(context: SessionContext): Promise<string[]> {
+  const { log, id, services } = context;
+  if (log instanceof FileLog) return [];
+  const consequence = "This host's file log may still hold the content.";
+  try {
+    const file = openFileLogs(services.settings, (message) => context.notice(message)).open(id);
+    if (!(await file.head()) || (await copyLog(log, file)).target_ahead_by === 0) return [];
+    return [
+      `${consequence} It has events that the database lacks: \`zaxy push\`, then forget again.`,
+    ];
+  } catch (error) {
+    return [`${consequence} ${toZaxyError(error).message}`];
+  }
+}
+
+/** They are kept for events that the log lacks, so only the user can let them go. */
+function replacedCopies({ id, services }: SessionContext): string[] {
+  const shelter = shelterOf(services.settings.eventloomPath);
+  return (shelter ? replacedLogs(shelter, id) : []).map(
+    (path) => `A log that was replaced may still hold the content. Read, then delete: ${path}`,
+  );
 }
 
 async function emptyStore(context: SessionContext): Promise<void> {
@@ -60,8 +91,9 @@ async function emptyStore(context: SessionContext): Promise<void> {
  * stop the next. Returns a sentence for each place that may still hold the content.
  */
 export async function cleanUp(context: SessionContext): Promise<string[]> {
+  const otherLogs = [...(await updateFileCopy(context)), ...replacedCopies(context)];
   const erasure = await context.read((ledger) => ledger.latest(ERASURE_EVENT));
-  if (!erasure) return [];
+  if (!erasure) return otherLogs;
   const vectorsGone = await context.read((ledger) => context.vectors.dropErased(ledger));
   const pending = vectorsGone ? [] : ['The vector cache could not be cleared.'];
   const attempt = async (work: Promise<void>, consequence: string): Promise<void> => {
@@ -75,7 +107,6 @@ export async function cleanUp(context: SessionContext): Promise<string[]> {
     context.scrubber.after(erasure, { again: true }),
     'A cache may still hold the content; run the same command again.',
   );
-  await attempt(updateFileCopy(context), "This host's file log may still hold the content.");
   await attempt(
     emptyStore(context),
     `The ${await context.services.backend.name()} backend may still hold the content. It is emptied when it is next reached, by any checkout or by \`zaxy reproject\`.`,
@@ -87,5 +118,5 @@ export async function cleanUp(context: SessionContext): Promise<string[]> {
       );
     });
   }
-  return pending;
+  return [...otherLogs, ...pending];
 }

@@ -3,7 +3,7 @@ import { formatCitation, invalidRequest, ZaxyError, type ErasureRequest } from '
 import type { Ledger } from '@zaxy/projection';
 import type { SessionContext } from '../context.js';
 import { eventsAt, toLogEntry, type LogEntry } from '../history/entry.js';
-import { cleanUp, tornLinesWith } from './clean-up.js';
+import { cleanUp, removeCursorsWith, tornLinesWith } from './clean-up.js';
 import { effectsOf, type Effects } from './effects.js';
 import { planForgetting, type Plan } from './plan.js';
 import type { Target } from './targets.js';
@@ -137,6 +137,7 @@ export async function forget(context: SessionContext, request: ForgetRequest): P
     for (const batch of batches(steps))
       erasures.push(formatCitation(context.id, await context.log.erase({ actor, ...batch })));
     for (const path of torn) rmSync(path, { force: true });
+    if (matching !== undefined) removeCursorsWith(context, matching);
     // Also when nothing is left in the log, since an earlier call may have stopped here.
     pending.push(...(await cleanUp(context)));
   }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
-import { scratchDir } from '@zaxy/tools/testing';
+import { filesHolding, scratchDir } from '@zaxy/tools/testing';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { openWorkspace } from '../../test/workspace.js';
@@ -25,6 +25,7 @@ async function openConversation() {
     return all;
   };
   return {
+    cwd,
     session,
     fire,
     hook: (role, text) =>
@@ -125,4 +126,21 @@ it("stays under the client's cap with 500 long notes, and still says where we st
   expect(start).toContain('half done');
   expect(prompt).toContain('Invoice numbering');
   expect(Math.max(start.length, prompt.length)).toBeLessThan(10_000);
+});
+
+it('forgets a text in a call that still waits for its result', async () => {
+  const { cwd, session, hook, write, follow } = await openConversation();
+  await hook('user', 'Deploy to Zanzibar');
+  const input = { command: './deploy Zanzibar' };
+  write('assistant', [{ type: 'tool_use', id: 'call', name: 'Bash', input }]);
+  await follow();
+  expect(await session.forget({ matching: 'zanzibar' })).toMatchObject({ complete: true });
+  expect(filesHolding(cwd, 'zanzibar')).toEqual([]);
+});
+
+it('keeps hooks out of the log of tokens', async () => {
+  const cwd = scratchDir();
+  const run = new HookRun({ cwd, settings: { EVENTLOOM_THREAD: '__tokens__' } });
+  await expect(run.trigger('heartbeat', {})).rejects.toThrow('is reserved');
+  expect(filesHolding(cwd, 'heartbeat')).toEqual([]);
 });

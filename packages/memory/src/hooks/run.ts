@@ -7,7 +7,7 @@ import { formatTime, toRecord, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventRecord } from '@zaxy/eventloom';
 import { withDeadline } from '../deadline.js';
 import { captureOptions } from '../import/options.js';
-import { openLogs } from '../logs.js';
+import { assertUsableSession, openLogs } from '../logs.js';
 import type { Memory, MemoryOptions } from '../memory.js';
 import type { Session } from '../session.js';
 import { currentBranch, currentCommit, findRepository } from '../settings/git.js';
@@ -133,8 +133,9 @@ export class HookRun {
   private async record(drafts: readonly EventDraft[]): Promise<EventRecord[]> {
     if (drafts.length === 0) return [];
     const { settings } = this;
+    const session = settings.defaultSession();
+    assertUsableSession(session);
     const logs = await openLogs(settings, (message) => this.options.onNotice?.(message));
-    const log = logs.open(settings.defaultSession());
-    return (await recordFromHook(settings, log, drafts)).map(toRecord);
+    return (await recordFromHook(settings, logs.open(session), drafts)).map(toRecord);
   }
 }

@@ -19,6 +19,10 @@ export function transcriptSource(path: string, chunkBytes = CHUNK_BYTES): Growin
   };
 }
 
+export function cursorFolderOf({ indexPath }: SessionContext): string {
+  return join(indexPath, 'transcripts');
+}
+
 async function take(
   context: SessionContext,
   items: readonly ImportItem[],
@@ -38,7 +42,7 @@ async function follow(
   report: FileReport,
 ): Promise<void> {
   const options = captureOptions(context.services.settings, workspaceRoot);
-  const statePath = join(context.indexPath, 'transcripts', sha256(path).slice(0, 32));
+  const statePath = join(cursorFolderOf(context), sha256(path).slice(0, 32));
   const state = readState<{ cursor: TranscriptCursor; finished: true }>(statePath);
   if (state?.finished) return;
   if (!path.endsWith('.zst')) {
