@@ -4,6 +4,9 @@ const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const WEEKDAY = /\(?\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\)?,?\s*/i;
 const CLOCK =
   /(?:T|,?\s+(?:at\s+)?)(\d{1,2}):(\d{2})(?::(\d{2})(?:[.,](\d+))?)?\s*([ap]m)?\s*(?:(?:UTC|GMT|Z)?(?:([+-])(\d{2}):?(\d{2})?)?)$/i;
+/** What Zaxy writes, on days that every month has. */
+const PLAIN_UTC =
+  /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?Z$/;
 const MAX_TIME = Date.UTC(9999, 11, 31);
 /** Epoch numbers above this are milliseconds: as seconds they would be past the year 5000. */
 const MILLISECOND_EPOCHS = 1e11;
@@ -42,6 +45,7 @@ function fromEpoch(value: number): number | undefined {
 export function tryParseTime(value: unknown): number | undefined {
   if (typeof value === 'number') return fromEpoch(value);
   if (typeof value !== 'string' || value.length > 64) return undefined;
+  if (PLAIN_UTC.test(value)) return Date.parse(value);
   if (/^\d{9,13}(?:\.\d+)?$/.test(value)) return fromEpoch(Number(value));
 
   const text = value.replace(WEEKDAY, '').replace(/\s+/g, ' ').trim();

@@ -135,10 +135,15 @@ export async function search(
 
   const findings = { question, ledger, table, lexical, graph, semantic };
   const support = new Support(findings);
-  const ranked = rank(matches, findings, support, without).filter(
-    ({ seq }) => request.among?.(seq) ?? true,
-  );
-  const current = await readCurrent(ranked, request.limit, { log, ledger, table, at, latest });
+  const ranked = rank(matches, findings, without).filter(({ seq }) => request.among?.(seq) ?? true);
+  const current = await readCurrent(ranked, request.limit, {
+    log,
+    ledger,
+    table,
+    at,
+    latest,
+    support,
+  });
   return {
     ...current,
     hits: support.confirmed(current.hits),

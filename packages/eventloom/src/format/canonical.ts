@@ -2,7 +2,10 @@ import { SpeltNumber } from './json-tokens.js';
 
 const BEYOND_ASCII = /[\u007f-\uffff]/g;
 
+const NEEDS_ESCAPES = /[^ !#-[\]-~]/;
+
 function pythonString(text: string): string {
+  if (!NEEDS_ESCAPES.test(text)) return `"${text}"`;
   return JSON.stringify(text).replace(
     BEYOND_ASCII,
     (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`,
@@ -35,10 +38,12 @@ export function pythonCanonical(value: unknown): string {
   if (value instanceof SpeltNumber) return pythonNumber(value.token);
   if (Array.isArray(value)) return `[${value.map(pythonCanonical).join(',')}]`;
   const fields = value as Record<string, unknown>;
-  const members = Object.keys(fields)
-    .sort(byCodePoint)
-    .map((key) => `${pythonString(key)}:${pythonCanonical(fields[key])}`);
-  return `{${members.join(',')}}`;
+  // Joining would copy a long value once at every level; concatenating copies it once in all.
+  let members = '';
+  for (const key of Object.keys(fields).sort(byCodePoint)) {
+    members += `${members && ','}${pythonString(key)}:${pythonCanonical(fields[key])}`;
+  }
+  return `{${members}}`;
 }
 
 function sortedForJs(value: unknown): unknown {

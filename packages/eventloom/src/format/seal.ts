@@ -36,10 +36,19 @@ export function sealDrafts(
   let seq = head?.seq ?? 0;
   let prevHash = head?.hash ?? null;
   return drafts.map(({ type, actor, payload, security }) => {
-    const body = { seq: ++seq, timestamp, type, actor, thread, payload, security };
-    const hash = sha256(pythonCanonical({ ...body, prev_hash: prevHash }));
-    const line = JSON.stringify({ ...body, prev_hash: prevHash, hash });
-    const event = { ...body, prevHash, hash, line };
+    const body = {
+      seq: ++seq,
+      timestamp,
+      type,
+      actor,
+      thread,
+      payload,
+      security,
+      prev_hash: prevHash,
+    };
+    const hash = sha256(pythonCanonical(body));
+    const line = `${JSON.stringify(body).slice(0, -1)},"hash":"${hash}"}`;
+    const event = { seq, timestamp, type, actor, thread, payload, security, prevHash, hash, line };
     prevHash = hash;
     return event;
   });

@@ -3,6 +3,10 @@ import { extract, holdsAt, type Fact, type Ledger } from '@zaxy/projection';
 import type { Hit } from '../contracts.js';
 import type { PassageTable } from '../passages/table.js';
 import type { Ranked } from './rank.js';
+import type { Support } from './support.js';
+
+/** Support is worked out only for the few matches that are read. */
+type Judged = Ranked & Pick<Hit, 'support'>;
 
 const MAX_SUCCESSIONS = 32;
 
@@ -10,6 +14,7 @@ export interface Reading {
   log: EventLog;
   ledger: Ledger;
   table: PassageTable;
+  support: Support;
   /** The time at which facts must hold. */
   at: number;
   /** Turns from after this time are left out. */
@@ -49,20 +54,20 @@ function isRepeat({ event, passage }: Hit, shown: readonly Hit[]): boolean {
 /** Walks down a ranking and keeps what holds. The ledger decides, whichever lane found a match. */
 class Collector {
   readonly result: CurrentHits = { hits: [], supersededExcluded: 0, warnings: [] };
-  private readonly taken = new Map<number, Ranked>();
+  private readonly taken = new Map<number, Judged>();
 
   constructor(private readonly reading: Reading) {}
 
   /** A question often uses the words of an old decision; its replacement takes its rank. */
-  holding(match: Ranked): Ranked | undefined {
+  holding(match: Ranked): Judged | undefined {
     const { ledger, at } = this.reading;
     const fact = ledger.fact(match.seq);
-    let current = match;
+    let current = { ...match, support: this.reading.support.of(match.seq) };
     if (fact && !holdsAt(fact, at)) {
       if (fact.validFrom <= at) this.result.supersededExcluded++;
       const seq = successorOf(fact, ledger, at)?.seq;
       if (seq === undefined) return undefined;
-      current = { ...match, seq, lanes: ['traversal'], signals: { replacesMatch: match.score } };
+      current = { ...current, seq, lanes: ['traversal'], signals: { replacesMatch: match.score } };
     }
     const earlier = this.taken.get(current.seq);
     if (!earlier) return this.taken.set(current.seq, current).get(current.seq);
@@ -71,7 +76,7 @@ class Collector {
     return undefined;
   }
 
-  add({ seq, ...rating }: Ranked, event: LogEvent | undefined): void {
+  add({ seq, ...rating }: Judged, event: LogEvent | undefined): void {
     const { ledger, at, latest } = this.reading;
     if (!event || !ledger.isIntact(event)) {
       const name = event ? shortCitation(event) : `e${seq}`;
@@ -105,7 +110,7 @@ export async function readCurrent(
   const collector = new Collector(reading);
   const { hits } = collector.result;
   for (let next = 0; next < ranked.length && hits.length < limit;) {
-    const batch: Ranked[] = [];
+    const batch: Judged[] = [];
     for (; next < ranked.length && hits.length + batch.length < limit; next++) {
       const current = collector.holding(ranked[next] as Ranked);
       if (current) batch.push(current);

@@ -2,14 +2,12 @@ import type { Lane } from '../contracts.js';
 import type { LexicalMatch } from '../lanes/verbatim.js';
 import type { PassageTable } from '../passages/table.js';
 import { ADDENDS, FACTORS, type Findings, type Signal } from './signals.js';
-import type { Support } from './support.js';
 
 export interface Ranked {
   seq: number;
   score: number;
   lanes: Lane[];
   signals: Record<string, number>;
-  support: number;
 }
 
 const HISTOGRAM_STEPS = 1024;
@@ -41,9 +39,13 @@ export function shortlist(
   }
   let [lowest, above] = [HISTOGRAM_STEPS, 0];
   while (above + (histogram[lowest] ?? 0) < count) above += histogram[lowest--] ?? 0;
+  const [better, tied]: [number[], number[]] = [[], []];
+  for (let at = 0; at < matched.length; at++) {
+    const step = steps[at] ?? 0;
+    if (step >= lowest) (step > lowest ? better : tied).push(matched[at] ?? 0);
+  }
   // Among equals, the newest.
-  const tied = matched.filter((_, at) => steps[at] === lowest).sort((a, b) => b - a);
-  return [...matched.filter((_, at) => (steps[at] ?? 0) > lowest), ...tied.slice(0, count - above)];
+  return [...better, ...tied.sort((a, b) => b - a).slice(0, count - above)];
 }
 
 function candidates(
@@ -73,7 +75,6 @@ function candidates(
 export function rank(
   matches: readonly number[],
   findings: Findings,
-  support: Support,
   without: readonly string[],
 ): Ranked[] {
   const prepare = (signals: Record<string, Signal>): [string, (seq: number) => number][] =>
@@ -93,7 +94,7 @@ export function rank(
       const value = rate(seq);
       if (value !== 1) score *= signals[name] = value;
     }
-    return { seq, score, lanes, signals, support: support.of(seq) };
+    return { seq, score, lanes, signals };
   });
   return ranked.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || b.seq - a.seq);
 }
