@@ -69,5 +69,13 @@ describe('the history commands', () => {
     );
     const { prompt } = await cliJson(['memory', 'checkout', 'Redis', '--ref', 'v1'], elsewhere);
     expect(prompt).toContain('Use Redis');
+    const named = { cwd: scratchDir(), env: { ...env, ZAXY_NAMESPACE: 'team' } };
+    expect((await cliJson(['import', path], named)).session_id).toBe('team');
+  });
+
+  it.each(['bootstrap', 'capabilities'])('runs %s on another workspace', async (command) => {
+    const { where } = await workspace();
+    const args = ['memory', command, '--workspace-root', where.cwd];
+    expect((await cliJson(args, { cwd: scratchDir(), env })).session_id).toBe('shop-default');
   });
 });

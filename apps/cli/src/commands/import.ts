@@ -18,7 +18,9 @@ function summary({ imported, skipped, files, session_id: session }: ImportReport
 
 /** A bundle goes back into the session that it came from, so that its citations still resolve. */
 function withBundleSession([first = '']: string[], flags: CommonFlags): CommonFlags {
-  const isStated = Boolean(flags.sessionId ?? process.env.EVENTLOOM_THREAD);
+  const isStated = [flags.sessionId, process.env.EVENTLOOM_THREAD, process.env.ZAXY_NAMESPACE].some(
+    Boolean,
+  );
   return isStated ? flags : { ...flags, sessionId: sessionOfBundle(first) };
 }
 

@@ -67,15 +67,16 @@ export function addRecall(memory: Command): void {
 
   memoryCommand(memory, 'bootstrap', 'what a conversation should start out knowing')
     .option('--current-task <text>', 'what the conversation is about')
+    .option('--workspace-root <folder>', "the project's folder (default: the current one)")
     .option('--max-tokens <n>', 'the budget (default: 2000)', wholeNumber)
-    .action((flags: SearchFlags & { currentTask?: string }) =>
+    .action((flags: SearchFlags & { currentTask?: string; workspaceRoot?: string }) =>
       withSession(
         flags,
         async (session) => {
           const result = await session.bootstrap({ ...flags, detail: flags.json });
           report(flags, result, ({ prompt }) => prompt);
         },
-        showingProgress,
+        { ...showingProgress, cwd: flags.workspaceRoot },
       ),
     );
 }

@@ -52,9 +52,13 @@ export function addStatus(memory: Command): void {
 
   memoryCommand(memory, 'capabilities', 'what an agent is told about this memory')
     .option('--current-task <text>', 'what the conversation is about')
-    .action((flags: CommonFlags & { currentTask?: string }) =>
-      withSession(flags, async (session) =>
-        report(flags, await session.capabilities(flags.currentTask), ({ prompt }) => prompt),
+    .option('--workspace-root <folder>', "the project's folder (default: the current one)")
+    .action((flags: CommonFlags & { currentTask?: string; workspaceRoot?: string }) =>
+      withSession(
+        flags,
+        async (session) =>
+          report(flags, await session.capabilities(flags.currentTask), ({ prompt }) => prompt),
+        { cwd: flags.workspaceRoot },
       ),
     );
 }
