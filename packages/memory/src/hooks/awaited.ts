@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ensureLogFolder, sha256 } from '@zaxy/eventloom';
+import { isTracked } from '../settings/git.js';
 import type { Settings } from '../settings/settings.js';
 import { readState, writeState } from '../state-file.js';
 
@@ -33,7 +34,10 @@ export class AwaitedTranscripts {
 
   all(): Transcript[] {
     return (existsSync(this.folder) ? readdirSync(this.folder) : []).flatMap((name) => {
-      const { path, workspaceRoot } = readState<Transcript>(join(this.folder, name)) ?? {};
+      const mark = join(this.folder, name);
+      // One that came with a clone could name another project's transcript.
+      if (isTracked(mark)) return [];
+      const { path, workspaceRoot } = readState<Transcript>(mark) ?? {};
       return path && workspaceRoot ? { path, workspaceRoot } : [];
     });
   }
