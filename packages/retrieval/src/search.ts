@@ -36,7 +36,7 @@ export interface SearchRequest {
   withoutSignals?: readonly string[];
 }
 
-const SHORTLIST = 300;
+const SHORTLIST = 200;
 const SEED_CANDIDATES = 12;
 const MAX_SEEDS = 4;
 const SEED_SHARE = 0.7;

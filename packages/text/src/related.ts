@@ -10,7 +10,7 @@ const GROUPS = `buy purchase order, cost price pay spend, job work career employ
   trip travel vacation holiday journey, visit trip, attend participate join, talk speak chat discuss,
   recommend suggest advice tip, exercise workout gym fitness, meal dinner lunch dish food,
   house home apartment, college university school, class course lesson, shop store, gift present,
-  sick ill, injury hurt injure, big large huge, small little tiny, fast quick, owns owner,
+  sick ill, age old older, cook bake, injury hurt injure, big large huge, small little tiny, fast quick, owns owner,
   contest competition tournament, name call, delete remove rm drop erase, create make add generate,
   change modify edit update alter, fix repair resolve solve, fail failure error break crash,
   bug issue problem defect, pass succeed success, config configuration setting, database db,
@@ -30,6 +30,7 @@ const KINDS = `database postgres postgresql mysql mariadb sqlite mongodb dynamod
   runner jest vitest pytest mocha,
   editor vim neovim emacs vscode, cloud aws azure gcp, indent tab space,
   pet dog cat puppy kitten, sibling brother sister, parent mother father mom dad,
+  grandparent grandma grandpa grandmother grandfather,
   relative cousin aunt uncle niece nephew grandma grandmother grandfather,
   instrument guitar piano violin drum, sport soccer football basketball tennis golf,
   color red green blue yellow black white gray`;

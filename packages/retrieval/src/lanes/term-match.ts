@@ -1,21 +1,17 @@
 import type { SegmentMap } from '@zaxy/segments';
 import { relatedTerms, type QuestionTerm } from '@zaxy/text';
-import { decodePostings, postingsKey } from '../passages/postings.js';
+import { decodePostings, postingsKey, type Postings } from '../passages/postings.js';
 import type { PassageTable } from '../passages/table.js';
 
 /** An occurrence of a related word counts as this part of one of the word itself. */
 const RELATED_PART = 0.35;
-/** A related word in this many passages costs time and tells nothing. */
+/** A related word or a frame word in this many passages costs time and tells nothing. */
 const COMMON_HOLDERS = 2000;
 
-interface Occurrences {
-  /** In order. */
-  seqs: Uint32Array;
-  counts: ArrayLike<number>;
-}
+const NOWHERE: Postings = { seqs: new Uint32Array(), counts: new Float32Array() };
 
 /** Where one term of the question occurs, or a word related to it. */
-export interface TermMatch extends QuestionTerm, Occurrences {
+export interface TermMatch extends QuestionTerm, Postings {
   /** How many passages hold the term itself. */
   holders: number;
   related: string[];
@@ -25,7 +21,7 @@ export function idfOf(holders: number, units: number): number {
   return Math.log(1 + (units - holders + 0.5) / (holders + 0.5));
 }
 
-export function countIn({ seqs, counts }: Occurrences, seq: number): number {
+export function countIn({ seqs, counts }: Postings, seq: number): number {
   let [low, high] = [0, seqs.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -36,7 +32,7 @@ export function countIn({ seqs, counts }: Occurrences, seq: number): number {
 }
 
 /** The occurrences of both, those of `more` counting as `part` of one each. */
-function merged(base: Occurrences, more: Occurrences, part: number): Occurrences {
+function merged(base: Postings, more: Postings, part: number): Postings {
   const most = base.seqs.length + more.seqs.length;
   const [seqs, counts] = [new Uint32Array(most), new Float32Array(most)];
   let [a, b, size] = [0, 0, 0];
@@ -58,10 +54,12 @@ export function matchTerm(
   asked: QuestionTerm,
   among: readonly QuestionTerm[] | undefined,
 ): TermMatch {
-  const own = decodePostings(map.get(postingsKey(asked.term)), lastSeq);
+  const most = asked.kind === 'frame' ? COMMON_HOLDERS : undefined;
+  const own = decodePostings(map.get(postingsKey(asked.term)), lastSeq, most);
   const holders = own.seqs.length;
+  if (holders === most) return { ...asked, ...NOWHERE, holders: passages, related: [] };
   const related: string[] = [];
-  let lent: Occurrences = { seqs: new Uint32Array(), counts: [] };
+  let lent = NOWHERE;
   for (const term of among ? relatedTerms(asked.term) : []) {
     const bytes = map.get(postingsKey(term));
     if (bytes.length === 0 || among?.some((other) => other.term === term)) continue;

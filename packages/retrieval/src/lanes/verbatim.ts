@@ -1,6 +1,7 @@
 import type { SegmentMap } from '@zaxy/segments';
 import { queryTerms } from '@zaxy/text';
 import { labelCode } from '../passages/columns.js';
+import type { Postings } from '../passages/postings.js';
 import type { PassageTable } from '../passages/table.js';
 import type { Question } from '../question.js';
 import { countIn, idfOf, matchTerm, type TermMatch } from './term-match.js';
@@ -23,7 +24,7 @@ export class UnitScores {
   constructor(
     size: number,
     meanLength: number,
-    private readonly lengths: ArrayLike<number>,
+    private readonly lengths: Uint32Array,
   ) {
     this.scores = new Float32Array(size);
     this.perLength = B / Math.max(1, meanLength);
@@ -34,7 +35,7 @@ export class UnitScores {
     return count / (1 - B + this.perLength * (this.lengths[id] ?? 0));
   }
 
-  addTerm(ids: ArrayLike<number>, counts: ArrayLike<number>, weight: number): void {
+  addTerm({ seqs: ids, counts }: Postings, weight: number): void {
     const { scores } = this;
     for (let at = 0; at < ids.length; at++) {
       const id = ids[at] ?? 0;
@@ -92,18 +93,26 @@ export function inContext(
   return gain / passages.best;
 }
 
+/** The term's count in each conversation: by number, and as postings of conversations. */
 function byConversation(
-  { seqs, counts }: TermMatch,
+  { seqs, counts }: Postings,
   { conversationOf, conversationLengths }: PassageTable,
-): { ids: number[]; totals: Float32Array } {
+): { totals: Float32Array; postings: Postings; holders: number } {
   const totals = new Float32Array(conversationLengths.length);
-  const ids: number[] = [];
   for (let at = 0; at < seqs.length; at++) {
     const id = conversationOf[seqs[at] ?? 0] ?? 0;
-    if (id !== 0 && totals[id] === 0) ids.push(id);
     totals[id] = (totals[id] ?? 0) + (counts[at] ?? 0);
   }
-  return { ids, totals };
+  const [ids, sums] = [new Uint32Array(totals.length), new Float32Array(totals.length)];
+  let [size, holders] = [0, 0];
+  for (let id = 1; id < totals.length; id++) {
+    const total = totals[id] ?? 0;
+    if (total === 0) continue;
+    if (total >= 1) holders++;
+    ids[size] = id;
+    sums[size++] = total;
+  }
+  return { totals, postings: { seqs: ids.subarray(0, size), counts: sums }, holders };
 }
 
 /** Scores every passage, and every conversation as a whole, that holds any of the terms. */
@@ -113,7 +122,8 @@ export function matchTerms(
   question: Question,
   without: readonly string[],
 ): LexicalMatch {
-  const { conversationLengths: lengths, totalLength } = table;
+  const { totalLength } = table;
+  const lengths = new Uint32Array(table.conversationLengths);
   const passages = new UnitScores(
     table.lastSeq + 1,
     totalLength / table.passages,
@@ -132,12 +142,10 @@ export function matchTerms(
     const isFrame = asked.kind === 'frame' && !without.includes('frameWords');
     const part = namesSpeaker ? SPEAKER_WEIGHT : isFrame ? FRAME_WEIGHT : 1;
     const weight = part * idfOf(match.holders, table.passages);
-    passages.addTerm(match.seqs, match.counts, weight);
+    passages.addTerm(match, weight);
 
-    const { ids, totals } = byConversation(match, table);
-    const counts = ids.map((id) => totals[id] ?? 0);
-    const holders = counts.filter((count) => count >= 1).length;
-    conversations.addTerm(ids, counts, part * idfOf(holders, lengths.length - 1));
+    const { totals, postings, holders } = byConversation(match, table);
+    conversations.addTerm(postings, part * idfOf(holders, lengths.length - 1));
     return { ...match, weight, namesSpeaker, totals };
   });
   const total = terms.reduce((sum, { weight }) => sum + weight, 0);

@@ -33,13 +33,13 @@ export function encodePostings(pairs: readonly number[]): Uint8Array {
 
 export interface Postings {
   seqs: Uint32Array;
-  counts: Uint32Array;
+  counts: Float32Array;
 }
 
 /** The first `most` postings up to the event `upTo`. */
 export function decodePostings(bytes: Uint8Array, upTo: number, most = bytes.length): Postings {
   const room = Math.min(most, bytes.length);
-  const [seqs, counts] = [new Uint32Array(room), new Uint32Array(room)];
+  const [seqs, counts] = [new Uint32Array(room), new Float32Array(room)];
   let [at, seq, size] = [0, 0, 0];
   const varint = (): number => {
     let value = 0;
