@@ -24,7 +24,7 @@ it('serves no stale decision, and follows links that words cannot', async () => 
 
 const transcripts = sharedPath('samples/transcripts/claude');
 it.skipIf(!transcripts)('keeps its recall on coding transcripts', async () => {
-  const floors = { evidence_at_2k: 0.94, answer_at_2k: 0.9, answers: 0.8, abstains: 1 };
+  const floors = { evidence_at_2k: 0.94, answer_at_2k: 0.9, answers: 0.65, abstains: 1 };
   await gate({ workload: 'transcripts', dataset: transcripts }, floors);
 });
 

@@ -79,7 +79,7 @@ export class Workspace {
   }
 
   private open(): Memory {
-    const { setting = (name) => process.env[name], onNotice } = this.options;
+    const { setting = (name: string) => process.env[name], onNotice } = this.options;
     const get = (_: unknown, name: string): unknown =>
       OWN_MEMORY.test(name) ? undefined : setting(name);
     return new Memory({

@@ -1,5 +1,7 @@
 import { buildCheckout, type Checkout } from '@zaxy/checkout';
 import { maskSecrets } from '@zaxy/eventloom';
+import type { Ledger } from '@zaxy/projection';
+import { PassageTable } from '@zaxy/retrieval';
 import { clip } from '@zaxy/text';
 import { checkCount, MAX_LIMIT } from '../arguments.js';
 import type { SessionContext } from '../context.js';
@@ -22,9 +24,17 @@ export interface CheckoutOptions extends FindOptions {
 
 export const DEFAULT_MAX_TOKENS = 2000;
 export const MAX_TOKENS = 200_000;
-/** The cost of a short line, by which the budget says how many matches are worth reading. */
-const TOKENS_PER_MATCH = 36;
+/** The cost of a short line, in a memory of short passages and in one of long ones. */
+const [LEAST_LINE_TOKENS, MOST_LINE_TOKENS] = [36, 62];
+const MAX_MATCHES = 1000;
 const LOGGED_QUERY_LENGTH = 200;
+
+/** How many matches are worth reading from the log: each has its seal checked, shown or not. */
+function fitting(maxTokens: number, ledger: Ledger): number {
+  const { totalLength, passages } = PassageTable.of(ledger);
+  const line = Math.max(LEAST_LINE_TOKENS, totalLength / Math.max(1, passages));
+  return Math.min(MAX_MATCHES, Math.ceil(maxTokens / Math.min(MOST_LINE_TOKENS, line)));
+}
 
 export async function checkout(
   context: SessionContext,
@@ -32,17 +42,16 @@ export async function checkout(
   options: CheckoutOptions = {},
 ): Promise<Checkout> {
   const maxTokens = checkCount(options.maxTokens ?? DEFAULT_MAX_TOKENS, 'max_tokens', MAX_TOKENS);
-  const fitting = Math.min(1000, Math.ceil(maxTokens / TOKENS_PER_MATCH));
-  const limit =
-    options.limit === undefined ? fitting : checkCount(options.limit, 'limit', MAX_LIMIT);
-  const request = toFindRequest(query, limit, options);
+  const stated = checkCount(options.limit ?? MAX_LIMIT, 'limit', MAX_LIMIT);
+  const request = toFindRequest(query, stated, options);
 
   const { found, workingSet, isEmpty, ref } = await context.read(async (newest) => {
     const { ledger, clock, ref } = await viewAt(context, newest, options.ref);
     // A store knows only the present.
     const localOnly = ref !== undefined || request.localOnly;
+    const limit = options.limit ?? fitting(maxTokens, ledger);
     return {
-      found: await find(context, ledger, { ...request, clock, localOnly }),
+      found: await find(context, ledger, { ...request, limit, clock, localOnly }),
       workingSet: await readWorkingSet(context.log, ledger, request.asOf ?? clock, CHECKOUT_QUOTAS),
       isEmpty: newest.upTo === 0,
       ref,

@@ -2,6 +2,7 @@ import { termsOfWord, words } from '@zaxy/text';
 import type { Hit } from '../contracts.js';
 import { countIn } from '../lanes/term-match.js';
 import type { WeighedTerm } from '../lanes/verbatim.js';
+import { ROLE_CODES } from '../passages/columns.js';
 import { nearness } from '../periods.js';
 import { isEcho, type Findings } from './signals.js';
 
@@ -16,6 +17,8 @@ const STATEMENT_TERMS = 25;
 const CONFIRMED_HITS = 8;
 /** The strength of a link that is up to three edges from the best match. */
 const CLOSE_LINK = 0.3;
+/** For each term. A word that is all over a memory is its subject, and still tells something. */
+const LEAST_INFORMATION = 0.3;
 const MAX_INFORMATION = 4;
 /** Puts the point at which right answers and right refusals are equally common at 0.6. */
 const CALIBRATION = 0.95;
@@ -51,41 +54,46 @@ export class Support {
       share: (rarities[at] ?? 0) / total,
       namesPeriod: question.periods.some((period) => period.terms.includes(match.term)),
     }));
-    this.information = total / Math.log(table.passages + IMAGINED_PASSAGES);
+    this.information = Math.max(
+      total / Math.log(table.passages + IMAGINED_PASSAGES),
+      terms.length * LEAST_INFORMATION,
+    );
     // The more that memory holds, the more it matches by chance.
     this.scale = CALIBRATION * (Math.max(FEW_PASSAGES, table.passages) / USUAL_PASSAGES) ** -0.045;
   }
 
   /** Judged from the index alone, so for a long passage it is an upper bound. */
   of(seq: number): number {
-    const { graph, lexical } = this.findings;
-    // A question that spans records is answered by the best match and what it links to, together.
-    const isLinked = (graph?.linked.get(seq) ?? 0) >= CLOSE_LINK;
-    return this.rate(seq, ({ match }) =>
-      creditFor(countIn(match, seq) || (isLinked ? countIn(match, lexical.passages.leader) : 0)),
-    );
+    return this.rate(seq, ({ match }) => creditFor(countIn(match, seq)));
   }
 
   /** Lowers the support of the first hits to that of their best statement. */
   confirmed(hits: readonly Hit[]): Hit[] {
     return hits.map((hit, at) => {
       const { seq } = hit.event;
-      const isLong = (this.findings.table.columns.length[seq] ?? 0) > STATEMENT_TERMS;
-      if (at >= CONFIRMED_HITS || !isLong || hit.passage.role === 'fact' || hit.signals.graphLink)
-        return hit;
+      if (at >= CONFIRMED_HITS || this.isOneStatement(seq)) return hit;
       const credits = this.bestStatement(hit.passage.text);
       const support = this.rate(seq, (needed) => credits.get(needed) ?? 0);
       return { ...hit, support: Math.min(hit.support, support) };
     });
   }
 
+  private isOneStatement(seq: number): boolean {
+    const { length, role } = this.findings.table.columns;
+    return role[seq] === ROLE_CODES.fact || (length[seq] ?? 0) <= STATEMENT_TERMS;
+  }
+
   private rate(seq: number, ownCredit: (needed: Needed) => number): number {
-    const { table, question } = this.findings;
+    const { table, question, graph, lexical } = this.findings;
+    // A question that spans records is answered by the best match and what it links to, together.
+    const { leader } = lexical.passages;
+    const isLinked = (graph?.linked.get(seq) ?? 0) >= CLOSE_LINK && this.isOneStatement(leader);
     const conversation = table.conversationOf[seq] ?? 0;
     const inPeriod = nearness(question.periods, table.columns.time[seq] ?? 0, false);
     let covered = 0;
     for (const needed of this.needed) {
-      const own = Math.max(ownCredit(needed), needed.namesPeriod ? inPeriod : 0);
+      const lent = isLinked ? creditFor(countIn(needed.match, leader)) : 0;
+      const own = Math.max(ownCredit(needed), lent, needed.namesPeriod ? inPeriod : 0);
       const around = conversation === 0 ? 0 : creditFor(needed.match.totals[conversation] ?? 0);
       covered += needed.share * (OWN_PART * own + (1 - OWN_PART) * Math.max(own, around));
     }
