@@ -1,12 +1,10 @@
 /** What kind of thing a passage says, whatever it is about. */
-export const TRAITS = { asks: 1, firstPerson: 2, tellsTime: 4 } as const;
+export const TRAITS = { asks: 1, tellsTime: 4 } as const;
 
-const FIRST_PERSON = /^(?:I|[Mm]y|[Ww]e|[Oo]ur)(?:['’]\w+)?$/;
 const TELLS_TIME =
   /^(?:yesterday|today|tonight|tomorrow|ago|recently|since|week|weekend|month|year|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|june|july|august|september|october|november|december|20\d\d)$/i;
 
 export function traitsOfWord(word: string): number {
-  if (FIRST_PERSON.test(word)) return TRAITS.firstPerson;
   return TELLS_TIME.test(word) ? TRAITS.tellsTime : 0;
 }
 

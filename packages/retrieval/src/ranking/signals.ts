@@ -56,13 +56,6 @@ const borrowedWords: Signal =
     ]);
   };
 
-/** A subject lasts a while: what the same speaker said just before and after counts a little. */
-const nearbyTurns: Signal =
-  ({ lexical: { passages }, table: { previous, next } }) =>
-  (seq) =>
-    0.15 *
-    (passages.share(previous[previous[seq] ?? 0] ?? 0) + passages.share(next[next[seq] ?? 0] ?? 0));
-
 /** Added, so that the right day can stand in for words that the passage does not share. */
 const namedDate: Signal =
   ({ question: { periods }, table }) =>
@@ -118,12 +111,6 @@ export function isEcho({ question, table }: Findings, seq: number): boolean {
 /** A question about "me" is answered by the user's own words, not by advice on them. */
 const ownWords: Signal = (findings) => (seq) => (isEcho(findings, seq) ? 0.45 : 1);
 
-/** People state facts of their own in the first person. */
-const firstPerson: Signal =
-  ({ table }) =>
-  (seq) =>
-    table.columns.role[seq] === ROLE_CODES.user && has(table, seq, TRAITS.firstPerson) ? 1.15 : 1;
-
 /** A conversation's first turn states its task, or brings the news. */
 const opening: Signal =
   ({ table }) =>
@@ -147,7 +134,6 @@ export const ADDENDS = {
   meaning,
   conversation,
   borrowedWords,
-  nearbyTurns,
   namedDate,
   exactName,
   nearMiss,
@@ -157,7 +143,6 @@ export const FACTORS = {
   statedFact,
   namedSpeaker,
   ownWords,
-  firstPerson,
   opening,
   tellsTime,
   feedback,

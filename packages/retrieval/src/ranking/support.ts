@@ -72,7 +72,7 @@ export class Support {
     return hits.map((hit, at) => {
       const { seq } = hit.event;
       if (at >= CONFIRMED_HITS || this.isOneStatement(seq)) return hit;
-      const credits = this.bestStatement(hit.passage.text);
+      const credits = this.bestStatement(`${hit.fact?.entity.type ?? ''} ${hit.passage.text}`);
       const support = this.rate(seq, (needed) => credits.get(needed) ?? 0);
       return { ...hit, support: Math.min(hit.support, support) };
     });
