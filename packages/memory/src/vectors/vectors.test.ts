@@ -243,6 +243,15 @@ describe('the reranker', () => {
     expect(await found(opened, 'remark', { limit: 1 })).toEqual(['Remark number 7']);
   });
 
+  it('does not bury what the graph led to', async () => {
+    const opened = await openSession({ reranker: preferring('Redis') });
+    await opened.decide('Cache in Redis');
+    await opened.decide('Use SQLite', { supersedes: 'Cache in Redis' });
+    await opened.say('Somebody mentioned Redis');
+    const [best] = await found(opened, 'cache in Redis');
+    expect(best).toBe('Use SQLite');
+  });
+
   it('informs the verdict', async () => {
     const cwd = await history();
     const verdictWith = async (word) => {

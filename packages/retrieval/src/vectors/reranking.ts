@@ -14,12 +14,13 @@ const NEUTRAL_LOGIT = -7;
  */
 export function blendReranked(hits: readonly Hit[], logits: readonly number[]): Hit[] {
   const perLogit = SCORE_PER_LOGIT * (hits[0]?.score ?? 0);
-  const lowest = Math.min(...logits);
+  const [lowest, highest] = [Math.min(...logits), Math.max(...logits)];
   return hits
     .map((hit, at) => {
       const logit = logits[at];
       if (logit === undefined) return hit;
-      const reranker = perLogit * (logit - lowest);
+      // What the graph led to answers through a link, which is not in the text that was read.
+      const reranker = perLogit * ((hit.lanes.includes('traversal') ? highest : logit) - lowest);
       const support = hit.support + SUPPORT_PER_LOGIT * (logit - NEUTRAL_LOGIT);
       return {
         ...hit,
