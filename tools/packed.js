@@ -21,7 +21,10 @@ export function pack(names, folder) {
   mkdirSync(folder, { recursive: true });
   const workspaces = names.flatMap((name) => ['-w', name]);
   const packed = JSON.parse(
-    npm(['pack', '--json', '--pack-destination', folder, ...workspaces], repositoryRoot),
+    npm(
+      ['pack', '--json', '--foreground-scripts=false', '--pack-destination', folder, ...workspaces],
+      repositoryRoot,
+    ),
   );
   return new Map(Object.values(packed).map(({ name, filename }) => [name, join(folder, filename)]));
 }

@@ -4,10 +4,11 @@ import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { connectMcp, runCli, spawnCli } from '../testing/cli.js';
+import { cliJson, connectMcp, runCli, spawnCli } from '../testing/cli.js';
 
 const QUESTION = 'What do we use for the session cache?';
 const [REDIS, SQLITE] = ['Redis', 'SQLite'].map((name) => `Use ${name} for the session cache`);
+const SERVER_TRIES = 30;
 const TURN = { role: 'user', content: 'The restart emptied the session cache.' };
 
 /** Runs `zaxy … --json`, which must succeed and warn of nothing. */
@@ -20,10 +21,19 @@ async function cleanJson(args, where) {
   return result;
 }
 
+/** A database server that has just started may miss a checkout's deadline, so it is asked again. */
+async function cleanCheckout(ask, { env }) {
+  let tries = env?.PROJECTION_BACKEND ? SERVER_TRIES : 1;
+  let result = await ask();
+  while (--tries > 0 && result.warnings.join().includes('busy')) result = await ask();
+  assert.deepEqual(result.warnings, []);
+  return result;
+}
+
 async function answerFromTranscripts(folder, where) {
   await cleanJson(['import', folder], where);
   const question = 'Which flags did we add to the explain command?';
-  const { prompt, evidence } = await cleanJson(['memory', 'checkout', question], where);
+  const { prompt, evidence } = await cleanCheckout(() => cliJson(['memory', 'checkout', question], where), where);
   assert.match(prompt, /--checkpoint/);
   await cleanJson(['memory', 'show', evidence[0].citation], where);
 }
@@ -33,11 +43,11 @@ async function reverseOverMcp(where) {
   try {
     const payload = { decision: SQLITE, supersedes: REDIS };
     await call('memory_append', { event_type: 'decision.made', actor: 'assistant', payload });
-    const now = await call('memory_checkout', { query: QUESTION });
+    const checkout = (more) => cleanCheckout(() => call('memory_checkout', { query: QUESTION, ...more }), where);
+    const now = await checkout();
     assert.match(now.prompt, /^(?![^]*Use Redis)[^]*Use SQLite[^]*restart emptied/);
-    const then = await call('memory_checkout', { query: QUESTION, temporal_filter: '2025-06-01' });
+    const then = await checkout({ temporal_filter: '2025-06-01' });
     assert.match(then.prompt, /^(?![^]*Use SQLite)[^]*Use Redis/);
-    assert.deepEqual([...now.warnings, ...then.warnings], []);
   } finally {
     await close();
   }
