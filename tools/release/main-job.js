@@ -33,7 +33,10 @@ async function cleanCheckout(ask, { env }) {
 async function answerFromTranscripts(folder, where) {
   await cleanJson(['import', folder], where);
   const question = 'Which flags did we add to the explain command?';
-  const { prompt, evidence } = await cleanCheckout(() => cliJson(['memory', 'checkout', question], where), where);
+  const { prompt, evidence } = await cleanCheckout(
+    () => cliJson(['memory', 'checkout', question], where),
+    where,
+  );
   assert.match(prompt, /--checkpoint/);
   await cleanJson(['memory', 'show', evidence[0].citation], where);
 }
@@ -43,7 +46,8 @@ async function reverseOverMcp(where) {
   try {
     const payload = { decision: SQLITE, supersedes: REDIS };
     await call('memory_append', { event_type: 'decision.made', actor: 'assistant', payload });
-    const checkout = (more) => cleanCheckout(() => call('memory_checkout', { query: QUESTION, ...more }), where);
+    const checkout = (more) =>
+      cleanCheckout(() => call('memory_checkout', { query: QUESTION, ...more }), where);
     const now = await checkout();
     assert.match(now.prompt, /^(?![^]*Use Redis)[^]*Use SQLite[^]*restart emptied/);
     const then = await checkout({ temporal_filter: '2025-06-01' });
