@@ -79,8 +79,7 @@ export class SessionContext {
   async write(drafts: readonly EventDraft[]): Promise<LogEvent[]> {
     await this.index.checkWitness();
     const events = await this.log.append(drafts);
-    const head = events.at(-1);
-    if (head) this.index.witness(head);
+    this.index.witness(events);
     return events;
   }
 

@@ -61,6 +61,7 @@ export class LogIndex {
   private closed = false;
   private queue: Promise<unknown> = Promise.resolve();
   private witnessChecked = false;
+  private written: readonly LogEvent[] = [];
   private readonly format: string;
 
   constructor(
@@ -103,9 +104,11 @@ export class LogIndex {
     this.witnessChecked = true;
   }
 
-  /** Notes a head just written, so that a log later cut back to before it is noticed. */
-  witness(head: Cursor): void {
-    writeWitness(this.options.directory, head);
+  /** Notes events just written: a log later cut back is noticed, and they need not be read again. */
+  witness(events: readonly LogEvent[]): void {
+    const head = events.at(-1);
+    if (head) writeWitness(this.options.directory, head);
+    this.written = events;
   }
 
   /** Reads under way and later ones still work, and leave no file open. */
@@ -183,7 +186,11 @@ export class LogIndex {
     let previous = map.cursor;
     const from = previous ?? { seq: 1 };
     const onDamage = (damage: Damage): void => DAMAGE.append(map, '', damage);
-    for await (const event of this.log.read({ from, toSeq: head.seq, onDamage })) {
+    const { written } = this;
+    this.written = [];
+    const isWhole = written[0]?.prevHash === previous?.hash && written.at(-1)?.hash === head.hash;
+    const events = isWhole ? written : this.log.read({ from, toSeq: head.seq, onDamage });
+    for await (const event of events) {
       if (event.seq <= (previous?.seq ?? 0)) continue;
       const erased = event.seq > (map.manifest.erasedThrough?.seq ?? 0) ? vouchersOf(event) : [];
       if (erased.length > 0 && sealHolds(event)) {

@@ -1,5 +1,6 @@
 export { clip, singleLine } from './clip.js';
-export { ANALYSIS_VERSION, fold, queryTerms, termsOfWord, textTerms, words } from './terms.js';
+export { analyseWord, ANALYSIS_VERSION, fold, queryTerms } from './terms.js';
+export { termsOfWord, textTerms, words } from './terms.js';
 export { questionTerms } from './question-terms.js';
 export type { QuestionTerm } from './question-terms.js';
 export { relatedTerms } from './related.js';

@@ -14,7 +14,11 @@ const WORD = new RegExp(`[${LETTERS}]+(?:[-./'’][${LETTERS}]+)*`, 'g');
 const UNSPACED = '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}';
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, 'u');
 const PART = /\p{Lu}+(?!\p{Ll}{2})[\p{Ll}\p{N}]*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}]+/gu;
-const CONTRACTION = /(?:n['’]t|['’](?:s|d|m|ll|re|ve))$/i;
+/** The same for ASCII. The Unicode classes take milliseconds to compile, and run slower. */
+const ASCII_PART = /[A-Z]+(?![a-z]{2})[a-z\d]*|[A-Z]?[a-z\d]+/g;
+const BEYOND_ASCII = /[^ -~]/;
+const PLAIN_WORD = /^[A-Za-z][a-z]{0,62}$/;
+const CONTRACTION = /(?:n't|'(?:s|d|m|ll|re|ve))$/i;
 const MAX_TERM_LENGTH = 64;
 const MAX_CACHED_WORDS = 100_000;
 
@@ -24,7 +28,7 @@ export function fold(text: string): string {
 }
 
 function withoutAccents(text: string): string {
-  if (!/[^ -~]/.test(text)) return text;
+  if (!BEYOND_ASCII.test(text)) return text;
   return text
     .normalize('NFKD')
     .replace(/[\u0300-\u036f]/g, '')
@@ -36,7 +40,8 @@ function stem(word: string): string {
 }
 
 function partsOf(word: string): string[] {
-  return (word.match(PART) ?? []).map((part) => part.toLowerCase());
+  const parts = word.match(BEYOND_ASCII.test(word) ? PART : ASCII_PART);
+  return (parts ?? []).map((part) => part.toLowerCase());
 }
 
 /** An identifier yields its parts and itself: `refreshToken` and `refresh_token` then agree. */
@@ -60,10 +65,21 @@ function unspacedTerms(run: string, withSingles: boolean): string[] {
   return withSingles || pairs.length === 0 ? [...pairs, ...characters] : pairs;
 }
 
-function analyseWord(word: string, withSingles: boolean): string[] {
-  return withoutAccents(word)
-    .split(UNSPACED_RUN)
-    .flatMap((piece, at) => (at % 2 ? unspacedTerms(piece, withSingles) : spacedTerms(piece)));
+/** The word's stretches in scripts with spaces and, at the odd places, in those without. */
+function byScript(word: string): string[] {
+  const bare = withoutAccents(word).replaceAll('’', "'");
+  return BEYOND_ASCII.test(bare) ? bare.split(UNSPACED_RUN) : [bare];
+}
+
+/** As `termsOfWord`, for a caller that meets each word once. */
+export function analyseWord(word: string, withSingles = true): string[] {
+  if (PLAIN_WORD.test(word)) {
+    const lower = word.toLowerCase();
+    return STOP_WORDS.has(lower) ? [] : [stem(lower)];
+  }
+  return byScript(word).flatMap((piece, at) =>
+    at % 2 ? unspacedTerms(piece, withSingles) : spacedTerms(piece),
+  );
 }
 
 /** Splits text into words. Paths and identifiers such as `src/auth/token.ts` stay whole. */
@@ -77,11 +93,11 @@ const cache = new Map<string, readonly string[]>();
 export function termsOfWord(word: string): readonly string[] {
   let terms = cache.get(word);
   if (terms) return terms;
-  if (word.length > MAX_TERM_LENGTH) return analyseWord(word, true);
+  if (word.length > MAX_TERM_LENGTH) return analyseWord(word);
   if (cache.size >= MAX_CACHED_WORDS) cache.clear();
   // A copy, since the slice that a match returns would keep its whole text alive.
   const copy = Buffer.from(word, 'utf16le').toString('utf16le');
-  terms = analyseWord(copy, true);
+  terms = analyseWord(copy);
   cache.set(copy, terms);
   return terms;
 }
@@ -103,11 +119,9 @@ let segmenter: Intl.Segmenter | undefined;
 
 /** The terms of a word's own parts, without those that join two of them. */
 export function partTerms(word: string): string[] {
-  return withoutAccents(word)
-    .split(UNSPACED_RUN)
-    .flatMap((piece, at) => {
-      if (at % 2 === 0) return partsOf(piece.replace(CONTRACTION, '')).flatMap(spacedTerms);
-      segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
-      return [...segmenter.segment(piece)].flatMap(({ segment }) => unspacedTerms(segment, false));
-    });
+  return byScript(word).flatMap((piece, at) => {
+    if (at % 2 === 0) return partsOf(piece.replace(CONTRACTION, '')).flatMap(spacedTerms);
+    segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+    return [...segmenter.segment(piece)].flatMap(({ segment }) => unspacedTerms(segment, false));
+  });
 }

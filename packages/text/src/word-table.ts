@@ -38,26 +38,33 @@ export class WordTable {
   private starts = new Int32Array(1 << 10);
   private units = new Uint16Array(1 << 12);
   private found = new Int32Array(1 << 10);
+  /** The text being scanned, and two zeros. Reading it is twice as fast as `charCodeAt`. */
+  private text = new Uint16Array(1 << 11);
+  private textBytes = Buffer.from(this.text.buffer);
 
   /** The number of each word in the text, in order. The next call overwrites the result. */
-  scan(text: string): Int32Array {
-    const { length } = text;
-    if (length >= 2 * this.found.length) this.found = new Int32Array((length >> 1) + 1);
-    const { found } = this;
+  scan(source: string): Int32Array {
+    const { length } = source;
+    if (length + 2 > this.text.length) {
+      this.text = new Uint16Array(2 * length);
+      this.textBytes = Buffer.from(this.text.buffer);
+      this.found = new Int32Array(length);
+    }
+    const { text, found } = this;
+    this.textBytes.write(source, 'utf16le');
+    text[length] = text[length + 1] = 0;
     let count = 0;
     for (let at = 0; at < length; at++) {
-      let hash = text.charCodeAt(at);
+      let hash = text[at] ?? 0;
       if (KINDS[hash] !== LETTER) continue;
       const start = at;
-      for (at++; at < length; at++) {
-        const unit = text.charCodeAt(at);
+      for (;;) {
+        const unit = text[++at] ?? 0;
         const kind = KINDS[unit];
-        const joins =
-          kind === JOINER && at + 1 < length && KINDS[text.charCodeAt(at + 1)] === LETTER;
-        if (kind !== LETTER && !joins) break;
+        if (kind !== LETTER && (kind !== JOINER || KINDS[text[at + 1] ?? 0] !== LETTER)) break;
         hash = Math.imul(hash, 0x01000193) ^ unit;
       }
-      found[count++] = this.numberOf(text, start, at, Math.imul(hash ^ (hash >>> 15), 0x85ebca6b));
+      found[count++] = this.numberOf(start, at, Math.imul(hash ^ (hash >>> 15), 0x85ebca6b));
     }
     return found.subarray(0, count);
   }
@@ -69,27 +76,27 @@ export class WordTable {
     return Reflect.apply(String.fromCharCode, null, this.units.subarray(start, end)) as string;
   }
 
-  private numberOf(text: string, start: number, end: number, hash: number): number {
-    const { slots, starts, units } = this;
+  private numberOf(start: number, end: number, hash: number): number {
+    const { slots, starts, units, text } = this;
     const mask = slots.length - 2;
     for (let slot = (hash >>> 7) & mask; ; slot = (slot + 2) & mask) {
       const number = (slots[slot + 1] ?? 0) - 1;
-      if (number < 0) return this.add(text.slice(start, end), hash);
+      if (number < 0) return this.add(text.subarray(start, end), hash);
       if (slots[slot] !== hash) continue;
       const shift = (starts[number] ?? 0) - start;
       if (starts[number + 1] !== end + shift) continue;
       let at = start;
-      while (at < end && units[at + shift] === text.charCodeAt(at)) at++;
+      while (at < end && units[at + shift] === text[at]) at++;
       if (at === end) return number;
     }
   }
 
-  private add(word: string, hash: number): number {
+  private add(word: Uint16Array, hash: number): number {
     const start = this.starts[this.size] ?? 0;
     if (start + word.length > this.units.length)
       this.units = enlarged(this.units, start + word.length);
     if (this.size + 2 > this.starts.length) this.starts = enlarged(this.starts, 0);
-    for (let at = 0; at < word.length; at++) this.units[start + at] = word.charCodeAt(at);
+    this.units.set(word, start);
     this.starts[++this.size] = start + word.length;
     this.place(hash, this.size);
 

@@ -1,4 +1,4 @@
-import { ISSUED_TOKEN, mayHoldToken, PRIVATE_KEY } from './tokens.js';
+import { maskIssuedTokens, PRIVATE_KEY } from './tokens.js';
 import { describesPassword, isCode, isPath, isPlaceholder, MASK, unwrap } from './values.js';
 import { looksGenerated, looksRandom } from './values.js';
 
@@ -138,7 +138,7 @@ function maskPhrases(text: string, [pattern, isSecret]: Rule): string {
 /** Replaces each secret in the text with `[REDACTED]` and keeps everything around it. */
 export function maskSecrets(text: string): string {
   if (text.length < 8) return text;
-  const withoutTokens = mayHoldToken(text) ? text.replace(ISSUED_TOKEN, MASK) : text;
+  const withoutTokens = maskIssuedTokens(text);
   if (!WORTH_SCANNING.test(withoutTokens)) return withoutTokens;
   return PHRASES.reduce(
     maskPhrases,

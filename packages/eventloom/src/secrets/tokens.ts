@@ -1,3 +1,5 @@
+import { MASK } from './values.js';
+
 const anyOf = (patterns: readonly RegExp[]): string =>
   patterns.map(({ source }) => source).join('|');
 
@@ -22,25 +24,43 @@ const WORD_PARTS = anyOf([
 const AFTER_ESCAPE = /(?<=\\[nrt]|%[\dA-F]{2}|\[[\d;]{1,12}m)/.source;
 
 /** Credentials that their issuer marks with a prefix. */
-export const ISSUED_TOKEN = new RegExp(
+const ISSUED_TOKEN = new RegExp(
   `(?:(?<![\\w-])|${AFTER_ESCAPE})(?:${WHOLE_WORDS})|(?:(?<![A-Za-z\\d])|${AFTER_ESCAPE})(?:${WORD_PARTS})`,
   'g',
 );
 
 const SHORTEST_TOKEN = 15;
-const IN_TOKEN = Uint8Array.from({ length: 128 }, (_, unit) =>
-  Number(/[\w.:-]/.test(String.fromCharCode(unit))),
-);
+const IN_TOKEN = new Uint8Array(0x10000);
+for (let unit = 0; unit < 128; unit++)
+  IN_TOKEN[unit] = Number(/[\w.:-]/.test(String.fromCharCode(unit)));
 
-/** Whether the text has a run long enough to be a token. It skips ahead, at a tenth of the pattern's cost. */
-export function mayHoldToken(text: string): boolean {
-  for (let end = SHORTEST_TOKEN - 1; end < text.length;) {
-    let at = end;
-    while (at > end - SHORTEST_TOKEN && IN_TOKEN[text.charCodeAt(at)]) at--;
-    if (at === end - SHORTEST_TOKEN) return true;
-    end = at + SHORTEST_TOKEN;
+/** Hides the tokens in one run of their characters, which starts at `start` and ends the text. */
+function maskRun(text: string, start: number): string {
+  let [masked, done] = ['', start];
+  ISSUED_TOKEN.lastIndex = start;
+  for (let match = ISSUED_TOKEN.exec(text); match; match = ISSUED_TOKEN.exec(text)) {
+    masked += text.slice(done, match.index) + MASK;
+    done = ISSUED_TOKEN.lastIndex;
   }
-  return false;
+  return masked + text.slice(done);
+}
+
+/** Tries the pattern only on runs long enough to be a token, and skips ahead at a tenth of its cost. */
+export function maskIssuedTokens(text: string): string {
+  let [masked, done] = ['', 0];
+  for (let end = SHORTEST_TOKEN; end <= text.length;) {
+    let start = end;
+    while (start > end - SHORTEST_TOKEN && IN_TOKEN[text.charCodeAt(start - 1)]) start--;
+    if (end - start < SHORTEST_TOKEN) {
+      end = start + SHORTEST_TOKEN;
+      continue;
+    }
+    while (end < text.length && IN_TOKEN[text.charCodeAt(end)]) end++;
+    const run = maskRun(text.slice(0, end), start);
+    if (run.includes(MASK)) [masked, done] = [masked + text.slice(done, start) + run, end];
+    end += 1 + SHORTEST_TOKEN;
+  }
+  return masked + text.slice(done);
 }
 
 /** A key that was cut short has no END line, so the body is matched by its shape. */

@@ -1,34 +1,86 @@
 import type { Ledger } from '@zaxy/projection';
+import { enlarged } from '@zaxy/text';
 
 // A term's postings are varints: (gap to the previous seq) * 4 + min(count, 4) - 1, then the
 // count itself when it is 4 or more. A zero restarts the gaps, so that lists can be concatenated.
 
 export const postingsKey = (term: string): string => `post:${term}`;
 
-const MAX_VARINT_BYTES = 5;
-let scratch = new Uint8Array(1024);
+const varintBytes = (value: number): number =>
+  value < 128 ? 1 : ((38 - Math.clz32(value)) / 7) | 0;
 
-function putVarint(value: number, start: number): number {
+function putVarint(bytes: Uint8Array, start: number, value: number): number {
   let at = start;
   let rest = value;
-  for (; rest > 127; rest >>>= 7) scratch[at++] = (rest & 127) | 128;
-  scratch[at] = rest;
+  for (; rest > 127; rest >>>= 7) bytes[at++] = (rest & 127) | 128;
+  bytes[at] = rest;
   return at + 1;
 }
 
-/** `pairs` is a seq, its count, the next seq, its count, and so on. */
-export function encodePostings(pairs: readonly number[]): Uint8Array {
-  const most = pairs.length * MAX_VARINT_BYTES + 1;
-  if (most > scratch.length) scratch = new Uint8Array(2 * most);
-  let size = putVarint(0, 0);
-  for (let at = 0, previous = 0; at < pairs.length; at += 2) {
-    const seq = pairs[at] ?? 0;
-    const count = pairs[at + 1] ?? 0;
-    size = putVarint((seq - previous) * 4 + Math.min(count, 4) - 1, size);
-    if (count >= 4) size = putVarint(count, size);
-    previous = seq;
+const codeOf = (gap: number, count: number): number => gap * 4 + Math.min(count, 4) - 1;
+
+/** Collects the postings of numbered terms, one text after another. */
+export class PostingsWriter {
+  /** Triples of a term, the gap since its last text, and its count, in the order of the texts. */
+  private postings = new Int32Array(1024);
+  private filled = 0;
+  /** By term: the last text that holds it, or 0, and where that posting is. */
+  private newest = new Int32Array(1024);
+  private used: number[] = [];
+
+  /** Counts one occurrence. Texts must come in order of `seq`. */
+  add(term: number, seq: number): void {
+    if (2 * term >= this.newest.length) this.newest = enlarged(this.newest, 2 * term + 2);
+    const { newest, filled } = this;
+    const last = newest[2 * term] ?? 0;
+    if (last === seq) {
+      const at = (newest[2 * term + 1] ?? 0) + 2;
+      this.postings[at] = (this.postings[at] ?? 0) + 1;
+      return;
+    }
+    if (last === 0) this.used.push(term);
+    if (filled + 3 > this.postings.length) this.postings = enlarged(this.postings, 0);
+    const { postings } = this;
+    postings[filled] = term;
+    postings[filled + 1] = seq - last;
+    postings[filled + 2] = 1;
+    newest[2 * term] = seq;
+    newest[2 * term + 1] = filled;
+    this.filled += 3;
   }
-  return scratch.slice(0, size);
+
+  /** Hands over each term's encoded postings since the last call. */
+  drain(take: (term: number, bytes: Uint8Array) => void): void {
+    const { postings, filled, used, newest } = this;
+    // Each term's second slot holds its size first, and then where its next posting goes.
+    for (const term of used) newest[2 * term + 1] = 1;
+    for (let at = 0; at < filled; at += 3) {
+      const slot = 2 * (postings[at] ?? 0) + 1;
+      const count = postings[at + 2] ?? 0;
+      const size = varintBytes(codeOf(postings[at + 1] ?? 0, count));
+      newest[slot] = (newest[slot] ?? 0) + size + (count < 4 ? 0 : varintBytes(count));
+    }
+    let total = 0;
+    for (const term of used) {
+      const size = newest[2 * term + 1] ?? 0;
+      newest[2 * term + 1] = total + 1;
+      total += size;
+    }
+    const bytes = new Uint8Array(total);
+    for (let at = 0; at < filled; at += 3) {
+      const slot = 2 * (postings[at] ?? 0) + 1;
+      const count = postings[at + 2] ?? 0;
+      const next = putVarint(bytes, newest[slot] ?? 0, codeOf(postings[at + 1] ?? 0, count));
+      newest[slot] = count < 4 ? next : putVarint(bytes, next, count);
+    }
+    let start = 0;
+    for (const term of used) {
+      take(term, bytes.subarray(start, (start = newest[2 * term + 1] ?? 0)));
+      newest[2 * term] = 0;
+    }
+    this.used = [];
+    this.filled = 0;
+  }
 }
 
 export interface Postings {
