@@ -23,3 +23,19 @@ it('counts as the o200k tokenizer does', () => {
   });
   fc.assert(property, { seed: 1, numRuns: 500 });
 });
+
+it('agrees on every character that the faster, Latin rule may take', () => {
+  const ranges = [
+    [0, 0x17f],
+    [0x2000, 0x27ff],
+    [0x1f2f0, 0x1fb0f],
+  ];
+  for (const [first, last] of ranges) {
+    for (let code = first; code <= last; code++) {
+      const text = "a_b A_B _the 1_234 _'s !_! __".replaceAll('_', () =>
+        String.fromCodePoint(code),
+      );
+      expect(countTokens(text), text).toBe(reference(text));
+    }
+  }
+});

@@ -8,14 +8,34 @@ const NO_TOKEN = 0x7fffffff;
 const MAX_MERGED_BYTES = 4096;
 const MAX_CACHED_PIECES = 50_000;
 
-const [UPPER, LOWER] = ['[\\p{Lu}\\p{Lt}\\p{Lm}\\p{Lo}\\p{M}]', '[\\p{Ll}\\p{Lm}\\p{Lo}\\p{M}]'];
-const LEAD = '[^\\r\\n\\p{L}\\p{N}]?';
+/** Not `\s`, which takes U+FEFF and leaves out U+0085. */
+const SPACE = '\\p{White_Space}';
 const CONTRACTION = "(?:'(?:[sSdDmMtT]|[lL][lL]|[vVrR][eE]))?";
-const PIECE = new RegExp(
-  `${LEAD}${UPPER}*${LOWER}+${CONTRACTION}|${LEAD}${UPPER}+${LOWER}*${CONTRACTION}` +
-    '|\\p{N}{1,3}| ?[^\\s\\p{L}\\p{N}]+[\\r\\n/]*|\\s*[\\r\\n]+|\\s+(?!\\S)|\\s+',
-  'gu',
-);
+
+/** The tokenizer's rule for splitting text, given the contents of its character classes. */
+function piecePattern(upper: string, lower: string, letter: string, digit: string): RegExp {
+  const lead = `[^\\r\\n${letter}${digit}]?`;
+  return new RegExp(
+    `${lead}[${upper}]*[${lower}]+${CONTRACTION}|${lead}[${upper}]+[${lower}]*${CONTRACTION}` +
+      `|[${digit}]{1,3}| ?[^${SPACE}${letter}${digit}]+[\\r\\n/]*` +
+      `|[${SPACE}]*[\\r\\n]+|[${SPACE}]+(?![^${SPACE}])|[${SPACE}]+`,
+    'gu',
+  );
+}
+
+/** Anything but Western European letters, punctuation, arrows, box drawing and emoji. */
+const BEYOND_LATIN =
+  /[^\0-©«-±¶-¸»¿-ÿ\u2010-\u205e€™\u2190-\u23ff\u2500-\u2775\u{1f300}-\u{1faff}]/u;
+const LATIN_PIECE = piecePattern('A-ZÀ-ÖØ-Þ', 'a-zß-öø-ÿ', 'A-Za-zÀ-ÖØ-öø-ÿ', '0-9');
+let anyPiece: RegExp | undefined;
+
+/** The Unicode classes take 25 ms to compile, which most checkouts need not pay. */
+function piecesOf(text: string): string[] {
+  if (!BEYOND_LATIN.test(text)) return text.match(LATIN_PIECE) ?? [];
+  const caseless = '\\p{Lm}\\p{Lo}\\p{M}';
+  anyPiece ??= piecePattern(`\\p{Lu}\\p{Lt}${caseless}`, `\\p{Ll}${caseless}`, '\\p{L}', '\\p{N}');
+  return text.match(anyPiece) ?? [];
+}
 
 class Vocabulary {
   private readonly slots: Uint32Array;
@@ -73,7 +93,7 @@ export function countTokens(text: string): number {
   vocabulary ??= new Vocabulary(readFileSync(new URL('../assets/o200k.bin', import.meta.url)));
   if (counts.size > MAX_CACHED_PIECES) counts.clear();
   let total = 0;
-  for (const piece of text.match(PIECE) ?? []) {
+  for (const piece of piecesOf(text)) {
     let count = counts.get(piece);
     if (count === undefined) {
       count = vocabulary.count(Buffer.from(piece));

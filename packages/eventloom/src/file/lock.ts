@@ -1,7 +1,7 @@
 import { closeSync, constants, openSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import type Koffi from 'koffi';
 import { ZaxyError } from '../errors.js';
+import { loadKoffi } from './koffi.js';
 
 export type LockMode = 'shared' | 'exclusive';
 type TryLock = (fd: number, mode: LockMode) => boolean;
@@ -40,10 +40,7 @@ function windowsLock(koffi: typeof Koffi): TryLock {
 let systemLock: TryLock | undefined;
 
 function tryLockDescriptor(fd: number, mode: LockMode): boolean {
-  // koffi takes about 15 ms to load, which a command that takes no lock should not pay.
-  systemLock ??= (process.platform === 'win32' ? windowsLock : posixLock)(
-    createRequire(import.meta.url)('koffi') as typeof Koffi,
-  );
+  systemLock ??= (process.platform === 'win32' ? windowsLock : posixLock)(loadKoffi());
   return systemLock(fd, mode);
 }
 

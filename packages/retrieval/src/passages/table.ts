@@ -57,33 +57,42 @@ export class PassageTable {
         if (offset <= (this.lastSeq + 1) * column.BYTES_PER_ELEMENT) break;
       }
     }
-    for (let seq = this.lastSeq + 1; seq <= upTo; seq++)
-      if (this.columns.role[seq]) this.place(seq);
-    this.lastSeq = upTo;
+    while (this.lastSeq < upTo) this.placeRun(upTo);
   }
 
-  private place(seq: number): void {
-    const length = this.columns.length[seq] ?? 0;
-    const code = this.columns.conversation[seq] ?? 0;
-    const speaker = this.columns.speaker[seq] ?? 0;
-    if (speaker) this.speakers.add(speaker);
-    this.passages++;
-    this.totalLength += length;
-    if (code === 0) return;
-    const conversation = this.numberOf(code, seq);
-    const before = this.lastOfConversation[conversation] ?? 0;
-    this.conversationOf[seq] = conversation;
-    this.conversationLengths[conversation] = (this.conversationLengths[conversation] ?? 0) + length;
-    this.lastOfConversation[conversation] = seq;
-    if (this.columns.role[seq] === ROLE_CODES.tool) this.working.add(conversation);
-    this.previous[seq] = before;
-    if (before) this.next[before] = seq;
+  /** Takes in the next events that share a conversation. A cold start does this for all of them. */
+  private placeRun(upTo: number): void {
+    const { columns, previous, next, conversationOf } = this;
+    const { conversation, length, speaker, role } = columns;
+    let seq = this.lastSeq + 1;
+    const code = conversation[seq] ?? 0;
+    const number = code && this.numberOf(code);
+    let before = this.lastOfConversation[number] ?? 0;
+    let total = 0;
+    for (; seq <= upTo && conversation[seq] === code; seq++) {
+      if (!role[seq]) continue;
+      this.passages++;
+      total += length[seq] ?? 0;
+      if (speaker[seq]) this.speakers.add(speaker[seq] ?? 0);
+      if (number === 0) continue;
+      if (role[seq] === ROLE_CODES.tool) this.working.add(number);
+      conversationOf[seq] = number;
+      previous[seq] = before;
+      if (before) next[before] = seq;
+      before = seq;
+    }
+    this.lastSeq = seq - 1;
+    this.totalLength += total;
+    if (number === 0) return;
+    this.conversationLengths[number] = (this.conversationLengths[number] ?? 0) + total;
+    this.lastOfConversation[number] = before;
   }
 
-  private numberOf(code: number, seq: number): number {
-    if (this.columns.conversation[seq - 1] === code) return this.conversationOf[seq - 1] ?? 0;
-    const number = this.conversationNumbers.get(code) ?? this.conversationNumbers.size + 1;
-    this.conversationNumbers.set(code, number);
+  private numberOf(code: number): number {
+    // As a signed number it needs no boxing.
+    const key = code | 0;
+    const number = this.conversationNumbers.get(key) ?? this.conversationNumbers.size + 1;
+    this.conversationNumbers.set(key, number);
     return number;
   }
 
