@@ -99,19 +99,18 @@ function byConversation(
   { conversationOf, conversationLengths }: PassageTable,
 ): { totals: Float32Array; postings: Postings; holders: number } {
   const totals = new Float32Array(conversationLengths.length);
+  const ids = new Uint32Array(Math.min(totals.length, seqs.length));
+  let size = 0;
   for (let at = 0; at < seqs.length; at++) {
     const id = conversationOf[seqs[at] ?? 0] ?? 0;
-    totals[id] = (totals[id] ?? 0) + (counts[at] ?? 0);
+    if (id === 0) continue;
+    const before = totals[id] ?? 0;
+    if (before === 0) ids[size++] = id;
+    totals[id] = before + (counts[at] ?? 0);
   }
-  const [ids, sums] = [new Uint32Array(totals.length), new Float32Array(totals.length)];
-  let [size, holders] = [0, 0];
-  for (let id = 1; id < totals.length; id++) {
-    const total = totals[id] ?? 0;
-    if (total === 0) continue;
-    if (total >= 1) holders++;
-    ids[size] = id;
-    sums[size++] = total;
-  }
+  const sums = new Float32Array(size);
+  let holders = 0;
+  for (let at = 0; at < size; at++) if ((sums[at] = totals[ids[at] ?? 0] ?? 0) >= 1) holders++;
   return { totals, postings: { seqs: ids.subarray(0, size), counts: sums }, holders };
 }
 
