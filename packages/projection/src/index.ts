@@ -6,7 +6,7 @@ export type { FactKind, Rule } from './extraction/rules.js';
 export { ledgerIndexer, PROJECTION_VERSION, recordKey } from './ledger/indexer.js';
 export { Ledger } from './ledger/ledger.js';
 export { PAIRING_EVENT, spokenText } from './extraction/spoken.js';
-export { streamOf, traceOf, unpairedTurns } from './ledger/provisional.js';
+export { ERASED_TURNS, streamOf, traceOf, unpairedTurns } from './ledger/provisional.js';
 export type { TurnTrace } from './ledger/provisional.js';
 export { digest, holdsAt, nameKey, toEntity } from './model.js';
 export type { Entity, EntityRef, Fact, Inference, Relation, Validity } from './model.js';

@@ -14,9 +14,9 @@ async function openConversation() {
   const path = join(scratchDir(), 'talk.jsonl');
   const records = [];
   const log = new FileLog(memory.settings.eventloomPath, session.id);
-  const fire = (fields) =>
+  const fire = (fields, client = 'claude') =>
     new HookRun({ cwd, openMemory: async () => memory }).client(
-      'claude',
+      client,
       JSON.stringify({ session_id: 'talk', ...fields }),
     );
   const events = async () => {
@@ -94,6 +94,54 @@ it.each([false, true])('brings back no erased turn or rule (paired before: %s)',
   await talk.importAll();
   await talk.importAll();
   expect(await talk.stored()).toEqual(['Thanks', 'I live in Rome']);
+});
+
+it('brings back no turn that was erased by its citation, when its transcript is read anew', async () => {
+  const talk = await openConversation();
+  for (const words of ['I live in Oslo', 'Thanks']) talk.write('user', words);
+  await talk.follow();
+  await talk.session.forget({ citations: ['e1'] });
+  await talk.session.reproject({ reset: true });
+  await talk.follow();
+  await talk.importAll();
+  expect(await talk.stored()).toEqual(['Thanks']);
+});
+
+const TRANSCRIPTS = {
+  claude: (threads, turns) =>
+    turns.map(([content, timestamp], at) => ({
+      type: 'user',
+      uuid: `0000000000000000-${at}`,
+      sessionId: threads[0],
+      timestamp,
+      message: { role: 'user', content },
+    })),
+  // A fork has its own header, then its parent's, and gives what it replays the time of the fork.
+  codex: (threads, turns) =>
+    [
+      ...threads.map((id) => ({ type: 'session_meta', payload: { id } })),
+      ...turns.map(([message]) => ({
+        type: 'event_msg',
+        payload: { type: 'user_message', message },
+      })),
+    ].map((record) => ({ ...record, timestamp: '2030-01-01T00:00:00Z' })),
+};
+
+it.each(['claude', 'codex'])('brings back no erased turn through a fork of %s', async (client) => {
+  const talk = await openConversation();
+  const turns = [
+    ['I live in Oslo', new Date().toISOString()],
+    ['I live in Rome', '2020-01-01T00:00:00Z'],
+  ];
+  await talk.fire({ hook_event_name: 'UserPromptSubmit', prompt: turns[0][0] }, client);
+  await talk.session.forget({ matching: 'Oslo' });
+  for (const threads of [['fork', 'talk'], ['talk']]) {
+    const path = join(scratchDir(), `${threads[0]}.jsonl`);
+    const records = TRANSCRIPTS[client](threads, turns);
+    writeFileSync(path, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+    await talk.session.import([path]);
+    expect(await talk.stored()).toEqual(['I live in Rome']);
+  }
 });
 
 it('brings back no invalidated rule', async () => {

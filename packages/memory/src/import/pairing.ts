@@ -1,7 +1,28 @@
 import { tryParseTime, type EventDraft, type EventLog } from '@zaxy/eventloom';
-import { spokenText, streamOf, unpairedTurns } from '@zaxy/projection';
+import { ERASED_TURNS, spokenText, streamOf, unpairedTurns } from '@zaxy/projection';
 import type { Ledger, TurnTrace } from '@zaxy/projection';
 import { storedText } from './turns.js';
+
+interface Spoken {
+  draft: EventDraft;
+  text: string;
+}
+
+const toSpoken = (draft: EventDraft): Spoken => ({ draft, text: storedText(draft) ?? '' });
+
+/** A hook runs within moments of the time that the transcript gives its turn. */
+const SAME_MOMENT_MS = 10_000;
+
+/** An erased turn is the record of its length that is nearest in time. -1 when there is none. */
+function nearestTo(trace: TurnTrace, records: readonly Spoken[], withinMs = Infinity): number {
+  const distances = records.map(({ draft, text }) =>
+    text.length === trace.length
+      ? Math.abs((tryParseTime(draft.payload.observed_at) ?? 0) - trace.at)
+      : Infinity,
+  );
+  const nearest = Math.min(...distances);
+  return nearest < withinMs ? distances.indexOf(nearest) : -1;
+}
 
 function byStream(drafts: readonly EventDraft[]): EventDraft[][] {
   const streams = new Map<string, EventDraft[]>();
@@ -19,7 +40,7 @@ async function pairStream(
   traces: readonly TurnTrace[],
   log: EventLog,
 ): Promise<[EventDraft, number][]> {
-  const left = drafts.map((draft) => ({ draft, text: storedText(draft) ?? '' }));
+  const left = drafts.map(toSpoken);
   const lengths = new Set(left.map(({ text }) => text.length));
   const possible = traces.filter(({ length }) => lengths.has(length));
   const events = await log.get(possible.map(({ seq }) => ({ seq })));
@@ -39,17 +60,26 @@ async function pairStream(
       );
     else erased.push(trace);
   });
-  // An erased turn is the record of its length that is nearest in time.
-  for (const trace of erased) {
-    const distances = left.map(({ draft, text }) =>
-      text.length === trace.length
-        ? Math.abs((tryParseTime(draft.payload.observed_at) ?? 0) - trace.at)
-        : Infinity,
-    );
-    const nearest = Math.min(...distances);
-    if (nearest < Infinity) take(distances.indexOf(nearest), trace);
-  }
+  for (const trace of erased) take(nearestTo(trace, left), trace);
   return pairs;
+}
+
+/** A Claude Code fork repeats its parent's records under its own name, and may be read first. */
+function pairAcrossStreams(
+  drafts: readonly EventDraft[],
+  ledger: Ledger,
+  pairs: Map<EventDraft, number>,
+): void {
+  const paired = new Set(pairs.values());
+  const traces = unpairedTurns(ledger.map, ERASED_TURNS).filter(({ seq }) => !paired.has(seq));
+  if (traces.length === 0) return;
+  const left = drafts
+    .filter((draft) => draft.payload.source === 'claude-code' && !pairs.has(draft))
+    .map(toSpoken);
+  for (const trace of traces) {
+    const at = nearestTo(trace, left, SAME_MOMENT_MS);
+    for (const { draft } of at < 0 ? [] : left.splice(at, 1)) pairs.set(draft, trace.seq);
+  }
 }
 
 /** The transcript records that a hook has stored already, each with the hook's event. */
@@ -63,5 +93,7 @@ export async function pairWithHooks(
     const traces = unpairedTurns(ledger.map, streamOf(stream[0] as EventDraft));
     if (traces.length > 0) pairs.push(...(await pairStream(stream, traces, log)));
   }
-  return new Map(pairs);
+  const all = new Map(pairs);
+  pairAcrossStreams(drafts, ledger, all);
+  return all;
 }

@@ -23,6 +23,9 @@ const TRACES = new RecordList<TurnTrace>('provisional');
 /** By the sequence number of a provisional turn. */
 const PAIRED = new RecordList<number>('paired');
 
+/** The stream that lists every erased turn again, whatever its conversation. */
+export const ERASED_TURNS = 'erased';
+
 /** Stands for one role's turns, or its rules, in one conversation. */
 export function streamOf({ type, actor, payload }: EventDraft): string {
   return digest(type, actor, String(payload.conversation));
@@ -47,7 +50,10 @@ const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? valu
 export function recordProvisional(event: LogEvent, isErasure: boolean, map: SegmentMap): void {
   const { type, seq, payload } = event;
   const traces = isErasure ? listOf(payload.provisional_turns).filter(isTrace) : traceOf(event);
-  for (const trace of traces) TRACES.append(map, trace.stream, trace);
+  for (const trace of traces) {
+    TRACES.append(map, trace.stream, trace);
+    if (isErasure) TRACES.append(map, ERASED_TURNS, trace);
+  }
   if (type !== PAIRING_EVENT) return;
   for (const turn of listOf(payload.seqs))
     if (typeof turn === 'number') PAIRED.append(map, turn, seq);
