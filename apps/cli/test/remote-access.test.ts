@@ -224,6 +224,30 @@ describe('the admin token', () => {
     });
   });
 
+  it("lets a pinned client erase its own note, and no other session's", async () => {
+    const { call } = await connectRemote(server, { pin: 'eraser' });
+    await call('memory_add', { key: 'codename', body: 'Pelican is Ostrava' });
+    expect((await call('memory_get', { key: 'codename' })).body).toBe('Pelican is Ostrava');
+    const request = { matching: 'Ostrava', confirm: true, admin_token: ADMIN };
+    expect(await call('memory_forget', request)).toMatchObject({ event_count: 1, complete: true });
+    const foreign = { citations: [secret.citation], admin_token: ADMIN };
+    expect((await call('memory_forget', foreign)).error.code).toBe('not_found');
+    expect(logOf('eraser')).not.toContain('Ostrava');
+    expect(logOf('hidden')).toContain('Ostrava');
+  });
+
+  it('when it is not set, leaves a remote client all but erasure', async () => {
+    const open = await startRemote({ cwd, env: { MCP_REMOTE_AUTH_TOKEN: SHARED } });
+    const { call } = await connectRemote(open, { pin: 'open' });
+    const { citation } = await call('memory_append', decision('Keep this'));
+    expect((await call('memory_forget', { citation, admin_token: '' })).error).toMatchObject({
+      code: 'forbidden',
+      remediation: expect.stringContaining('MCP_ADMIN_TOKEN'),
+    });
+    expect((await call('memory_invalidate', { citation })).status).toBe('invalidated');
+    expect((await call('memory_replay')).events[0].payload).toEqual({ decision: 'Keep this' });
+  });
+
   it('applies on stdio too, also from a file', async () => {
     const file = join(scratchDir(), 'admin');
     writeFileSync(file, `${ADMIN}\r\n`);

@@ -8,6 +8,8 @@ export interface Access {
   /** The sessions in reach. One that ends in `*` stands for all that start with the rest. */
   namespaces?: readonly string[];
   readOnly?: boolean;
+  /** It reached the server over the network. */
+  isRemote?: boolean;
   /** The admin token as the client's connection gave it, in place of the `admin_token` argument. */
   adminToken?: string;
 }
@@ -64,6 +66,11 @@ export function assertAllowed(
     });
   }
   const expected = settings.get('MCP_ADMIN_TOKEN');
+  if (!expected && access.isRemote && tool.isIrreversible) {
+    throw new ZaxyError('forbidden', `${tool.name} is off, since this server has no admin token.`, {
+      remediation: 'Set MCP_ADMIN_TOKEN on the server, or run `zaxy memory forget` there.',
+    });
+  }
   if (!expected || !tool.needsAdmin(args)) return;
   const given = [args.admin_token, access.adminToken].filter((each) => typeof each === 'string');
   if (given.some((token) => isSameSecret(token, expected))) return;

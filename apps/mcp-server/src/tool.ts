@@ -15,6 +15,8 @@ export interface Tool {
   name: string;
   description: string;
   effect: Effect;
+  /** It destroys history, so a remote client cannot call it on a server with no admin token. */
+  isIrreversible?: true;
   input: z.ZodMiniObject;
   /** Whether the call needs `MCP_ADMIN_TOKEN`, when that is set. */
   needsAdmin(args: Record<string, unknown>): boolean;

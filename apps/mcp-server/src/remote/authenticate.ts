@@ -39,6 +39,7 @@ export async function authenticate(
     pinned,
     access: {
       ...granted,
+      isRemote: true,
       ...(pinned === undefined ? {} : { namespaces: [pinned] }),
       adminToken: headers[ADMIN_HEADER]?.toString(),
     },

@@ -8,6 +8,7 @@ export const forgetTool = defineTool({
   name: 'memory_forget',
   description: 'Erase content and its copies for good. Only when the user asks.',
   effect: 'destructive',
+  isIrreversible: true,
   input: {
     citation: text,
     citations: z.optional(z.array(z.string())),
