@@ -151,6 +151,46 @@ describe.skipIf(!postgres)('forget with PostgreSQL', () => {
     expect(await tablesHolding(database.EVENTLOOM_URL)).toEqual([]);
   });
 
+  it.each(['push', 'pull'])('is carried by a %s into the backend, vectors too', async (verb) => {
+    const [logs, graph] = [await scratchDatabase(postgres), await scratchDatabase(postgres)];
+    const database = { EVENTLOOM_URL: logs, ZAXY_PG_CA: postgres.caFile };
+    const backend = { ...database, PROJECTION_BACKEND: 'pggraph', PGGRAPH_DSN: graph };
+    const vectors = () => sql(graph, 'SELECT seq::int FROM zaxy_vectors ORDER BY seq');
+    const here = host({ EMBEDDING_PROVIDER: 'hash' });
+    for (const decision of [SECRET, 'Use Kafka'])
+      await here.json(['memory', 'append', 'decision.made', JSON.stringify({ decision })]);
+    await here.json(['push'], database);
+    await here.json(['embed'], backend);
+    expect(await vectors()).toEqual([{ seq: 1 }, { seq: 2 }]);
+
+    if (verb === 'push') await here.json(['memory', 'forget', 'e1']);
+    else await host(database).json(['memory', 'forget', 'e1']);
+    expect(await here.json([verb], backend)).toMatchObject({ copied_erasures: 1 });
+    expect([await tablesHolding(logs), await tablesHolding(graph)]).toEqual([[], []]);
+    expect(here.traces()).toEqual([]);
+    await here.json(['embed'], backend);
+    expect(await vectors()).toEqual([{ seq: 2 }]);
+  });
+
+  it("gives back the vectors that a reset took from under a running server's store", async () => {
+    const url = await scratchDatabase(postgres);
+    const backend = { PROJECTION_BACKEND: 'pggraph', PGGRAPH_DSN: url };
+    const here = host({ ...backend, ZAXY_PG_CA: postgres.caFile, EMBEDDING_PROVIDER: 'hash' });
+    await here.json(['reproject']);
+    const server = await here.serve();
+    const vectors = async (query) => {
+      await server.call('memory_query', { query });
+      return (await sql(url, 'SELECT seq::int FROM zaxy_vectors ORDER BY seq')).map(
+        ({ seq }) => seq,
+      );
+    };
+    await server.decide('Use Kafka');
+    await expect.poll(() => vectors('Kafka'), { timeout: 20_000 }).toEqual([1]);
+    await here.json(['reproject', '--reset-projection']);
+    await server.decide('Use Valkey');
+    await expect.poll(() => vectors('Valkey'), { timeout: 20_000 }).toEqual([1, 2]);
+  });
+
   it('says that a file has unpushed events, and reaches one that git clean removed', async () => {
     const cwd = scratchDir();
     execFileSync('git', ['init', '-q', cwd]);

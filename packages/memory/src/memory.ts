@@ -106,15 +106,12 @@ export class Memory {
 
   /** Fast-forwards a session in the database of `EVENTLOOM_URL` to its file log. */
   push(id = this.settings.defaultSession()): Promise<CopyResult> {
-    return transfer(this.settings, 'push', id, this.services.onNotice);
+    return this.copy('push', id);
   }
 
   /** Fast-forwards a session's file log to the database of `EVENTLOOM_URL`. */
-  async pull(id = this.settings.defaultSession()): Promise<CopyResult> {
-    const result = await transfer(this.settings, 'pull', id, this.services.onNotice);
-    // Reading takes an erasure out of this host's caches too.
-    if (result.copied_erasures > 0) await (await this.context(id)).read(() => undefined);
-    return result;
+  pull(id = this.settings.defaultSession()): Promise<CopyResult> {
+    return this.copy('pull', id);
   }
 
   postgresStatus(): Promise<PostgresStatus> {
@@ -130,6 +127,16 @@ export class Memory {
     await this.services.backend.close();
     await (await this.logs)?.close();
     await lastSpans;
+  }
+
+  /** An erasure that is copied goes on to this host's caches and its backend. */
+  private async copy(direction: 'push' | 'pull', id: string): Promise<CopyResult> {
+    const { onNotice } = this.services;
+    const result = await transfer(this.settings, direction, id, onNotice);
+    if (result.copied_erasures === 0) return result;
+    const { cleanUp } = await import('./erasure/clean-up.js');
+    for (const pending of await cleanUp(await this.context(id))) onNotice(pending);
+    return result;
   }
 
   private openLogs(): Promise<LogRepository> {

@@ -2,7 +2,7 @@ import { scopeOf, type Ledger, type ProjectionStore, type VectorBatch } from '@z
 import { PassageTable } from '@zaxy/retrieval';
 import { dequantise, isStatedFact, normalise, spaceName } from '@zaxy/retrieval/vectors';
 import type { VectorFile } from '@zaxy/retrieval/vectors';
-import type { SessionContext } from '../context.js';
+import { presentOf, type SessionContext } from '../context.js';
 import { erasureMark } from './erasure-mark.js';
 
 const BATCH_FACTS = 500;
@@ -42,7 +42,14 @@ export class StoreVectors {
     if (!scope) return [];
     const model = spaceName(file.space);
     const key = JSON.stringify([scope.id, model, erasureMark(ledger)]);
-    if (key !== this.known.key || performance.now() > this.known.until) {
+    const table = PassageTable.of(ledger);
+    const isFresh = key === this.known.key && performance.now() <= this.known.until;
+    const next = isFresh ? batchAfter(this.known.throughSeq, file, table).vectors[0] : undefined;
+    if (isFresh && !next) return this.known.others;
+    // Going on after another process has reset the store would mark the lost vectors as held, for
+    // good. A search that finds any is cheaper than the status, which counts the whole graph.
+    const search = next && { model, vector: next.vector, at: presentOf(ledger), limit: 1 };
+    if (!search || (await store.searchVector(scope, search)).length === 0) {
       const { vectors } = await store.status(scope);
       this.known = {
         key,
@@ -52,7 +59,6 @@ export class StoreVectors {
       };
     }
     const { known } = this;
-    const table = PassageTable.of(ledger);
     for (;;) {
       const batch = batchAfter(known.throughSeq, file, table);
       if (batch.vectors.length === 0) return known.others;
