@@ -5,6 +5,7 @@ import { ensureLogFolder, FileLog, FileLogRepository, isSessionId } from '@zaxy/
 import { messageOf, readBytes, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import type { ErasureRequest, EventDraft, EventLocator, LogEvent } from '@zaxy/eventloom';
 import type { ReadOptions } from '@zaxy/eventloom';
+import { keepOutOfCommits } from './settings/exposure.js';
 import { MEMORY_FOLDER } from './settings/workspace.js';
 
 // `git clean -fdx` deletes the memory folder, so each log has a second name, a hard link, in git's
@@ -93,6 +94,9 @@ class ShelteredLog extends FileLog {
       mkdirSync(dirname(secondName), { recursive: true, mode: 0o700 });
       if (existsSync(secondName)) this.giveWay();
       linkSync(location, secondName);
+      // Once for each log in a clone, since it has to ask git.
+      const exposure = keepOutOfCommits(location);
+      if (exposure) this.notify(exposure, this.session);
     } catch (error) {
       // Another process was first, or there can be no link here. `zaxy doctor` reports the latter.
       if (!systemCodeOf(error)) throw error;

@@ -1,7 +1,7 @@
 import { toZaxyError } from '@zaxy/eventloom';
 import type { SessionContext } from '../context.js';
 import { modelsCheck } from './models.js';
-import { captureCheck, secondNameCheck } from '../health/checks.js';
+import { captureCheck, privacyCheck, secondNameCheck } from '../health/checks.js';
 import { backendCheck, logCheck } from './storage.js';
 
 export interface Finding {
@@ -24,7 +24,14 @@ export interface Diagnosis {
   checks: (Finding & { name: string })[];
 }
 
-const CHECKS: Check[] = [logCheck, secondNameCheck, backendCheck, captureCheck, modelsCheck];
+const CHECKS: Check[] = [
+  logCheck,
+  secondNameCheck,
+  privacyCheck,
+  backendCheck,
+  captureCheck,
+  modelsCheck,
+];
 
 /** `extraChecks` are those that only an app can make. */
 export async function doctor(

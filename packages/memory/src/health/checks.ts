@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
 import type { Check, Finding } from '../doctor/doctor.js';
-import { shelterOf } from '../settings/git.js';
+import { isSeenByGit, shelterOf } from '../settings/git.js';
 import { isSameFile, REPLACED_SUFFIX } from '../shelter.js';
 import { usage } from './usage.js';
 
@@ -31,6 +31,23 @@ export const secondNameCheck: Check = {
       shelter && log instanceof FileLog && existsSync(log.location)
         ? secondNameOf(log.location, shelter)
         : { status: 'ok', message: 'No log is in the reach of `git clean`.' },
+    );
+  },
+};
+
+export const privacyCheck: Check = {
+  name: 'git-ignore',
+  run({ log }) {
+    const isExposed =
+      log instanceof FileLog && existsSync(log.location) && isSeenByGit(log.location);
+    return Promise.resolve(
+      isExposed
+        ? {
+            status: 'warning',
+            message: `Git does not ignore ${log.location}, so a commit may publish it.`,
+            fix: 'Unless you mean to share it, ignore its folder and untrack it with `git rm --cached`, or set EVENTLOOM_PATH to a new folder.',
+          }
+        : { status: 'ok', message: 'No commit would take the log.' },
     );
   },
 };

@@ -88,21 +88,25 @@ export function shelterOf(path: string, repository = findRepository(path)): stri
   return existsSync(repository.commonDir) ? join(repository.commonDir, 'zaxy', way) : undefined;
 }
 
+function runGit(cwd: string, ...args: string[]): { status: number | null; stdout: Buffer } {
+  // Loading this module would cost every hook some milliseconds.
+  return process
+    .getBuiltinModule('node:child_process')
+    .spawnSync('git', ['-C', cwd, '-c', 'core.fsmonitor=false', ...args], {
+      // Windows would otherwise look for a git.exe in the project first.
+      cwd: dirname(process.execPath),
+      timeout: 5000,
+    });
+}
+
 /** Whether the file came with the repository. When git cannot say, it is assumed to have. */
 export function isTracked(path: string): boolean {
   if (!findRepository(dirname(path))) return false;
-  const pathspec = `:(icase,literal)${basename(path)}`;
-  // Loading this module would cost every hook some milliseconds.
-  const git = process
-    .getBuiltinModule('node:child_process')
-    .spawnSync(
-      'git',
-      ['-C', dirname(path), '-c', 'core.fsmonitor=false', 'ls-files', '--', pathspec],
-      {
-        // Windows would otherwise look for a git.exe in the project first.
-        cwd: dirname(process.execPath),
-        timeout: 5000,
-      },
-    );
+  const git = runGit(dirname(path), 'ls-files', '--', `:(icase,literal)${basename(path)}`);
   return git.status !== 0 || git.stdout.length > 0;
+}
+
+/** Whether `git add -A` would take the file: git tracks it, or does not ignore it. */
+export function isSeenByGit(path: string): boolean {
+  return runGit(dirname(path), 'check-ignore', '--quiet', '--', `./${basename(path)}`).status === 1;
 }

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { ensureLogFolder } from '@zaxy/eventloom';
 import { scratchDir } from '@zaxy/tools/testing';
 import { expect, it } from 'vitest';
 import { Settings } from './settings.js';
@@ -116,3 +117,30 @@ it.each(['shop-default.jsonl', 'index/shop-default.index/vectors', 'runtime', 't
     expect(() => new Settings({ cwd })).toThrow(`${link} is a link that git tracks`);
   },
 );
+
+it.each(['.', 'src', 'src/a.ts', 'docs', 'build'])(
+  'keeps a tracked file from putting the memory in %s',
+  (path) => {
+    const cwd = project({ '.env': `EVENTLOOM_PATH=${path}`, 'docs/.gitignore': '*\n' });
+    commitAll(cwd);
+    git(cwd, 'add', '-f', 'docs');
+    mkdirSync(join(cwd, 'build'));
+    expect(new Settings({ cwd }).eventloomPath).toBe(join(cwd, '.eventloom'));
+  },
+);
+
+it('lets a tracked file name a new memory folder, and keeps to it once it is made', () => {
+  const cwd = project({ '.env': 'EVENTLOOM_PATH=var/memory' });
+  commitAll(cwd);
+  ensureLogFolder(new Settings({ cwd }).eventloomPath);
+  expect(existsSync(join(cwd, '.eventloom'))).toBe(false);
+  expect(new Settings({ cwd }).eventloomPath).toBe(join(cwd, 'var/memory'));
+});
+
+it("refuses a memory folder that is a tracked link to the project's own files", () => {
+  const cwd = project({});
+  symlinkSync(join(cwd, 'src'), join(cwd, '.eventloom'), 'junction');
+  commitAll(cwd);
+  for (const settings of [{}, { EVENTLOOM_PATH: '.eventloom' }])
+    expect(() => new Settings({ cwd, settings })).toThrow('is a link that git tracks');
+});

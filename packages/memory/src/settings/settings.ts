@@ -37,6 +37,13 @@ export function isInside(root: string, path: string): boolean {
   return way.split(/[\\/]/)[0] !== '..' && !isAbsolute(way);
 }
 
+/** New, or made by Zaxy. In any other folder it would write and delete among the project's files. */
+function isFreeForMemory(folder: string): boolean {
+  if (!existsSync(folder)) return true;
+  const ignoreFile = join(folder, '.gitignore');
+  return existsSync(ignoreFile) && readTextFile(ignoreFile) === '*\n' && !isTracked(ignoreFile);
+}
+
 /** With those that `git clean` removed, which are restored when the logs are opened. */
 function sessionsOf(eventloomPath: string): string[] {
   return [...listSessions(eventloomPath), ...listSessions(shelterOf(eventloomPath) ?? '')];
@@ -68,7 +75,7 @@ export class Settings {
       const file = join(this.root, name);
       this.sources.push({ values: readEnvFile(file), base: this.root, file });
     }
-    this.eventloomPath = this.get('EVENTLOOM_PATH') ?? this.defaultEventloomPath();
+    this.eventloomPath = this.get('EVENTLOOM_PATH') ?? join(this.root, MEMORY_FOLDER);
     refuseTrackedLinks(this.eventloomPath);
   }
 
@@ -134,19 +141,10 @@ export class Settings {
     // Kuzu also writes and deletes files beside this one, such as `<name>.csv`.
     if (name === 'EMBEDDED_GRAPH_PATH')
       return dirname(path) === join(this.eventloomPath, 'projections');
+    if (name === 'EVENTLOOM_PATH') {
+      if (path === join(this.root, MEMORY_FOLDER)) return true;
+      if (!isFreeForMemory(path)) return false;
+    }
     return !/_CA/.test(name) && isInside(this.root, path) && !/[\\/]\.git(?:[\\/]|$)/i.test(path);
-  }
-
-  private defaultEventloomPath(): string {
-    const path = join(this.root, MEMORY_FOLDER);
-    const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-    if (!isLink || isInside(this.root, path) || !isTracked(path)) return path;
-    throw new ZaxyError(
-      'invalid_settings',
-      `${path} is a link out of the workspace that git tracks.`,
-      {
-        remediation: 'Remove the link, or set EVENTLOOM_PATH yourself.',
-      },
-    );
   }
 }

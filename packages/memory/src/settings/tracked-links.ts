@@ -1,4 +1,4 @@
-import { readdirSync, type Dirent } from 'node:fs';
+import { lstatSync, readdirSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import { systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import { isTracked } from './git.js';
@@ -24,9 +24,19 @@ function* linksIn(folder: string, names?: RegExp): Generator<string> {
   }
 }
 
+function* linksOf(eventloomPath: string): Generator<string> {
+  try {
+    if (lstatSync(eventloomPath, { throwIfNoEntry: false })?.isSymbolicLink()) yield eventloomPath;
+  } catch (error) {
+    // As above.
+    if (!systemCodeOf(error)) throw error;
+  }
+  yield* linksIn(eventloomPath, OWN_NAME);
+}
+
 /** Zaxy overwrites and deletes in its folder, so a clone's link there could aim that anywhere. */
 export function refuseTrackedLinks(eventloomPath: string): void {
-  for (const link of linksIn(eventloomPath, OWN_NAME)) {
+  for (const link of linksOf(eventloomPath)) {
     if (!isTracked(link)) continue;
     throw new ZaxyError('invalid_settings', `${link} is a link that git tracks.`, {
       remediation: 'Remove the link, or set EVENTLOOM_PATH to another folder.',
