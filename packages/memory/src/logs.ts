@@ -8,6 +8,7 @@ import {
 import { loadOptional } from './optional.js';
 import { assertSafeDatabases } from './settings/production.js';
 import { shelterOf } from './settings/git.js';
+import { checkLostSettings } from './settings/lost.js';
 import type { Settings } from './settings/settings.js';
 import { ShelteredLogs, type Notify } from './shelter.js';
 
@@ -44,6 +45,7 @@ export function openFileLogs({ eventloomPath }: Settings, onNotice: Notify): Fil
 
 /** The workspace's logs: files, unless `EVENTLOOM_URL` names a database. */
 export async function openLogs(settings: Settings, onNotice: Notify): Promise<LogRepository> {
+  checkLostSettings(settings, (message) => onNotice(message, settings.defaultSession()));
   const url = settings.get('EVENTLOOM_URL');
   if (url) return openDatabaseLogs(url, settings);
   assertSafeDatabases(settings);

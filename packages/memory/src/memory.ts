@@ -7,6 +7,7 @@ import { transfer } from './database/transfer.js';
 import type { Usage } from './health/usage.js';
 import { assertUsableSession, openLogs, TOKEN_LOG } from './logs.js';
 import { Session } from './session.js';
+import { noteSettings } from './settings/lost.js';
 import { Settings, type SettingsOptions } from './settings/settings.js';
 import { Tokens } from './tokens.js';
 import { openTracer, type OpenTracer } from './tracing.js';
@@ -145,6 +146,7 @@ export class Memory {
       if (context) context.notice(message);
       else this.services.onNotice(message);
     };
+    if (!this.logs && !this.readOnly) noteSettings(this.settings);
     return (this.logs ??= openLogs(this.settings, onNotice).catch((error: unknown) => {
       this.logs = undefined;
       throw error;

@@ -16,6 +16,8 @@ export interface SettingsOptions {
   exactRoot?: boolean;
   /** Settings by name, such as `EVENTLOOM_PATH`. They beat the environment and the files. */
   settings?: Values;
+  /** Settings that apply only where nothing else gives them. */
+  defaults?: Values;
   /** Default: `process.env`. */
   env?: Values;
   /** Told what a person should know but no call fails for, such as a rebuilt index. */
@@ -55,6 +57,8 @@ export class Settings {
   readonly root: string;
   readonly repository: Repository | undefined;
   readonly eventloomPath: string;
+  /** What each settings file holds, by its name, whether or not it may set that. */
+  readonly files: Readonly<Record<string, Values>>;
   private readonly sources: Source[];
   private readonly tracked = new Map<string, boolean>();
   private readonly refused = new Set<string>();
@@ -71,10 +75,12 @@ export class Settings {
     else if (stated && basename(stated) === MEMORY_FOLDER) this.root = dirname(stated);
     else this.root = findWorkspace(this.cwd, this.repository);
 
-    for (const name of SETTINGS_FILES) {
-      const file = join(this.root, name);
-      this.sources.push({ values: readEnvFile(file), base: this.root, file });
-    }
+    this.files = Object.fromEntries(
+      SETTINGS_FILES.map((name) => [name, readEnvFile(join(this.root, name))]),
+    );
+    for (const [name, values] of Object.entries(this.files))
+      this.sources.push({ values, base: this.root, file: join(this.root, name) });
+    this.sources.push({ values: options.defaults ?? {}, base: this.cwd });
     this.eventloomPath = this.get('EVENTLOOM_PATH') ?? join(this.root, MEMORY_FOLDER);
     refuseTrackedLinks(this.eventloomPath);
   }

@@ -5,8 +5,9 @@ import { readEnvFile } from './env-file.js';
 import { ancestors, findRepository, inMainTree, shelterOf, type Repository } from './git.js';
 
 export const MEMORY_FOLDER = '.eventloom';
+export const LOCAL_SETTINGS = '.env.local';
 /** In order of precedence. */
-export const SETTINGS_FILES = ['.env.local', '.env'];
+export const SETTINGS_FILES = [LOCAL_SETTINGS, '.env'];
 
 function isWorkspace(folder: string, repository: Repository | undefined): boolean {
   const memory = join(folder, MEMORY_FOLDER);

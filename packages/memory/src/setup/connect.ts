@@ -7,7 +7,9 @@ import { assertSessionId, ensureLogFolder } from '@zaxy/eventloom';
 import { failurePath } from '../hooks/failures.js';
 import type { Memory } from '../memory.js';
 import { findRepository, isTracked } from '../settings/git.js';
-import type { Settings } from '../settings/settings.js';
+import { noteSettings } from '../settings/lost.js';
+import { Settings } from '../settings/settings.js';
+import { LOCAL_SETTINGS } from '../settings/workspace.js';
 import { detectClients } from './detect.js';
 import { withSettings } from './env-text.js';
 import { addHooks, type HookScope } from './hooks.js';
@@ -49,7 +51,6 @@ export interface Connected {
   notes: string[];
 }
 
-export const LOCAL_SETTINGS = '.env.local';
 const PRIVATE = 0o600;
 
 async function planSettings(
@@ -147,6 +148,7 @@ export async function connect(memory: Memory, options: ConnectOptions): Promise<
     ensureLogFolder(settings.eventloomPath);
     created = await (await memory.session()).initialise();
     plan.apply();
+    noteSettings(new Settings({ cwd: root, exactRoot: true }));
     rmSync(failurePath(settings), { force: true });
   }
   return {

@@ -5,11 +5,11 @@ import { assertSessionId } from '@zaxy/eventloom';
 import { readTextFile } from '../settings/env-file.js';
 import { indexPathOf } from '../logs.js';
 import { shelterOf } from '../settings/git.js';
+import { settingsNotePath } from '../settings/lost.js';
 import type { Settings } from '../settings/settings.js';
-import { MEMORY_FOLDER } from '../settings/workspace.js';
+import { LOCAL_SETTINGS, MEMORY_FOLDER } from '../settings/workspace.js';
 import { pathsOf } from '../watcher/status.js';
 import { stopWatcher } from '../watcher/watcher.js';
-import { LOCAL_SETTINGS } from './connect.js';
 import { withoutSettings } from './env-text.js';
 import { removeEntries, unregister } from './hooks.js';
 import { codexCapturePath, hostOf } from './host.js';
@@ -54,7 +54,10 @@ function memoryPaths(settings: Settings): string[] {
       ];
   const { lock, state } = pathsOf(settings);
   const own = [projectIdPath(root), lock, state].filter((path) => !path.startsWith(folder));
-  return [...new Set([...paths, ...own])].filter((path): path is string => existsSync(path ?? ''));
+  const note = folder === join(root, MEMORY_FOLDER) ? undefined : settingsNotePath(settings);
+  return [...new Set([...paths, ...own, note])].filter((path): path is string =>
+    existsSync(path ?? ''),
+  );
 }
 
 /** Takes Zaxy's entries out of the clients' settings, and stops the watcher. */
