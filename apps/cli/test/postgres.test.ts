@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
 import { cliJson, connectMcp, runCli } from '@zaxy/tools/cli';
@@ -6,6 +6,7 @@ import { scratchDatabase, sql } from '@zaxy/tools/postgres';
 import { ownServer } from '@zaxy/tools/servers';
 import { repositoryRoot, scratchDir } from '@zaxy/tools/testing';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { conversation, newProject, put } from './agent.js';
 
 const server = await ownServer('postgres');
 afterAll(() => server?.close());
@@ -63,6 +64,31 @@ describe.skipIf(!server)('the log in PostgreSQL', () => {
       encrypted: true,
       sessions: [{ session_id: SESSION, events: 4 }],
     });
+  });
+
+  it('is written and recalled by hooks, which give up once on a frozen server', async () => {
+    const project = newProject();
+    const url = await scratchDatabase(server);
+    put(join(project.root, '.env.local'), `EVENTLOOM_URL=${url}\nZAXY_PG_CA=${server.caFile}\n`);
+    await project.json(['init', '--preset', 'local-claude']);
+    const talk = conversation(project, 'first');
+    await talk.say('Remember: use tabs');
+    await talk.reply('The invoices are half done.');
+    expect(await conversation(project, 'second').start()).toMatch(/use tabs[^]*half done/);
+    expect(readdirSync(join(project.root, '.eventloom')).join()).not.toContain('.jsonl');
+
+    await server.freeze();
+    try {
+      await talk.say('How far are the invoices?');
+      await talk.reply('Nearly there.');
+    } finally {
+      await server.thaw();
+    }
+    // The hook's own deadline would say that it ran out of time.
+    expect(talk.stderr.match(/^error: .*/gm)).toEqual([
+      expect.stringContaining('timeout'),
+      expect.stringContaining('timeout'),
+    ]);
   });
 
   it('keeps the server up when misconfigured, and says why without the password', async () => {

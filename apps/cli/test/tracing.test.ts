@@ -80,3 +80,9 @@ it('ends a command well with a wrong URL or a collector that never answers', asy
   const wrong = await runCli(APPEND, place({ PATHLIGHT_ENABLED: '1', PATHLIGHT_URL: 'nowhere' }));
   expect(wrong).toMatchObject({ code: 0, stderr: expect.stringContaining('PATHLIGHT_URL is not') });
 });
+
+it('is not started by a hook', async () => {
+  const input = JSON.stringify({ session_id: 'a', hook_event_name: 'SessionStart' });
+  const options = { ...place({ PATHLIGHT_ENABLED: '1', PATHLIGHT_URL: 'nowhere' }), input };
+  expect(await runCli(['hook', '--client', 'claude'], options)).toMatchObject({ stderr: '' });
+});

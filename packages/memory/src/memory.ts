@@ -23,6 +23,8 @@ export interface MemoryOptions extends SettingsOptions, ModelOptions {
   readOnly?: boolean;
   /** Callers are on other machines: no call reads the workspace's files or learns of its other sessions. */
   remote?: boolean;
+  /** With false, no span is sent, whatever the settings say. */
+  tracing?: boolean;
   /** Told of long catch-ups of the local index, in events. */
   onIndexProgress?: Progress;
 }
@@ -67,6 +69,7 @@ export class Memory {
       onNotice: options.onNotice ?? (() => undefined),
       onIndexProgress: options.onIndexProgress,
     };
+    if (options.tracing === false) this.tracer = Promise.resolve(undefined);
     // An open session is embedded in the background. Failing to open it is the first call's to report.
     if (options.longLived && this.services.models.embedder)
       this.warmUp = setImmediate(() => void this.session().catch(() => undefined));

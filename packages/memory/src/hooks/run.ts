@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { captureHook, captureHookEvent, hookReply, parseHook, pathWithin } from '@zaxy/capture';
 import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
-import { formatTime, toRecord, ZaxyError } from '@zaxy/eventloom';
+import { formatTime, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventRecord } from '@zaxy/eventloom';
 import { withDeadline } from '../deadline.js';
 import { captureOptions } from '../import/options.js';
@@ -26,6 +26,9 @@ const DEADLINES_MS: Readonly<Record<string, number>> = { SessionStart: 15_000, S
 const DEFAULT_DEADLINE_MS = 8000;
 /** The rest of the time is kept for recording. */
 const READING_SHARE = 0.6;
+
+/** An agent waits for each hook, so a database that does not answer is soon given up. */
+const DEFAULT_SETTINGS = { ZAXY_PG_CONNECT_TIMEOUT_MS: '2000' };
 
 function late(): ZaxyError {
   return new ZaxyError('lock_timeout', 'The hook ran out of time.', {
@@ -68,8 +71,12 @@ export class HookRun {
     if (existsSync(this.settings.eventloomPath)) noteFailure(this.settings, this.event, error);
   }
 
+  private get place(): SettingsOptions {
+    return { cwd: this.cwd, defaults: DEFAULT_SETTINGS };
+  }
+
   private get settings(): Settings {
-    return (this.found ??= new Settings({ ...this.options, cwd: this.cwd }));
+    return (this.found ??= new Settings({ ...this.options, ...this.place }));
   }
 
   private context(cwd: string | undefined): HookContext & { workspaceRoot: string } {
@@ -113,6 +120,8 @@ export class HookRun {
       return recall ? session.recall({ ...recall, conversation }) : '';
     };
     const [reading] = await Promise.allSettled([withDeadline(read(), readingMs, late)]);
+    // Recording would wait for the same database again.
+    if (reading.status === 'rejected' && this.isDatabaseDown(reading.reason)) throw reading.reason;
     const [recording] = await Promise.allSettled([this.record(drafts)]);
     if (reading.status === 'rejected') throw reading.reason;
     // What was recalled is worth showing even when the disk is full.
@@ -123,11 +132,15 @@ export class HookRun {
     return hookReply(hook, reading.value);
   }
 
+  private isDatabaseDown(error: unknown): boolean {
+    const isUnavailable = toZaxyError(error).code === 'log_unavailable';
+    return isUnavailable && this.settings.get('EVENTLOOM_URL') !== undefined;
+  }
+
   private openSession(): Promise<Session> {
     const { openMemory, ...options } = this.options;
-    return (this.session ??= openMemory({ ...options, cwd: this.cwd, source: 'hook' }).then(
-      (memory) => memory.session(),
-    ));
+    const own = { ...this.place, source: 'hook', tracing: false };
+    return (this.session ??= openMemory({ ...options, ...own }).then((memory) => memory.session()));
   }
 
   private async record(drafts: readonly EventDraft[]): Promise<EventRecord[]> {
