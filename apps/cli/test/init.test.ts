@@ -131,6 +131,19 @@ it('writes or prints the entry for other clients', async () => {
   expect(changes.filter(({ path }) => existsSync(path))).toEqual([]);
 });
 
+it('puts the entry and the hooks in files that are named', async () => {
+  const project = newProject();
+  const outputs = ['--mcp-output', 'zaxy-mcp.json', '--hook-output', '.claude/settings.local.json'];
+  expect((await project.run(['init', '--preset', 'local-codex', ...outputs])).code).toBe(2);
+  await project.json(['init', '--preset', 'local-claude', ...outputs]);
+  expect(readJson(join(project.root, 'zaxy-mcp.json')).mcpServers.zaxy.args.at(-1)).toBe('serve');
+  expect(existsSync(join(project.root, '.mcp.json'))).toBe(false);
+  expect(existsSync(join(project.home, '.claude'))).toBe(false);
+  await conversation(project, 'first').say('Remember: use tabs');
+  expect((await project.json(['memory', 'status', '--graph'])).graph.backend).toBe('builtin');
+  expect(project.events('rule.declared')).toHaveLength(1);
+});
+
 it("has doctor run no command but this Zaxy's own", async () => {
   const project = newProject();
   await project.json(['init', '--preset', 'local-claude']);

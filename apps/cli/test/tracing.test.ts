@@ -23,6 +23,7 @@ it('sends Pathlight a span for each call and lane, with the query hashed', async
       PATHLIGHT_ENABLED: 'true',
       PATHLIGHT_URL: collector.url,
       PATHLIGHT_ACCESS_TOKEN: 'abc',
+      PATHLIGHT_PROJECT_ID: 'shop',
       OTEL_BSP_SCHEDULE_DELAY: '20',
     }),
   );
@@ -41,6 +42,9 @@ it('sends Pathlight a span for each call and lane, with the query hashed', async
     url: '/v1/otlp/traces',
     headers: { authorization: 'Bearer abc' },
   });
+  expect(
+    JSON.parse(collector.requests[0].body).resourceSpans[0].resource.attributes,
+  ).toContainEqual({ key: 'pathlight.project_id', value: { stringValue: 'shop' } });
   expect(named('memory_append')).toMatchObject({
     event_type: 'decision.made',
     actor: 'user',

@@ -24,8 +24,10 @@ const MAX_ATTRIBUTE_LENGTH = 4096;
 
 function resourceOf(setting: SettingReader): Resource {
   const stated = parseKeyPairsIntoRecord(setting('OTEL_RESOURCE_ATTRIBUTES'));
+  const project = setting('PATHLIGHT_PROJECT_ID');
   return resourceFromAttributes({
     ...stated,
+    ...(project ? { 'pathlight.project_id': project } : {}),
     'service.name': setting('OTEL_SERVICE_NAME') ?? stated['service.name'] ?? 'zaxy-memory',
   });
 }

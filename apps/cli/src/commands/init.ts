@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { invalidRequest } from '@zaxy/eventloom';
 import { HOOK_CLIENTS, MCP_CLIENTS } from '@zaxy/memory';
 import type { GraphStatus, HookClient, Memory } from '@zaxy/memory';
@@ -19,6 +20,8 @@ interface InitFlags extends CommonFlags {
   mcpClient?: Client[];
   hookClient?: HookClient[];
   hookScope?: HookScope;
+  mcpOutput?: string;
+  hookOutput?: string;
   print?: boolean;
   capture?: 'none' | 'start';
   infra?: 'none' | 'check' | 'start';
@@ -50,7 +53,7 @@ async function agreesToImport(count: number, { json }: InitFlags): Promise<boole
   const { createInterface } = await import('node:readline/promises');
   const terminal = createInterface({ input: process.stdin, output: process.stderr });
   const question = `Import this project's ${counted(count, 'past conversation')}? [Y/n] `;
-  const closed = new Promise<string>((resolve) => terminal.once('close', () => resolve('n')));
+  const closed = new Promise<string>((settle) => terminal.once('close', () => settle('n')));
   const answer = await Promise.race([closed, terminal.question(question)]);
   terminal.close();
   return /^(?:y|yes|)$/i.test(answer.trim());
@@ -123,6 +126,8 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
       mcpClients: withPreset(flags.mcpClient),
       hookClients: withPreset(flags.hookClient),
       hookScope: flags.hookScope,
+      mcpOutput: flags.mcpOutput && resolve(flags.mcpOutput),
+      hookOutput: flags.hookOutput && resolve(flags.hookOutput),
       printMcp: flags.print,
       settings: stated,
       dryRun: flags.dryRun,
@@ -148,8 +153,10 @@ export function addInit(program: Command): void {
       `give the tools to: ${MCP_CLIENTS.join(', ')}, codex`,
       namesFrom<Client>([...MCP_CLIENTS, 'codex']),
     )
+    .option('--mcp-output <file>', "put one client's MCP entry in this file instead of its own")
     .option('--print', 'print the MCP entries instead of writing them')
     .option('--hook-client <names>', 'give the hooks to: claude, codex', namesFrom(HOOK_CLIENTS))
+    .option('--hook-output <file>', "put one client's hooks in this file instead of its own")
     .addOption(choice('--hook-scope <scope>', 'whose settings hold the hooks', ['user', 'local']))
     .addOption(choice('--capture <action>', 'the transcript watcher', ['none', 'start']))
     .addOption(choice('--infra <action>', "the backend's server", ['none', 'check', 'start']))

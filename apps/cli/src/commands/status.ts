@@ -45,10 +45,11 @@ function describeStatus({
 }
 
 export function addStatus(memory: Command): void {
-  memoryCommand(memory, 'status', 'sessions, the backend and when memory was last used').action(
-    (flags: CommonFlags) =>
+  memoryCommand(memory, 'status', 'sessions, the backend and when memory was last used')
+    .option('--graph', 'include the backend, as is done anyway')
+    .action((flags: CommonFlags) =>
       withMemory(flags, async (opened) => report(flags, await opened.status(), describeStatus)),
-  );
+    );
 
   memoryCommand(memory, 'capabilities', 'what an agent is told about this memory')
     .option('--current-task <text>', 'what the conversation is about')

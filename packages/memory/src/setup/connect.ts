@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { codexMcpCommands, HOOK_CLIENTS, hookConfig, pathWithin } from '@zaxy/capture';
 import type { HookClient, McpClient } from '@zaxy/capture';
-import { assertSessionId, ensureLogFolder } from '@zaxy/eventloom';
+import { assertSessionId, ensureLogFolder, invalidRequest } from '@zaxy/eventloom';
 import { failurePath } from '../hooks/failures.js';
 import type { Memory } from '../memory.js';
 import { findRepository, isTracked } from '../settings/git.js';
@@ -29,6 +29,10 @@ export interface ConnectOptions {
   hookClients?: readonly HookClient[];
   /** Default: `user` in a git repository, else `local`. */
   hookScope?: HookScope;
+  /** A file for the MCP entry, in place of the client's own. It takes one client. */
+  mcpOutput?: string;
+  /** The same, for the hooks. */
+  hookOutput?: string;
   /** Return the MCP entries instead of writing them. */
   printMcp?: boolean;
   /** Further settings for `.env.local`. */
@@ -103,6 +107,15 @@ export async function connect(memory: Memory, options: ConnectOptions): Promise<
   const mcpClients = new Set(options.mcpClients ?? detected);
   const hookClients = options.hookClients ?? HOOK_CLIENTS.filter((each) => detected.includes(each));
 
+  const { mcpOutput, hookOutput } = options;
+  if (mcpOutput && (mcpClients.size !== 1 || mcpClients.has('codex')))
+    throw invalidRequest(
+      '--mcp-output takes one client, and Codex has no file.',
+      'Name one with --mcp-client.',
+    );
+  if (hookOutput && new Set(hookClients).size !== 1)
+    throw invalidRequest('--hook-output takes one client.', 'Name one with --hook-client.');
+
   const plan = new Plan(root);
   const notes = [await planSettings(plan, settings, options.settings)];
   const entries: Connected['entries'] = [];
@@ -112,7 +125,8 @@ export async function connect(memory: Memory, options: ConnectOptions): Promise<
       notes.push(`Give Codex the tools, once: ${codexMcpCommands(launch, host).add.text}`);
       continue;
     }
-    const file = mcpFile(client, settings);
+    const own = mcpFile(client, settings);
+    const file = { ...own, path: mcpOutput ?? own.path };
     if (options.printMcp)
       entries.push({ path: file.path, text: await file.add(undefined, launch) });
     else await plan.edit(file.path, 'MCP server', (text) => file.add(text, launch));
@@ -122,8 +136,8 @@ export async function connect(memory: Memory, options: ConnectOptions): Promise<
   if (hookClients.length > 0)
     await plan.edit(projectIdPath(root), "the project's id", () => `${projectId}\n`, PRIVATE);
   for (const client of new Set(hookClients)) {
-    const scope = options.hookScope;
-    notes.push(await addHooks(plan, client, { settings, installation, projectId, scope }));
+    const where = { scope: options.hookScope, output: hookOutput };
+    notes.push(await addHooks(plan, client, { settings, installation, projectId, ...where }));
   }
   if (hookClients.includes('codex')) {
     const config = { client: 'codex', codex_home: dirname(hookConfig('codex', host, 'user').path) };

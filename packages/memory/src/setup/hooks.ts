@@ -71,18 +71,24 @@ export interface HookSetUp {
   installation: Installation;
   projectId: string;
   scope: HookScope | undefined;
+  /** Stands in for the project's local settings file. */
+  output: string | undefined;
 }
 
 /** Plans a client's hooks, in one scope only: in two, each would fire twice. Returns a remark. */
 export async function addHooks(
   plan: Plan,
   client: HookClient,
-  { settings, installation, projectId, scope }: HookSetUp,
+  { settings, installation, projectId, scope, output }: HookSetUp,
 ): Promise<string | undefined> {
   const host = hostOf(settings);
   const fileOf = (its: ConfigFile['scope']): ConfigFile => hookConfig(client, host, its);
   const [shared, local] = [fileOf('project'), fileOf('local')];
-  if ((await holdsHooks(shared)) && (shared.path !== local.path || isTracked(shared.path))) {
+  if (
+    !output &&
+    (await holdsHooks(shared)) &&
+    (shared.path !== local.path || isTracked(shared.path))
+  ) {
     await unregister(plan, settings, client, false);
     return `${shared.path} has Zaxy's hooks already, and was left as it is.`;
   }
@@ -90,9 +96,9 @@ export async function addHooks(
     registrationOf(settings, client) ??
     findRepository(settings.root) ??
     installation.relativeFolder;
-  if ((scope ?? (needsLauncher ? 'user' : 'local')) === 'local') {
+  if (output !== undefined || (scope ?? (needsLauncher ? 'user' : 'local')) === 'local') {
     await unregister(plan, settings, client, false);
-    await plan.edit(local.path, 'hooks', (text) =>
+    await plan.edit(output ?? local.path, 'hooks', (text) =>
       local.add(text, installation.hookLaunch(undefined)),
     );
     return undefined;
