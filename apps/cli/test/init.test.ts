@@ -1,5 +1,5 @@
 import { appendFileSync, chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
-import { rmSync, symlinkSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
@@ -205,6 +205,21 @@ it('watches through half lines, truncation and a kill, and ends with the workspa
 
   rmSync(project.root, { recursive: true, maxRetries: 5 });
   await eventually(() => expect(isAlive(second)).toBe(false));
+  expect(existsSync(project.root)).toBe(false);
+});
+
+it('does not make the workspace again when it goes in the middle of a long transcript', async () => {
+  const project = newProject();
+  const turns = Array.from(
+    { length: 30_000 },
+    (_, at) => `turn ${at} ${'of many words '.repeat(9)}`,
+  );
+  rollout(project, 'long', project.root, ...turns);
+  const { pid } = await project.json(['capture', 'start']);
+  endWithTest(pid);
+  await eventually(() => expect(existsSync(join(project.root, '.eventloom/index'))).toBe(true));
+  renameSync(project.root, `${project.root} moved`);
+  await eventually(() => expect(isAlive(pid)).toBe(false));
   expect(existsSync(project.root)).toBe(false);
 });
 

@@ -109,11 +109,14 @@ export class Session {
     return exportFacts(this.context);
   }
 
-  /** Records what agent transcripts have gained since they were last read. */
-  async followTranscripts(transcripts: readonly Transcript[]): Promise<FileReport[]> {
+  /** Records what agent transcripts have gained since they were last read, while `isWanted`. */
+  async followTranscripts(
+    transcripts: readonly Transcript[],
+    isWanted?: () => boolean,
+  ): Promise<FileReport[]> {
     if (transcripts.length === 0) return [];
     const { followTranscripts } = await import('./watcher/follow.js');
-    return followTranscripts(this.context, transcripts);
+    return followTranscripts(this.context, transcripts, isWanted);
   }
 
   /** What a hook puts before the model at a start or a prompt. Empty when nothing is worth it. */

@@ -6,6 +6,7 @@ import { messageOf, readBytes, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import type { ErasureRequest, EventDraft, EventLocator, LogEvent } from '@zaxy/eventloom';
 import type { ReadOptions } from '@zaxy/eventloom';
 import { keepOutOfCommits } from './settings/exposure.js';
+import { shelterOf } from './settings/git.js';
 import { MEMORY_FOLDER } from './settings/workspace.js';
 
 // `git clean -fdx` deletes the memory folder, so each log has a second name, a hard link, in git's
@@ -90,6 +91,8 @@ class ShelteredLog extends FileLog {
     this.restore();
     const { location, secondName } = this;
     if (isSameFile(location, secondName) || !existsSync(location)) return;
+    // The repository may have been deleted under a running process, which must not make a new one.
+    if (shelterOf(dirname(location)) !== dirname(secondName)) return;
     try {
       mkdirSync(dirname(secondName), { recursive: true, mode: 0o700 });
       if (existsSync(secondName)) this.giveWay();

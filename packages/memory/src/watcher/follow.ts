@@ -40,6 +40,7 @@ async function follow(
   context: SessionContext,
   { path, workspaceRoot }: Transcript,
   report: FileReport,
+  isWanted: () => boolean,
 ): Promise<void> {
   const options = captureOptions(context.services.settings, workspaceRoot);
   const statePath = join(cursorFolderOf(context), sha256(path).slice(0, 32));
@@ -47,6 +48,7 @@ async function follow(
   if (state?.finished) return;
   if (!path.endsWith('.zst')) {
     for await (const batch of followTranscript(transcriptSource(path), state?.cursor, options)) {
+      if (!isWanted()) return;
       report.format = batch.cursor.format;
       await take(context, batch.items, report);
       writeState(statePath, { cursor: batch.cursor });
@@ -56,8 +58,11 @@ async function follow(
   const { format, items } = await openImport(transcriptSource(path), options);
   report.format = format;
   const batch: ImportItem[] = [];
-  for await (const item of items)
-    if (batch.push(item) >= BATCH_ITEMS) await take(context, batch.splice(0), report);
+  for await (const item of items) {
+    if (batch.push(item) < BATCH_ITEMS) continue;
+    if (!isWanted()) return;
+    await take(context, batch.splice(0), report);
+  }
   await take(context, batch, report);
   writeState(statePath, { finished: true });
 }
@@ -66,13 +71,14 @@ async function follow(
 export async function followTranscripts(
   context: SessionContext,
   transcripts: readonly Transcript[],
+  isWanted = (): boolean => true,
 ): Promise<FileReport[]> {
   const reports: FileReport[] = [];
   for (const transcript of transcripts) {
     const report = newReport(transcript.path);
     reports.push(report);
     try {
-      await follow(context, transcript, report);
+      await follow(context, transcript, report, isWanted);
     } catch (error) {
       const unreadable =
         error instanceof ZaxyError ? error.code === 'unreadable_file' : systemCodeOf(error);

@@ -7,6 +7,7 @@ import type { Memory } from '../memory.js';
 import type { Settings } from '../settings/settings.js';
 import { readState, writeState } from '../state-file.js';
 import { TranscriptFinder } from './discover.js';
+import { leavingNoRemains } from './remains.js';
 import { pathsOf, watcherStatus, type WatcherState, type WatcherStatus } from './status.js';
 
 const POLL_MS = 1000;
@@ -43,7 +44,9 @@ export async function watch(memory: Memory): Promise<void> {
       for (const transcript of changed) {
         if (!isWanted()) break;
         try {
-          const [report] = await (await memory.session()).followTranscripts([transcript]);
+          const [report] = await leavingNoRemains(settings, async () =>
+            (await memory.session()).followTranscripts([transcript], isWanted),
+          );
           state.recorded += report?.imported ?? 0;
           state.error = null;
         } catch (error) {
