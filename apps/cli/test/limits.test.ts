@@ -8,7 +8,6 @@ const MIB = 1 << 20;
 const env = {
   PROJECTION_BACKEND: 'builtin',
   EVENTLOOM_THREAD: 'shop',
-  // Parsing 8 MiB of tiny objects, the worst that the limits let in, takes most of this.
   NODE_OPTIONS: '--max-old-space-size=192',
 };
 const APPEND = ['memory', 'append', 'note.taken'];

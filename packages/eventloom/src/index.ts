@@ -25,6 +25,7 @@ export { contentHolds, sealDrafts, sealHolds } from './format/seal.js';
 export type { PreparedDraft, SealedEvent } from './format/seal.js';
 export { sha256 } from './format/sha256.js';
 export { assertSessionId, isSessionId, MAX_LINE_BYTES, MAX_PAYLOAD_BYTES } from './limits.js';
+export { payloadTooLarge } from './limits.js';
 export { maskSecrets } from './secrets/mask.js';
 export { MASK } from './secrets/values.js';
 export { formatTime, parseTime, tryParseTime } from './time.js';

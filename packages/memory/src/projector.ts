@@ -63,9 +63,11 @@ export class Projector {
     this.timer = setTimeout(() => {
       this.timer = undefined;
       // Nobody waits for this run. The next checkout meets the same failure and reports it.
-      this.level().catch(() => {
-        if (this.retries) this.followSoon(RETRY_DELAY_MS);
-      });
+      void this.follow()
+        .catch(() => false)
+        .then((isLevel) => {
+          if (!isLevel && this.retries) this.followSoon(RETRY_DELAY_MS);
+        });
     }, delay).unref();
   }
 
@@ -77,6 +79,13 @@ export class Projector {
   close(): void {
     this.closing.abort();
     clearTimeout(this.timer);
+  }
+
+  /** Taking a store from its holder would cost that process all it has loaded; it catches up itself. */
+  private async follow(): Promise<boolean> {
+    if ((await this.backend.open())?.isHeldElsewhere?.()) return false;
+    await this.level();
+    return true;
   }
 
   private async run(

@@ -49,13 +49,16 @@ export class Connection {
    * CAST a list that follows IN, or preparing the statement can crash the process.
    */
   rows<Row>(cypher: string, values?: Record<string, unknown>): Row[] {
+    return [...this.stream<Row>(cypher, values)];
+  }
+
+  /** As `rows`. A large result that is held whole leaves its garbage in the old heap for long. */
+  *stream<Row>(cypher: string, values?: Record<string, unknown>): Generator<Row> {
     const result = new this.addon.NodeQueryResult();
     try {
       if (values) this.connection.executeSync(this.prepare(cypher), result, Object.entries(values));
       else this.connection.querySync(cypher, result);
-      const rows: Row[] = [];
-      while (result.hasNext()) rows.push(result.getNextSync() as Row);
-      return rows;
+      while (result.hasNext()) yield result.getNextSync() as Row;
     } finally {
       result.close();
     }

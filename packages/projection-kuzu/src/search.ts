@@ -152,7 +152,7 @@ export class FactSearch {
   private load(connection: Connection): TermIndex {
     const index = new TermIndex();
     for (const page of pagesUpTo(this.lastSeq)) {
-      const rows = connection.rows<FactRow & { terms: string; nameKey: string }>(
+      const rows = connection.stream<FactRow & { terms: string; nameKey: string }>(
         `MATCH (f:Fact) WHERE f.scope = $scope AND f.seq > $after AND f.seq <= $last
          RETURN ${FACT_COLUMNS}, f.terms AS terms, f.name_key AS nameKey`,
         { ...page, scope: this.scope },

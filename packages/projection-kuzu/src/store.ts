@@ -29,8 +29,13 @@ export class KuzuStore implements ProjectionStore {
 
   constructor(private readonly context: StoreContext) {}
 
+  isHeldElsewhere(): boolean {
+    return this.holder().isElsewhere();
+  }
+
   async setUp(): Promise<void> {
-    await this.holder().read(() => undefined);
+    // Whoever holds the database has set it up.
+    if (!this.isHeldElsewhere()) await this.holder().read(() => undefined);
   }
 
   async cursor(scope: Scope): Promise<StoreCursor | null> {

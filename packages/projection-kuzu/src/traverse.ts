@@ -24,7 +24,14 @@ interface RelationRow extends Omit<Relation, End | 'inference' | 'type'>, EndCol
 class Adjacency {
   private readonly nodes = new Map<string, { entity: Entity; relations: Relation[] }>();
 
-  constructor(private readonly excludeTypes: readonly string[]) {}
+  constructor(
+    rows: Iterable<RelationRow>,
+    private readonly excludeTypes: readonly string[],
+  ) {
+    for (const row of rows) this.add(toRelation(row));
+    for (const { relations } of this.nodes.values())
+      relations.sort((a, b) => a.seq - b.seq || a.ordinal - b.ordinal);
+  }
 
   add(relation: Relation): void {
     const ends = [relation.source, relation.target];
@@ -93,13 +100,6 @@ function reversed(row: RelationRow): RelationRow {
   };
 }
 
-function toAdjacency(rows: RelationRow[], excludeTypes: string[]): Adjacency {
-  const adjacency = new Adjacency(excludeTypes);
-  rows.sort((a, b) => a.seq - b.seq || a.ordinal - b.ordinal);
-  for (const row of rows) adjacency.add(toRelation(row));
-  return adjacency;
-}
-
 /** The steps of traversals in one scope. Each costs Kuzu some 10 ms, so regular use loads them. */
 export class Neighbours {
   private readonly byExclusion = new Map<string, { steps: number; loaded?: Adjacency }>();
@@ -125,8 +125,8 @@ export class Neighbours {
     this.byExclusion.set(key, use);
     const adjacency =
       use.steps++ < STEPS_BEFORE_LOADING
-        ? toAdjacency(this.around(connection, entityIds), excludeTypes)
-        : (use.loaded ??= toAdjacency(this.all(connection, excludeTypes), excludeTypes));
+        ? new Adjacency(this.around(connection, entityIds), excludeTypes)
+        : (use.loaded ??= new Adjacency(this.all(connection, excludeTypes), excludeTypes));
     return entityIds.flatMap((id) => adjacency.newest(id, traversal));
   }
 
@@ -143,17 +143,17 @@ export class Neighbours {
     return [...new Map(directed.map((row) => [`${row.seq}:${row.ordinal}`, row])).values()];
   }
 
-  private all(connection: Connection, excluded: string[]): RelationRow[] {
+  private *all(connection: Connection, excluded: string[]): Generator<RelationRow> {
     const allowed = excluded
       .map((_, at) => `AND a.type <> $x${at} AND b.type <> $x${at}`)
       .join(' ');
     const types = Object.fromEntries(excluded.map((type, at) => [`x${at}`, type]));
-    return pagesUpTo(this.lastSeq).flatMap((page) =>
-      connection.rows<RelationRow>(
+    for (const page of pagesUpTo(this.lastSeq)) {
+      yield* connection.stream<RelationRow>(
         `MATCH (a:Entity)-[r:RELATES]->(b:Entity)
          WHERE a.scope = $scope AND r.seq > $after AND r.seq <= $last ${allowed} RETURN ${COLUMNS}`,
         { ...types, ...page, scope: this.scope },
-      ),
-    );
+      );
+    }
   }
 }

@@ -107,7 +107,7 @@ export class SegmentMap {
     const hash = hashKey(key);
     const parts = this.layers.flatMap(({ segment }) => segment.get(key, hash) ?? []);
     if (parts.length === 0) return NOTHING;
-    bytes = Buffer.concat(parts);
+    bytes = parts.length === 1 ? (parts[0] ?? NOTHING) : Buffer.concat(parts);
     this.cachedBytes += bytes.length + CACHE_ENTRY_OVERHEAD;
     if (this.cachedBytes > CACHE_BYTES) {
       this.cache.clear();

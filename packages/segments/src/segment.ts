@@ -6,7 +6,7 @@
 // Hand-written because the index must notice any damage and leave no erased bytes. LMDB, the
 // library that fits best, has no checksums, dies of SIGBUS on a cut file, keeps deleted values,
 // and takes 50 ms of a 300 ms cold start to load.
-import { closeSync, fstatSync, openSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { messageOf, readBytes, writeBytes, ZaxyError } from '@zaxy/eventloom';
@@ -117,6 +117,8 @@ function holdsAt(block: Buffer, start: number, key: Buffer): boolean {
 }
 
 export class Segment {
+  /** Holds the block last looked into. A buffer for each would be most of a server's garbage. */
+  private readonly scratch = Buffer.allocUnsafeSlow(BLOCK_BYTES + CRC_BYTES);
   /** Neighbouring keys are often asked for in a row. */
   private lastRead: { index: number; block: Buffer } | undefined;
 
@@ -152,16 +154,19 @@ export class Segment {
     if (!mayHold(this.filter, hash)) return undefined;
     const index = this.blockFor(key);
     if (index < 0) return undefined;
-    if (this.lastRead?.index !== index) this.lastRead = { index, block: this.readBlock(index) };
-    const { block } = this.lastRead;
-    if (block.length > BLOCK_BYTES) this.lastRead = undefined;
+    const known = this.lastRead?.index === index ? this.lastRead.block : undefined;
+    this.lastRead = undefined;
+    const block = known ?? this.readBlock(index, this.scratch);
+    const isBorrowed = block.buffer === this.scratch.buffer;
+    if (isBorrowed) this.lastRead = { index, block };
     const wanted = Buffer.from(key);
     for (let at = 0; at < block.length;) {
       const keyStart = at + ENTRY_HEADER_BYTES;
       const valueStart = keyStart + block.readUInt16LE(at);
       at = valueStart + block.readUInt32LE(at + 2);
       if (valueStart - keyStart === wanted.length && holdsAt(block, keyStart, wanted)) {
-        return block.subarray(valueStart, at);
+        const value = block.subarray(valueStart, at);
+        return isBorrowed ? Buffer.from(value) : value;
       }
     }
     return undefined;
@@ -195,10 +200,13 @@ export class Segment {
     return low - 1;
   }
 
-  private readBlock(index: number): Buffer {
+  private readBlock(index: number, into?: Buffer): Buffer {
     const start = this.footer.offsets[index] ?? 0;
     const length = (this.footer.offsets[index + 1] ?? 0) - start;
-    const bytes = readBytes(this.fd, start, length);
+    const bytes =
+      into && length <= into.length
+        ? into.subarray(0, readSync(this.fd, into, 0, length, start))
+        : readBytes(this.fd, start, length);
     const block = bytes.subarray(0, length - CRC_BYTES);
     if (bytes.length < length || crc32(block) !== bytes.readUInt32LE(block.length)) {
       throw indexDamaged(`a checksum fails in ${this.footer.name}`);

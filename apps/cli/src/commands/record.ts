@@ -1,4 +1,4 @@
-import { invalidRequest, messageOf } from '@zaxy/eventloom';
+import { invalidRequest, MAX_PAYLOAD_BYTES, messageOf, payloadTooLarge } from '@zaxy/eventloom';
 import type { Appended } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
@@ -21,10 +21,18 @@ interface InvalidateFlags extends CommonFlags {
 
 const EXAMPLE = `For example: zaxy memory append decision.made '{"decision": "Use SQLite"}'`;
 
+/** Parsing 8 MiB of empty objects would take 200 MB, only for the log to refuse them. */
+function refuseSwarm(text: string): void {
+  let brackets = 0;
+  for (const character of text) if ('{}[]'.includes(character)) brackets++;
+  if (brackets > MAX_PAYLOAD_BYTES) throw payloadTooLarge();
+}
+
 async function readPayload(given: string | undefined): Promise<Record<string, unknown>> {
   if (given === undefined && process.stdin.isTTY)
     throw invalidRequest('The payload is missing.', EXAMPLE);
   const text = given === undefined || given === '-' ? await readStdin() : given;
+  refuseSwarm(text);
   try {
     return JSON.parse(text) as Record<string, unknown>;
   } catch (error) {

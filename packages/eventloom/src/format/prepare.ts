@@ -1,19 +1,18 @@
 import { ERASURE_EVENT } from '../erasure.js';
 import { invalidRequest, ZaxyError } from '../errors.js';
 import { isObject, type EventDraft, type Json, type JsonObject } from '../event.js';
-import { MAX_LABEL_LENGTH, MAX_PAYLOAD_BYTES, MAX_PAYLOAD_DEPTH } from '../limits.js';
+import {
+  MAX_LABEL_LENGTH,
+  MAX_PAYLOAD_BYTES,
+  MAX_PAYLOAD_DEPTH,
+  payloadTooLarge,
+} from '../limits.js';
 import { isSecretField, maskSecrets } from '../secrets/mask.js';
 import { MASK } from '../secrets/values.js';
 import type { PreparedDraft } from './seal.js';
 
 const MAX_REPORTED_PATHS = 100;
 const MAX_PATH_LENGTH = 512;
-
-function payloadTooLarge(): ZaxyError {
-  return new ZaxyError('limit_exceeded', 'The payload is larger than 1 MiB.', {
-    remediation: 'Store a summary, or split the content over several events.',
-  });
-}
 
 const clipped = (path: string): string =>
   path.length > MAX_PATH_LENGTH ? path.slice(0, MAX_PATH_LENGTH).toWellFormed() : path;

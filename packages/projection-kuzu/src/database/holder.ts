@@ -3,7 +3,7 @@ import { Connection } from '../connection.js';
 import { SCHEMA } from '../schema.js';
 import type { DatabaseFiles } from './files.js';
 import { assertRoom } from './room.js';
-import { isAwaited, takeTurn } from './turn.js';
+import { isAwaited, isLocked, takeTurn } from './turn.js';
 
 const POLL_MS = 10;
 const IDLE_MS = 30_000;
@@ -33,6 +33,10 @@ export class Holder {
     const holder = Holder.byPath.get(files.path) ?? new Holder(files);
     Holder.byPath.set(files.path, holder);
     return holder;
+  }
+
+  isElsewhere(): boolean {
+    return !this.turn && isLocked(`${this.files.path}.lock`);
   }
 
   read<T>(work: (connection: Connection) => T): Promise<T> {

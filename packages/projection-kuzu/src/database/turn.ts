@@ -33,8 +33,12 @@ export async function takeTurn(path: string): Promise<FileLock> {
 
 export function isAwaited(path: string): boolean {
   // With the lock files deleted nobody could ask, so the holder had better start afresh.
-  if (!existsSync(`${path}.queue`)) return true;
-  const probe = tryLockFile(`${path}.queue`, 'shared');
+  return !existsSync(`${path}.queue`) || isLocked(`${path}.queue`);
+}
+
+export function isLocked(lockPath: string): boolean {
+  if (!existsSync(lockPath)) return false;
+  const probe = tryLockFile(lockPath, 'shared');
   probe?.release();
   return !probe;
 }

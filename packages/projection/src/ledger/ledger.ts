@@ -3,6 +3,7 @@ import { knownDamage, type SegmentMap } from '@zaxy/segments';
 import { digest, holdsAt, nameKey, type Entity, type Fact, type Relation } from '../model.js';
 import { endings, endSooner, type Closing, type Ending, type Opening } from '../temporal.js';
 import { recordKey } from './indexer.js';
+import { merged } from './merged.js';
 import * as tables from './tables.js';
 import type { LedgerEntry, NamedClosing, NamedOpening } from './tables.js';
 
@@ -155,10 +156,20 @@ export class Ledger {
     return tables.SHELVES.all(this.map, type).filter((seq) => seq <= this.upTo);
   }
 
-  /** The edges that touch an entity, newest first, except those to entities of the given types. */
-  *relationsOf(entityId: string, excludeTypes: readonly string[] = []): Generator<Relation> {
-    for (const [seq, ordinal, otherType] of tables.ADJACENCY.newestFirst(this.map, entityId)) {
-      const relation = excludeTypes.includes(otherType) ? undefined : this.relation(seq, ordinal);
+  /**
+   * The edges that touch any of the entities, each once and newest first, except those to entities
+   * of the given types. Reads only as many as the caller takes.
+   */
+  *relationsOf(
+    entityIds: string | readonly string[],
+    excludeTypes: readonly string[] = [],
+  ): Generator<Relation> {
+    const lists = [entityIds].flat().map((id) => tables.ADJACENCY.newestFirst(this.map, id));
+    let last = '';
+    for (const [seq, ordinal, otherType] of merged(lists, (a, b) => b[0] - a[0] || b[1] - a[1])) {
+      if (excludeTypes.includes(otherType) || last === `${seq}:${ordinal}`) continue;
+      last = `${seq}:${ordinal}`;
+      const relation = this.relation(seq, ordinal);
       if (relation) yield relation;
     }
   }
@@ -209,7 +220,9 @@ export class Ledger {
 
   /** Whether the event is as it was sealed, or as an erasure left it. */
   isIntact(event: LogEvent): boolean {
-    return contentHolds(event) || tables.VOUCHED.all(this.map, event.seq).includes(sha256(event.line));
+    return (
+      contentHolds(event) || tables.VOUCHED.all(this.map, event.seq).includes(sha256(event.line))
+    );
   }
 
   // The rest describe the whole log, whatever `upTo` is.

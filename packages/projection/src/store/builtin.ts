@@ -108,15 +108,13 @@ export class BuiltinStore implements ProjectionStore {
       (relationTypes?.includes(relation.type) ?? true) &&
       !excludeTypes.includes(relation.source.type) &&
       !excludeTypes.includes(relation.target.type);
-    return walk(traversal, (ids, limit) =>
-      ids.flatMap((id) => {
-        const found: Relation[] = [];
-        for (const relation of ledger.relationsOf(id, excludeTypes)) {
-          if (passes(relation) && found.push(relation) >= limit) break;
-        }
-        return found;
-      }),
-    );
+    return walk(traversal, (ids, limit) => {
+      const found: Relation[] = [];
+      for (const relation of ledger.relationsOf(ids, excludeTypes)) {
+        if (passes(relation) && found.push(relation) >= limit) break;
+      }
+      return found;
+    });
   }
 
   history(scope: Scope, entityId: string): Promise<Fact[]> {

@@ -109,6 +109,9 @@ export interface ProjectionStore {
   /** The most events that a batch should hold. Default: 1,000. */
   readonly batchEvents?: number;
 
+  /** For a store that admits one process: whether another has it. Nothing in the background takes it away. */
+  isHeldElsewhere?(): boolean;
+
   /** Creates or migrates the schema. Safe to repeat, and to run in two processes at once. */
   setUp(): Promise<void>;
 

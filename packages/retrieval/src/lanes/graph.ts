@@ -1,5 +1,5 @@
 import { nameKey, toEntity } from '@zaxy/projection';
-import type { Fact, Hop, Ledger, ProjectionStore, Scope } from '@zaxy/projection';
+import type { Entity, Fact, Hop, Ledger, ProjectionStore, Scope } from '@zaxy/projection';
 import type { Question } from '../question.js';
 import { traced, type Tracer } from '../tracer.js';
 import { withReasons } from './reasons.js';
@@ -39,7 +39,7 @@ function spread(
   { ledger, at }: GraphQuery,
 ): Map<number, number> {
   const strengths = new Map(seeds);
-  const linked = new Map<number, number>();
+  const reached = new Map<string, { entity: Entity; strength: number }>();
   for (const { relation } of [...hops, ...hops]) {
     const strengthOf = ({ id }: { id: string }): number => strengths.get(id) ?? 0;
     const { source, target } = relation;
@@ -47,8 +47,13 @@ function spread(
       strengthOf(source) >= strengthOf(target) ? [source, target] : [target, source];
     const strength = strengthOf(near) * DECAY * Math.sqrt(relation.inference?.confidence ?? 1);
     strengths.set(far.id, Math.max(strength, strengthOf(far)));
-    const seq = ledger.holding(far, at)?.seq;
-    if (seq !== undefined) linked.set(seq, Math.max(strength, linked.get(seq) ?? 0));
+    if (strength >= (reached.get(far.id)?.strength ?? 0))
+      reached.set(far.id, { entity: far, strength });
+  }
+  const linked = new Map<number, number>();
+  for (const { entity, strength } of reached.values()) {
+    const seq = ledger.holding(entity, at)?.seq;
+    if (seq !== undefined) linked.set(seq, strength);
   }
   return withReasons(linked, ledger);
 }
