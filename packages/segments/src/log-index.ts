@@ -209,7 +209,7 @@ export class LogIndex {
       [batch, characters] = [[], 0];
     }
     this.apply(batch, map);
-    writeWitness(this.options.directory, head);
+    if (!isWhole) writeWitness(this.options.directory, head);
     return undefined;
   }
 

@@ -1,4 +1,4 @@
-import { closeSync, constants, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, constants, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
@@ -32,7 +32,7 @@ export function clearWitness(directory: string): void {
 export function writeWitness(directory: string, { seq, hash, position }: Cursor): void {
   const json = JSON.stringify({ seq, hash, position });
   try {
-    mkdirSync(directory, { recursive: true, mode: 0o700 });
+    if (!existsSync(directory)) mkdirSync(directory, { recursive: true, mode: 0o700 });
     const fd = openSync(join(directory, WITNESS), constants.O_WRONLY | constants.O_CREAT, 0o600);
     try {
       writeSync(fd, `${crc32(json)} ${json}`.padEnd(RECORD_BYTES), 0);

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, realpathSync } from 'node:fs';
+import { closeSync, constants, existsSync, fstatSync, openSync, realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isObject, readBytes, sha256, systemCodeOf, type EventDraft } from '@zaxy/eventloom';
 import type { JsonObject, LogEvent } from '@zaxy/eventloom';
@@ -37,6 +37,7 @@ function withFile<T>(
   path: string,
   use: (fd: number, size: number) => T,
 ): T | undefined {
+  if (!existsSync(resolve(tree, path))) return undefined;
   try {
     const real = realpathSync(resolve(tree, path));
     if (inside(realpathSync(tree), real) === undefined) return undefined;
@@ -57,7 +58,7 @@ function withFile<T>(
 
 function hashOf(settings: Settings, name: string): FileHash | undefined {
   const tree = treeOf(settings);
-  for (const full of [resolve(tree, name), resolve(settings.cwd, name)]) {
+  for (const full of new Set([resolve(tree, name), resolve(settings.cwd, name)])) {
     const path = inside(tree, full) ?? inside(settings.root, full);
     if (path === undefined) continue;
     const hash = withFile(tree, path, (fd, bytes) =>
