@@ -28,7 +28,7 @@ import { addVerify } from './commands/verify.js';
 import { VERSION } from './version.js';
 
 /** Commands load what is heavy with `import()`, since all of them are registered at every start. */
-export function createProgram(): Command {
+export function createProgram(typed = ''): Command {
   const program = new Command('zaxy')
     .description("Git for an AI agent's memory.")
     .version(VERSION)
@@ -65,5 +65,10 @@ export function createProgram(): Command {
   addHookStatus(program);
   addUninstall(program);
   addBenchmark(program);
+
+  // Those who know git type `zaxy log`.
+  const has = ({ commands }: Command): boolean => commands.some((each) => each.name() === typed);
+  if (has(memory) && !has(program))
+    program.showSuggestionAfterError(false).showHelpAfterError(`Use \`zaxy memory ${typed}\`.`);
   return program;
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
 import { cliJson, runCli, spawnCli } from '@zaxy/tools/cli';
@@ -71,6 +71,40 @@ describe('the history commands', () => {
     expect(prompt).toContain('Use Redis');
     const named = { cwd: scratchDir(), env: { ...env, ZAXY_NAMESPACE: 'team' } };
     expect((await cliJson(['import', path], named)).session_id).toBe('team');
+  });
+
+  it('says when a bundle went into a session that the project does not use', async () => {
+    const { path } = await cliJson(['export', 'shop.zaxy'], (await workspace()).where);
+    const elsewhere = { cwd: scratchDir(), env };
+    await cliJson(['init', '--domain', 'other'], elsewhere);
+    expect((await runCli(['import', path], elsewhere)).stderr).toContain(
+      '`zaxy init --session-id shop-default`',
+    );
+    await cliJson(['init', '--session-id', 'shop-default'], elsewhere);
+    expect((await cliJson(['memory', 'checkout', 'Redis'], elsewhere)).session_id).toBe(
+      'shop-default',
+    );
+    expect((await runCli(['import', path], elsewhere)).stderr).toBe('');
+  });
+
+  it.each(['CLAUDE.md', 'chats.jsonl'])(
+    "exports over the user's %s only by force",
+    async (name) => {
+      const { where } = await workspace();
+      const path = join(where.cwd, name);
+      writeFileSync(path, 'Mine');
+      expect((await runCli(['export', name], where)).code).toBe(2);
+      expect(readFileSync(path, 'utf8')).toBe('Mine');
+      for (const flags of [['--force'], []]) await cliJson(['export', name, ...flags], where);
+      expect(readFileSync(path, 'utf8')).toContain('shop-default');
+    },
+  );
+
+  it('points from a git verb to its command', async () => {
+    expect(await runCli(['log'], { cwd: scratchDir() })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('Use `zaxy memory log`.'),
+    });
   });
 
   it.each(['bootstrap', 'capabilities'])('runs %s on another workspace', async (command) => {

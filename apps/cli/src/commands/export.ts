@@ -1,7 +1,7 @@
-import { createWriteStream, lstatSync, rmSync } from 'node:fs';
+import { closeSync, createWriteStream, lstatSync, openSync, rmSync, statSync } from 'node:fs';
 import { resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { invalidRequest, messageOf, renameOver, ZaxyError } from '@zaxy/eventloom';
+import { invalidRequest, messageOf, readBytes, renameOver, ZaxyError } from '@zaxy/eventloom';
 import type { Session } from '@zaxy/memory';
 import { Option, type Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
@@ -9,7 +9,25 @@ import { counted, print, report } from '../output.js';
 
 interface ExportFlags extends CommonFlags {
   output?: string;
+  force?: boolean;
   format?: 'bundle' | 'markdown';
+}
+
+const START_OF_AN_EXPORT = /^(?:$|\{"zaxy_bundle":|# Current facts of )/;
+
+/** `zaxy export CLAUDE.md` is one word away from `zaxy import CLAUDE.md`. */
+function refuseOthersFile(path: string): void {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return;
+  const fd = openSync(path, 'r');
+  try {
+    if (START_OF_AN_EXPORT.test(readBytes(fd, 0, 32).toString())) return;
+  } finally {
+    closeSync(fd);
+  }
+  throw invalidRequest(
+    `${path} exists, and is not an earlier export.`,
+    'Name another file, or add --force to replace it.',
+  );
 }
 
 /** An export that fails leaves an earlier one at the path as it was. */
@@ -77,6 +95,7 @@ export function addExport(program: Command): void {
     'a verifiable bundle of the log, or the facts as Markdown',
   )
     .option('-o, --output <file>', 'the file to write (default: standard output)')
+    .option('--force', 'replace a file that is not an earlier export')
     .addOption(
       new Option('--format <format>', 'default: markdown for a .md file, else bundle').choices([
         'bundle',
@@ -92,6 +111,7 @@ export function addExport(program: Command): void {
             'An export does not belong in the memory folder.',
             'Name another file.',
           );
+        if (path && !flags.force) refuseOthersFile(path);
         const format = flags.format ?? (/\.(?:md|markdown)$/i.test(named) ? 'markdown' : 'bundle');
         return (format === 'markdown' ? exportMarkdown : exportBundle)(session, path, flags);
       }),

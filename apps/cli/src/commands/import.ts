@@ -1,6 +1,6 @@
 import { sessionOfBundle, type FileReport, type ImportReport } from '@zaxy/memory';
 import type { Command } from 'commander';
-import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { memoryCommand, openMemory, withSession, type CommonFlags } from '../command.js';
 import { counted, progress, report, say, warn } from '../output.js';
 
 export function sayProblems({ path, problems, problem_count: count }: FileReport): void {
@@ -35,6 +35,11 @@ export function addImport(program: Command): void {
       result.files.forEach(sayProblems);
       warn(...result.warnings);
       report(flags, result, summary);
+      const own = openMemory(flags, { onNotice: undefined }).settings.defaultSession();
+      if (own !== session.id)
+        say(
+          `This project uses the session ${own}. Add --session-id ${session.id} to a command, or switch with \`zaxy init --session-id ${session.id}\`.`,
+        );
       const gaveNothing = result.imported + result.skipped === 0;
       const tried = result.files.filter((file) => file.format !== null || file.problem_count > 0);
       if (tried.length === 0) say('No file there is of a kind that Zaxy imports.');

@@ -97,7 +97,7 @@ function describe(result: Initialised): string[] {
       ? `  Import ${past}: zaxy init --import`
       : '',
     result.clients.length > 0 ? '  Start a new conversation, and say "Remember: " and a rule.' : '',
-    '  Try: zaxy memory checkout "what did we do last?", and zaxy doctor',
+    '  Try: zaxy memory bootstrap, which shows what a conversation starts with, and zaxy doctor',
   ].filter(Boolean);
 }
 

@@ -39,7 +39,7 @@ function warningsOf(found: Omit<Usage, 'warnings'>, now: number): Usage['warning
     now - (tryParseTime(time) ?? -Infinity);
   const captureAge = ageOf(found.last_capture);
   const readAge = Math.min(ageOf(found.last_bootstrap), ageOf(found.last_checkout));
-  const connect = 'Run `zaxy init`, then start a new conversation.';
+  const connect = 'Start a new conversation with an agent that `zaxy init` has connected.';
   const read = 'Call memory_checkout, or run `zaxy memory checkout`.';
   const { interrupted, error } = found.watcher;
   const candidates: [applies: boolean, code: string, message: string, fix: string][] = [
