@@ -3,6 +3,7 @@ import { FileLog } from '@zaxy/eventloom';
 import { cliJson, connectMcp, runCli } from '@zaxy/tools/cli';
 import { ownServer } from '@zaxy/tools/servers';
 import { scratchDir } from '@zaxy/tools/testing';
+import neo4j from 'neo4j-driver';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 
 const server = await ownServer('neo4j');
@@ -34,6 +35,28 @@ describe.skipIf(!server)('the store in Neo4j', { timeout: 300_000 }, () => {
     const both = await Promise.all([1, 2].map(() => cliJson(['reproject'], options)));
     for (const { graph } of both)
       expect(graph).toMatchObject({ cursor: 2500, facts: 250, missing_links: 0 });
+  });
+
+  it('keeps no word and no vector of what is forgotten', async () => {
+    const options = workspace();
+    Object.assign(options.env, { EVENTLOOM_THREAD: 'erasure', EMBEDDING_PROVIDER: 'hash' });
+    const driver = neo4j.driver(server.uri, neo4j.auth.basic(server.user, server.password));
+    onTestFinished(() => driver.close());
+    const stored = async () => {
+      const { records } = await driver.executeQuery('MATCH (n) RETURN properties(n) AS fields');
+      const values = records.flatMap((record) => Object.values(record.get('fields')));
+      return {
+        hasText: /zanzibar/i.test(JSON.stringify(values)),
+        vectors: values.filter((value) => typeof value?.[100] === 'number').length,
+      };
+    };
+    for (const decision of ['The key is in Zanzibar', 'Use Kafka'])
+      await cliJson(['memory', 'append', 'decision.made', JSON.stringify({ decision })], options);
+    await cliJson(['embed'], options);
+    expect(await stored()).toEqual({ hasText: true, vectors: 2 });
+    expect(await cliJson(['memory', 'forget', 'e1'], options)).toMatchObject({ complete: true });
+    await cliJson(['embed'], options);
+    expect(await stored()).toEqual({ hasText: false, vectors: 1 });
   });
 
   it.each([
