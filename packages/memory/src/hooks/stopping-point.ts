@@ -8,6 +8,8 @@ export interface Whereabouts {
   branch?: string;
   /** A conversation that goes on, as after compaction. */
   conversation?: string;
+  /** Pass over a conversation that holds only prompts, as the one that is asking may. */
+  answered?: boolean;
 }
 
 const COMPARED_CONVERSATIONS = 40;
@@ -69,7 +71,7 @@ export async function readStoppingPoint(
   log: EventLog,
   ledger: Ledger,
   at: number,
-  { branch, conversation }: Whereabouts,
+  { branch, conversation, answered }: Whereabouts,
 ): Promise<Item[]> {
   const table = PassageTable.of(ledger);
   const ends = await log.get(conversationEnds(table).map((seq) => table.locate(seq)));
@@ -84,7 +86,7 @@ export async function readStoppingPoint(
     .sort((a, b) => b.fit - a.fit);
   for (const { seq } of ranked) {
     const items = await lastRecords(log, ledger, seq, at);
-    if (items.length > 0) return items;
+    if (items.some(({ passage }) => !answered || passage.role !== 'user')) return items;
   }
   return [];
 }

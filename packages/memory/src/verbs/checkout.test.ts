@@ -109,3 +109,25 @@ it('gives feedback payloads that work as they are', async () => {
     expect(recorded.event_type).toBe('memory.reinforced');
   }
 });
+
+it.each(['Where did we stop?', 'what did we do last', 'What were we working on last time?'])(
+  'answers "%s" with the end of the last conversation that got a reply',
+  async (question) => {
+    const { append, session } = await openWorkspace();
+    const turn = (conversation, role, content) =>
+      append('transcript.turn', { source: 'test', role, content, conversation });
+    await turn('old', 'user', 'Rename the cart module.');
+    await turn('old', 'assistant', 'It is now called basket.');
+    await turn('last', 'user', 'Add gift cards.');
+    await turn('last', 'assistant', 'The model is done; the form is next.');
+    await turn('this', 'user', question);
+    const { prompt, quality } = await session.checkout(question);
+    expect(itemLines(prompt).map((line) => /: (.*) \[/.exec(line)[1])).toEqual([
+      'Add gift cards.',
+      'The model is done; the form is next.',
+    ]);
+    expect(quality.answerability).toBe('answer_from_memory');
+    const other = await session.checkout('What did we do about the cart?');
+    expect(other.prompt).not.toContain('gift');
+  },
+);

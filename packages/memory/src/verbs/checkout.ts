@@ -8,6 +8,7 @@ import type { SessionContext } from '../context.js';
 import { staleMarks } from '../history/file-hashes.js';
 import { viewAt } from '../history/view.js';
 import { currentBranch } from '../settings/git.js';
+import { catchingUp } from './catching-up.js';
 import { find, toFindRequest, type FindOptions } from './find.js';
 import { CHECKOUT_QUOTAS, readWorkingSet } from './working-set.js';
 
@@ -44,14 +45,17 @@ export async function checkout(
   const maxTokens = checkCount(options.maxTokens ?? DEFAULT_MAX_TOKENS, 'max_tokens', MAX_TOKENS);
   const stated = checkCount(options.limit ?? MAX_LIMIT, 'limit', MAX_LIMIT);
   const request = toFindRequest(query, stated, options);
+  const isPresent = options.ref === undefined && request.asOf === undefined;
 
   const { found, workingSet, isEmpty, ref } = await context.read(async (newest) => {
     const { ledger, clock, ref } = await viewAt(context, newest, options.ref);
     // A store knows only the present.
     const localOnly = ref !== undefined || request.localOnly;
     const limit = options.limit ?? fitting(maxTokens, ledger);
+    const found = await find(context, ledger, { ...request, limit, clock, localOnly });
+    const latest = isPresent ? await catchingUp(context, ledger, request.query) : [];
     return {
-      found: await find(context, ledger, { ...request, limit, clock, localOnly }),
+      found: latest.length > 0 ? { ...found, hits: latest.slice(0, limit) } : found,
       workingSet: await readWorkingSet(context.log, ledger, request.asOf ?? clock, CHECKOUT_QUOTAS),
       isEmpty: newest.upTo === 0,
       ref,
@@ -65,7 +69,6 @@ export async function checkout(
 
   const { settings } = context.services;
   const { repository } = settings;
-  const isPresent = !ref && request.asOf === undefined;
   return buildCheckout({
     session: context.id,
     query: request.query,
