@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
 import { queryTerms } from '@zaxy/text';
@@ -14,8 +14,8 @@ const APPENDS = 100;
 const STARTS = 21;
 const FACTS_PER_APPEND = 1000;
 
-/** A new workspace on one backend, and ways to use it. */
-function workspace({ scratch, bin }, name, backend) {
+/** A new project on one backend, and ways to use it. Its hooks are the commands that `init` wrote. */
+async function workspace({ scratch, bin }, name, backend) {
   const cwd = join(scratch, `${name}-${backend}`);
   mkdirSync(cwd);
   const where = { cwd, bin, env: { PROJECTION_BACKEND: backend, EVENTLOOM_THREAD: SESSION } };
@@ -26,11 +26,14 @@ function workspace({ scratch, bin }, name, backend) {
       await log.append(drafts.slice(at, at + FACTS_PER_APPEND));
     await zaxy(['reproject']);
   };
-  const hook = (event, fields) =>
-    zaxy(
-      ['hook', '--client', 'claude'],
-      JSON.stringify({ hook_event_name: event, session_id: 'c', cwd, ...fields }),
-    );
+  execFileSync('git', ['init', '-q'], { cwd });
+  await zaxy(['init', '--preset', 'local-claude']);
+  const { hooks } = JSON.parse(readFileSync(join(scratch, '.claude/settings.json'), 'utf8'));
+  const hook = (event, fields) => {
+    const [, ...args] = hooks[event][0].hooks[0].command.split(' ');
+    const input = JSON.stringify({ hook_event_name: event, session_id: 'c', cwd, ...fields });
+    return runNode(args, { ...where, input });
+  };
   return { cwd, zaxy, addFacts, hook, connect: () => connectMcp(where) };
 }
 
@@ -66,7 +69,7 @@ const residentMegabytes = (pid) =>
 /** Appends and queries on 10,000 facts, beside the reference memory server. */
 export async function measureFacts(setup, backend) {
   const { corpus, peers, scratch } = setup;
-  const place = workspace(setup, 'facts', backend);
+  const place = await workspace(setup, 'facts', backend);
   const drafts = factDrafts(corpus, 1);
   await place.addFacts(drafts);
   const [ours, theirs] = [
@@ -149,7 +152,7 @@ export async function measureScale(setup, scale, backends) {
   const results = {};
   for (const backend of backends) {
     console.error(`Measuring ${turns.toLocaleString('en-US')} turns on ${backend}`);
-    const place = workspace(setup, scale, backend);
+    const place = await workspace(setup, scale, backend);
     const importMs = await timed(() => place.zaxy(['import', chat]));
     await place.addFacts(factDrafts(corpus, scale));
     const verifyMs = await timed(() => place.zaxy(['verify']));

@@ -3,6 +3,14 @@ import { fstatSync, readFileSync } from 'node:fs';
 const MAX_INPUT_BYTES = 64 << 20;
 const INPUT_DEADLINE_MS = 5000;
 
+function isWhole(chunk: Buffer): boolean {
+  try {
+    return typeof JSON.parse(chunk.toString()) === 'object';
+  } catch {
+    return false;
+  }
+}
+
 /** A client's payload. The launcher shares this, so it imports nothing of Zaxy's. */
 export function readHookInput(): Promise<string> {
   const stat = fstatSync(0);
@@ -20,8 +28,8 @@ export function readHookInput(): Promise<string> {
     process.stdin
       .on('data', (chunk: Buffer) => {
         size += chunk.length;
-        if (size <= MAX_INPUT_BYTES) chunks.push(chunk);
-        else reject(new Error("The hook's input is larger than 64 MiB."));
+        if (size > MAX_INPUT_BYTES) reject(new Error("The hook's input is larger than 64 MiB."));
+        else if (chunks.push(chunk) === 1 && isWhole(chunk)) finish();
       })
       .on('end', finish)
       .on('error', reject);
