@@ -6,7 +6,7 @@ export const RERANKED_HITS = 20;
 const SCORE_PER_LOGIT = 0.06;
 const SUPPORT_PER_LOGIT = 0.045;
 /** Passages that do hold the answer often get a negative logit; only below this is it a doubt. */
-const NEUTRAL_LOGIT = -7;
+const NEUTRAL_LOGIT = -6.6;
 
 /**
  * Blends a cross-encoder's logits, one for each of the first hits, into their scores and their
