@@ -13,19 +13,27 @@ export interface CommonFlags {
   json?: boolean;
 }
 
-/** Adds a command that touches memory, with the flags that all such commands take. */
-export function memoryCommand(parent: Command, usage: string, description: string): Command {
-  const command = parent.command(usage).description(description).optionsGroup('Common options:');
-  return command
+/** Adds a command with the flags that all commands on a session take. */
+export function sessionCommand(parent: Command, usage: string, description: string): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .optionsGroup('Common options:')
     .option('--eventloom-path <folder>', 'the memory folder (default: the nearest .eventloom)')
     .option('--session-id <id>', "the session (default: the workspace's own)")
     .option('--projection-backend <name>', 'builtin, embedded, neo4j, pggraph or a package name')
+    .option('--json', 'print JSON')
+    .optionsGroup('Options:');
+}
+
+/** The same, for a command that may open a store, and so takes its server's address too. */
+export function memoryCommand(parent: Command, usage: string, description: string): Command {
+  const command = sessionCommand(parent, usage, description);
+  return command
     .addOption(command.createOption('--pggraph-dsn <url>').hideHelp())
     .addOption(command.createOption('--neo4j-uri <uri>').hideHelp())
     .addOption(command.createOption('--neo4j-user <user>').hideHelp())
-    .addOption(command.createOption('--neo4j-password <password>').hideHelp())
-    .option('--json', 'print JSON')
-    .optionsGroup('Options:');
+    .addOption(command.createOption('--neo4j-password <password>').hideHelp());
 }
 
 export function wholeNumber(value: string): number {

@@ -1,4 +1,4 @@
-export { ACTIVITY_EVENTS, extract } from './extraction/extract.js';
+export { extract } from './extraction/extract.js';
 export type { Extraction, Passage } from './extraction/extraction.js';
 export { textField, textList } from './extraction/fields.js';
 export { kindOf, RULES } from './extraction/rules.js';

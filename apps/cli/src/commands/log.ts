@@ -5,7 +5,6 @@ import { describeEntry } from '../history-text.js';
 import { print, report, say } from '../output.js';
 
 interface LogFlags extends CommonFlags, LogOptions {
-  grep?: string;
   follow?: boolean;
 }
 
@@ -32,12 +31,10 @@ export function addLog(memory: Command): void {
     .option('--since <time>', 'recorded at or after this time')
     .option('--until <time>', 'recorded at or before this time')
     .option('--text <text>', 'only events that hold this text, in any case')
-    .option('--grep <text>', 'the same as --text')
     .option('--before-seq <n>', 'only events before this one', wholeNumber)
     .option('-f, --follow', 'keep printing events as they arrive')
-    .action((given: LogFlags) =>
-      withSession(given, async (session) => {
-        const flags = { ...given, text: given.text ?? given.grep };
+    .action((flags: LogFlags) =>
+      withSession(flags, async (session) => {
         if (flags.follow) return followLog(session, flags);
         const page = await session.log(flags);
         report(flags, page, ({ entries }) => entries.map(describeEntry));

@@ -8,7 +8,6 @@ import { oneLine, report, warn } from '../output.js';
 interface AppendFlags extends CommonFlags {
   eventType?: string;
   payload?: string;
-  payloadJson?: string;
   actor: string;
 }
 
@@ -58,22 +57,18 @@ function describeAppend({
 }
 
 export function addRecord(memory: Command): void {
-  const append = memoryCommand(
+  memoryCommand(
     memory,
     'append [type] [json]',
     'record an event; without a payload, read it from stdin',
-  );
-  append
+  )
     .option('--event-type <type>', 'the same as [type], such as decision.made')
     .option('--payload <json>', 'the same as [json]')
-    .addOption(append.createOption('--payload-json <json>').hideHelp())
     .option('--actor <name>', 'who says so', 'user')
     .action(async (given: string | undefined, json: string | undefined, flags: AppendFlags) => {
       const type = flags.eventType ?? given;
       if (type === undefined) throw invalidRequest('The event type is missing.', EXAMPLE);
-      const payload = await readPayload(
-        flags.payload ?? flags.payloadJson ?? (flags.eventType ? given : json),
-      );
+      const payload = await readPayload(flags.payload ?? (flags.eventType ? given : json));
       await withSession(flags, async (session) => {
         const result = await session.append({ type, actor: flags.actor, payload });
         warn(...(result.warnings ?? []));

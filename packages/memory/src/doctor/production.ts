@@ -1,7 +1,7 @@
 import { toZaxyError } from '@zaxy/eventloom';
 import type { Memory } from '../memory.js';
 import { databaseRisks, isProduction, tokenRisks } from '../settings/production.js';
-import type { Check, Diagnosis, Finding } from './doctor.js';
+import type { Diagnosis, Finding } from './doctor.js';
 
 type Named = Diagnosis['checks'][number];
 
@@ -27,10 +27,7 @@ function unless(isFine: unknown, finding: Finding): Finding[] {
 }
 
 /** The preflight for `ZAXY_ENV=production`, then the usual checks unless a database is unsafe. */
-export async function productionDoctor(
-  memory: Memory,
-  extraChecks: readonly Check[] = [],
-): Promise<Diagnosis> {
+export async function productionDoctor(memory: Memory): Promise<Diagnosis> {
   const { settings } = memory;
   const databases = await named(
     'databases',
@@ -66,11 +63,7 @@ export async function productionDoctor(
       }),
     )),
     ...(mayConnect
-      ? await named(
-          'log',
-          '',
-          async () => (await (await memory.session()).doctor(extraChecks)).checks,
-        )
+      ? await named('log', '', async () => (await (await memory.session()).doctor()).checks)
       : []),
   ];
   return {
