@@ -62,7 +62,7 @@ export async function connectRemote({ url }, { transport = 'http', ...caller } =
 export const PING = JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'ping' });
 
 /** Unlike `fetch`, this can set Host and trust a private CA. */
-export function begin(url, { headers, ...options } = {}) {
+function begin(url, { headers, ...options } = {}) {
   const accepts = {
     'content-type': 'application/json',
     accept: 'application/json, text/event-stream',

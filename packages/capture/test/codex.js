@@ -1,6 +1,6 @@
 import { formatTime } from '@zaxy/eventloom';
 
-export const START = Date.UTC(2026, 2, 14, 9, 30);
+const START = Date.UTC(2026, 2, 14, 9, 30);
 
 /** A version 7 UUID made `seconds` after the start. */
 export function idAt(seconds) {

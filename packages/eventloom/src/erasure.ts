@@ -37,7 +37,7 @@ export interface Voucher {
 const EMPTY_VALUES = ['""', '{}', '[]'];
 
 /** Idempotent, and right even for a line that a crash left half overwritten. */
-export function applyBlanks(line: Buffer, blanks: readonly Blank[]): Buffer {
+function applyBlanks(line: Buffer, blanks: readonly Blank[]): Buffer {
   const remains = Buffer.from(line);
   for (const [start, end, empty] of blanks) {
     if (end <= remains.length) remains.fill(' ', start, end).write(empty, start);

@@ -1,7 +1,7 @@
 import { createStore } from '../src/index.js';
 
 /** The settings that reach a test server. */
-export const settingsFor = ({ uri, user, password }) => ({
+const settingsFor = ({ uri, user, password }) => ({
   NEO4J_URI: uri,
   NEO4J_USER: user,
   NEO4J_PASSWORD: password,

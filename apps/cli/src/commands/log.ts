@@ -2,6 +2,7 @@ import type { LogOptions, Session } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, wholeNumber, withSession, type CommonFlags } from '../command.js';
 import { describeEntry } from '../history-text.js';
+import { stopSignal } from '../listening.js';
 import { print, report, say } from '../output.js';
 
 interface LogFlags extends CommonFlags, LogOptions {
@@ -14,7 +15,7 @@ async function followLog(session: Session, flags: LogFlags): Promise<void> {
   const { entries, head_seq: afterSeq } = await session.log(flags);
   for (const entry of entries.reverse()) print(line(entry));
   const stop = new AbortController();
-  for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
+  void stopSignal().then(() => stop.abort());
   for await (const entry of session.follow({ ...flags, afterSeq, signal: stop.signal }))
     print(line(entry));
 }

@@ -22,7 +22,7 @@ export function argumentsOf(value: Json | undefined): JsonObject {
   return typeof value === 'string' ? (tryParseObject(value) ?? { input: value }) : objectOf(value);
 }
 
-export function commandLine(command: Json | undefined): string {
+function commandLine(command: Json | undefined): string {
   if (!Array.isArray(command)) return textOf(command) ?? '';
   const words = command.filter((word) => typeof word === 'string');
   const runsScript = /sh(?:ell)?(?:\.exe)?$/i.test(words[0] ?? '');

@@ -7,8 +7,9 @@ import {
   type JsonObject,
 } from '@zaxy/eventloom';
 import { clip } from '@zaxy/text';
+import { tryParseObject } from '../input/values.js';
 import { cleanText } from '../text/clean.js';
-import { objectsIn, parseObject, readReply, textOf } from './reply.js';
+import { objectsIn, readReply, textOf } from './reply.js';
 
 /** One call to an OpenAI-compatible API, as a proxy saw it. */
 export interface Packet {
@@ -62,7 +63,7 @@ export function capturePacket(packet: Packet): EventDraft {
     // A cut through a secret would leave a part that no longer looks like one.
     return clip(masked.length > length ? maskSecrets(masked) : masked, length).trim() || undefined;
   };
-  const request = parseObject(packet.request) ?? {};
+  const request = tryParseObject(packet.request) ?? {};
   const messages = objectsIn(request.messages ?? request.input);
   const reply = readReply(packet.response);
   const tools = reply.tools.slice(0, MAX_TOOLS).map((name) => stored(name, MAX_LABEL_LENGTH));

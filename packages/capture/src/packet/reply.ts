@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject } from '@zaxy/eventloom';
+import { tryParseObject } from '../input/values.js';
 
 export interface Reply {
   text: string;
@@ -7,16 +8,6 @@ export interface Reply {
   model?: Json;
   usage?: Json;
   error?: string;
-}
-
-export function parseObject(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : undefined;
-  } catch {
-    // Uploads, error pages and a stream's [DONE] are not JSON, and hold nothing to record.
-    return undefined;
-  }
 }
 
 export function objectsIn(value: Json | undefined): JsonObject[] {
@@ -59,10 +50,10 @@ function take(reply: Reply, piece: JsonObject): void {
 
 /** Reads a JSON body, or a stream of server-sent events, whole or cut short. */
 export function readReply(body: string): Reply {
-  const whole = parseObject(body);
+  const whole = tryParseObject(body);
   const pieces = whole
     ? [whole]
-    : Array.from(body.matchAll(/^data:([^\r\n]*)/gm), ([, data = '']) => parseObject(data));
+    : Array.from(body.matchAll(/^data:([^\r\n]*)/gm), ([, data = '']) => tryParseObject(data));
   const reply: Reply = { text: '', tools: [] };
   for (const piece of pieces) if (piece) take(reply, piece);
   return reply;

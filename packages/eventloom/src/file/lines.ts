@@ -65,7 +65,7 @@ export function* linesForward(fd: number, from: number, to: number): Generator<L
 }
 
 /** The start of the line that holds the byte at `offset`. */
-export function lineStartAt(fd: number, offset: number): number {
+function lineStartAt(fd: number, offset: number): number {
   for (let end = offset, size = FIRST_READ_BYTES; end > 0; size = Math.min(size * 4, 1 << 20)) {
     const start = Math.max(0, end - size);
     const found = readBytes(fd, start, end - start).lastIndexOf(LF);

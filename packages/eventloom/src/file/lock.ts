@@ -6,7 +6,7 @@ import { loadKoffi } from './koffi.js';
 export type LockMode = 'shared' | 'exclusive';
 type TryLock = (fd: number, mode: LockMode) => boolean;
 
-export const LOCK_TIMEOUT_MS = 30_000;
+const LOCK_TIMEOUT_MS = 30_000;
 
 function posixLock(koffi: typeof Koffi): TryLock {
   const [LOCK_SH, LOCK_EX, LOCK_NB] = [1, 2, 4];

@@ -23,7 +23,7 @@ function stringEnd(text: string, start: number): number {
  * The next string, bare value or punctuation mark at or after `from`. Hand-written because the
  * lossless JSON libraries refuse Python's bare NaN and give no offsets, which erasure needs.
  */
-export function nextToken(text: string, from: number): Token | undefined {
+function nextToken(text: string, from: number): Token | undefined {
   let start = from;
   while (/\s/.test(text.charAt(start))) start++;
   if (start >= text.length) return undefined;

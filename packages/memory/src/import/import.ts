@@ -1,13 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
 import { openImport, type ImportSource } from '@zaxy/capture';
-import { messageOf, systemCodeOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
+import { messageOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
 import { sessionOfBundle } from '../bundle/format.js';
 import { restoreBundle } from '../bundle/restore.js';
 import type { Progress, SessionContext } from '../context.js';
 import { listImportFiles, type ImportFile } from './files.js';
 import { captureOptions } from './options.js';
-import { addProblem, newReport, store, type FileReport } from './report.js';
+import { addProblem, isUnreadable, newReport, store, type FileReport } from './report.js';
 
 export interface ImportOptions {
   /** In bytes. */
@@ -67,9 +67,7 @@ async function importFile(
       onRead((storedAt = position));
     }
   } catch (error) {
-    const unreadable =
-      error instanceof ZaxyError ? error.code === 'unreadable_file' : systemCodeOf(error);
-    if (!unreadable) throw error;
+    if (!isUnreadable(error)) throw error;
     // A folder holds all sorts of files, such as package.json.
     const isOtherKind = inFolder && report.format === null && error instanceof ZaxyError;
     if (!isOtherKind) addProblem(report, 0, messageOf(error));

@@ -1,4 +1,4 @@
-import { toZaxyError, type EventDraft } from '@zaxy/eventloom';
+import { systemCodeOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
 import type { SessionContext } from '../context.js';
 import { recordOnce } from './record.js';
 
@@ -22,6 +22,11 @@ export function newReport(path: string): FileReport {
 
 export function addProblem(report: FileReport, line: number, reason: string): void {
   if (report.problem_count++ < MAX_LISTED_PROBLEMS) report.problems.push({ line, reason });
+}
+
+/** Whether the fault is one file's, so that the others can still be read. */
+export function isUnreadable(error: unknown): boolean {
+  return error instanceof ZaxyError ? error.code === 'unreadable_file' : !!systemCodeOf(error);
 }
 
 /** Records what is new and counts it. A record that the log refuses becomes a problem. */

@@ -2,11 +2,11 @@ import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { followTranscript, openImport } from '@zaxy/capture';
 import type { GrowingSource, ImportItem, TranscriptCursor } from '@zaxy/capture';
-import { messageOf, sha256, systemCodeOf, ZaxyError, type EventDraft } from '@zaxy/eventloom';
+import { messageOf, sha256, type EventDraft } from '@zaxy/eventloom';
 import type { SessionContext } from '../context.js';
 import type { Transcript } from '../hooks/awaited.js';
 import { captureOptions } from '../import/options.js';
-import { addProblem, newReport, store, type FileReport } from '../import/report.js';
+import { addProblem, isUnreadable, newReport, store, type FileReport } from '../import/report.js';
 import { readState, writeState } from '../state-file.js';
 
 const CHUNK_BYTES = 1 << 20;
@@ -80,9 +80,7 @@ export async function followTranscripts(
     try {
       await follow(context, transcript, report, isWanted);
     } catch (error) {
-      const unreadable =
-        error instanceof ZaxyError ? error.code === 'unreadable_file' : systemCodeOf(error);
-      if (!unreadable) throw error;
+      if (!isUnreadable(error)) throw error;
       addProblem(report, 0, messageOf(error));
     }
   }

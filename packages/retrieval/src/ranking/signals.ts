@@ -147,5 +147,3 @@ export const FACTORS = {
   tellsTime,
   feedback,
 };
-
-export type SignalName = keyof typeof ADDENDS | keyof typeof FACTORS;
