@@ -1,5 +1,7 @@
 import { Command } from 'commander';
 import { addBenchmark } from './commands/benchmark.js';
+import { addBenchmarkBackends } from './commands/benchmark-backends.js';
+import { addBenchmarkCompare } from './commands/benchmark-compare.js';
 import { addBlame } from './commands/blame.js';
 import { addDashboard } from './commands/dashboard.js';
 import { addCapture } from './commands/capture.js';
@@ -65,6 +67,8 @@ export function createProgram(typed = ''): Command {
   addHookStatus(program);
   addUninstall(program);
   addBenchmark(program);
+  addBenchmarkCompare(program);
+  addBenchmarkBackends(program);
 
   // Those who know git type `zaxy log`.
   const has = ({ commands }: Command): boolean => commands.some((each) => each.name() === typed);

@@ -2,6 +2,7 @@ import { invalidRequest, parseTime, ZaxyError } from '@zaxy/eventloom';
 
 export const MAX_QUERY_LENGTH = 4096;
 export const MAX_LIMIT = 100;
+const DAY_MS = 86_400_000;
 
 export function checkQuery(query: string): string {
   if (typeof query !== 'string' || !query.trim()) {
@@ -30,4 +31,11 @@ export type TimeArgument = string | number | Date;
 export function optionalTime(value: TimeArgument | undefined, name: string): number | undefined {
   if (value === undefined) return undefined;
   return parseTime(value instanceof Date ? value.toJSON() : value, name);
+}
+
+/** As `optionalTime`, but a date with no time of day means the end of that day. */
+export function endOf(value: TimeArgument | undefined, name: string): number | undefined {
+  const time = optionalTime(value, name);
+  const isDay = typeof value === 'string' && !/:|^\d{9}/.test(value);
+  return time !== undefined && isDay ? time + DAY_MS - 1 : time;
 }

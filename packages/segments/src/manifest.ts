@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { messageOf, renameOver, systemCodeOf } from '@zaxy/eventloom';
-import { indexDamaged } from './segment.js';
+import { indexDamaged } from './segment-format.js';
 
 /** The last event taken in. */
 export interface Cursor {

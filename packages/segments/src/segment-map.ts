@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { hashKey } from './bloom.js';
 import { SEGMENT_SUFFIX, writeManifest } from './manifest.js';
 import type { Cursor, Manifest, SegmentListing } from './manifest.js';
-import { mergeEntries, Segment, writeSegment, type Entry } from './segment.js';
+import type { Entry } from './segment-format.js';
+import { writeSegment } from './segment-writer.js';
+import { mergeEntries, Segment } from './segment.js';
 
 interface Layer extends SegmentListing {
   segment: Segment;

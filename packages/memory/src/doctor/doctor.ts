@@ -1,7 +1,8 @@
 import { toZaxyError } from '@zaxy/eventloom';
 import type { SessionContext } from '../context.js';
+import { captureCheck } from './capture.js';
+import { privacyCheck, secondNameCheck } from './git.js';
 import { modelsCheck } from './models.js';
-import { captureCheck, privacyCheck, secondNameCheck } from '../health/checks.js';
 import { backendCheck, logCheck } from './storage.js';
 
 export interface Finding {

@@ -3,8 +3,8 @@ import { FileLog, invalidRequest, tryParseCitation, tryParseTime } from '@zaxy/e
 import { ZaxyError, type LogEvent } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
 import { clip } from '@zaxy/text';
+import { endOf } from '../arguments.js';
 import type { SessionContext } from '../context.js';
-import { endOf } from '../verbs/log.js';
 import { resolveCitation } from '../verbs/resolve.js';
 import { eventsAt } from './entry.js';
 import { REF_EVENT, refOf, REFS } from './indexer.js';

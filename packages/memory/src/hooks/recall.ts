@@ -6,7 +6,7 @@ import type { Hit } from '@zaxy/retrieval';
 import type { SessionContext } from '../context.js';
 import { currentBranch } from '../settings/git.js';
 import { readState, writeState } from '../state-file.js';
-import { briefing } from '../verbs/bootstrap.js';
+import { briefing } from '../verbs/briefing.js';
 import { find, toFindRequest } from '../verbs/find.js';
 
 export type RecallRequest = Recall & { conversation?: string };

@@ -1,6 +1,7 @@
 // What the `zaxy` command needs to connect a project to its agents. It is apart from the main entry
 // so that other commands need not load it.
-export { clientChecks, clientStatus } from '../health/clients.js';
+export { clientChecks } from '../doctor/clients.js';
+export { clientStatus } from '../health/clients.js';
 export type { ClientStatus } from '../health/clients.js';
 export { toDomain, workspaceAt } from '../settings/workspace.js';
 export { TranscriptFinder } from '../watcher/discover.js';

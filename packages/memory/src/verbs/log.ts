@@ -1,6 +1,6 @@
 import { tryParseTime, type LogEvent } from '@zaxy/eventloom';
 import { setTimeout as pause } from 'node:timers/promises';
-import { checkCount, optionalTime, type TimeArgument } from '../arguments.js';
+import { checkCount, endOf, optionalTime, type TimeArgument } from '../arguments.js';
 import type { SessionContext } from '../context.js';
 import { eventsBetween, toLogEntry, type LogEntry } from '../history/entry.js';
 import { textFinder } from '../history/payload-text.js';
@@ -43,14 +43,6 @@ const MAX_ENTRIES = 100_000;
 /** The log is read backwards in stretches that grow to this many events. */
 const MAX_STRETCH = 8192;
 const FOLLOW_INTERVAL_MS = 200;
-const DAY_MS = 86_400_000;
-
-/** As `optionalTime`, but a date with no time of day means the end of that day. */
-export function endOf(value: TimeArgument | undefined, name: string): number | undefined {
-  const time = optionalTime(value, name);
-  const isDay = typeof value === 'string' && !/:|^\d{9}/.test(value);
-  return time !== undefined && isDay ? time + DAY_MS - 1 : time;
-}
 
 function toTest(filter: LogFilter): (event: LogEvent) => boolean {
   const families = [filter.type ?? []].flat().map((type) => `${type.replace(/\.?\*?$/, '')}.`);

@@ -1,10 +1,9 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
-import type { Check, Finding } from '../doctor/doctor.js';
 import { isSeenByGit, shelterOf } from '../settings/git.js';
 import { isSameFile, REPLACED_SUFFIX } from '../shelter.js';
-import { usage } from './usage.js';
+import type { Check, Finding } from './doctor.js';
 
 function secondNameOf(log: string, shelter: string): Finding {
   if (!isSameFile(log, join(shelter, basename(log)))) {
@@ -49,28 +48,5 @@ export const privacyCheck: Check = {
           }
         : { status: 'ok', message: 'No commit would take the log.' },
     );
-  },
-};
-
-export const captureCheck: Check = {
-  name: 'capture',
-  async run(context) {
-    const { warnings, watcher, ...found } = await usage(context);
-    const failure = found.last_hook_failure;
-    if (failure && warnings.some(({ code }) => code === 'hook_failed')) {
-      return {
-        status: 'warning',
-        message: `The ${failure.event} hook failed at ${failure.at}: ${failure.message}`,
-        fix: `${failure.remediation} \`zaxy init\` clears this note.`,
-      };
-    }
-    if (watcher.error) {
-      const { message, remediation: fix } = watcher.error;
-      return { status: 'warning', message: `The watcher is failing: ${message}`, fix };
-    }
-    const warning = warnings.findLast(({ code }) => /capture|watcher/.test(code));
-    if (warning) return { status: 'warning', message: warning.message, fix: warning.fix };
-    const watching = watcher.running ? ', and the watcher is running' : '';
-    return { status: 'ok', message: `Last capture at ${found.last_capture ?? ''}${watching}.` };
   },
 };

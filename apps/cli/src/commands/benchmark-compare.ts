@@ -1,0 +1,65 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { loadHarness } from '../harness.js';
+import { report, say } from '../output.js';
+
+interface CompareFlags extends Record<string, unknown> {
+  backend?: string;
+  baseline?: string;
+  maxP95Ms?: number;
+  maxP99Ms?: number;
+  json?: boolean;
+}
+
+/** Each metric's floor is a flag of the same name. */
+const FLOORS = {
+  mean_score: "the answer's words are in the checkout",
+  answer_recall_at_5: "the answer's words are in the first five hits",
+  recall_at_5: 'a gold conversation is among the first five',
+  all_recall_at_5: 'every gold conversation is among the first five',
+  turn_recall_at_10: 'gold turns among the first ten hits',
+  evidence_at_2k: 'gold turns in a 2,000-token checkout',
+  answer_at_2k: "the gold turns' answer is in that checkout",
+  answers: 'the verdict is to answer when memory holds the answer',
+  declines: 'and not to once it is removed',
+  stale_free: 'checkouts that show nothing superseded',
+  citation_coverage: 'items whose citation resolves (default: 1)',
+};
+
+function upTo(most: number): (value: string) => number {
+  return (value) => {
+    if (/^\d*\.?\d+$/.test(value) && Number(value) <= most) return Number(value);
+    throw new InvalidArgumentError(`It must be a number from 0${most === 1 ? ' to 1' : ''}.`);
+  };
+}
+
+export function addBenchmarkCompare(program: Command): void {
+  const command = program
+    .command('benchmark-compare <report>')
+    .description('check a benchmark report against limits; exit 1 if it falls short')
+    .option('--backend <name>', 'whose results to check (default: the first, zaxy)')
+    .option('--baseline <report>', 'allow no metric more than 0.01 below this earlier report');
+  const floors = Object.entries(FLOORS).map(([metric, meaning]) => {
+    const option = new Option(`--min-${metric.replaceAll('_', '-')} <share>`, meaning);
+    command.addOption(option.argParser(upTo(1)));
+    return [metric, option.attributeName()] as const;
+  });
+  command
+    .option('--max-p95-ms <ms>', "a checkout's 95th percentile", upTo(Infinity))
+    .option('--max-p99-ms <ms>', 'and its 99th', upTo(Infinity))
+    .option('--json', 'print JSON')
+    .action(async (path: string, flags: CompareFlags) => {
+      const { compareReport } = await loadHarness();
+      const given = Object.fromEntries(floors.map(([metric, flag]) => [metric, flags[flag]]));
+      const result = await compareReport(path, { ...flags, floors: given });
+      report(flags, result, ({ checks }) =>
+        checks.map(({ name, value, bound, limit, passed }) => {
+          const shown = value === null ? 'not measured' : Number(value.toFixed(4));
+          return `${passed ? 'ok  ' : 'FAIL'} ${name}: ${shown} (${bound} ${limit})`;
+        }),
+      );
+      if (result.passed) return;
+      const short = result.checks.filter(({ passed }) => !passed).map(({ name }) => name);
+      say(`${result.backend} fell short on ${short.join(', ')}.`);
+      process.exitCode = 1;
+    });
+}
