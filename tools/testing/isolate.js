@@ -9,7 +9,8 @@ import { clearSettings } from './index.js';
 process.env.ZAXY_TEST_CACHE ??= join(homedir(), '.cache', 'zaxy-test');
 clearSettings();
 
-const home = realpathSync(mkdtempSync(join(tmpdir(), 'zaxy-test-')));
+// Only the native call expands Windows' short names, such as RUNNER~1, as git does.
+const home = realpathSync.native(mkdtempSync(join(tmpdir(), 'zaxy-test-')));
 process.env.HOME = home;
 process.env.USERPROFILE = home;
 process.env.APPDATA = join(home, 'AppData');

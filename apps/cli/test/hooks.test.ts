@@ -147,7 +147,11 @@ it('follows a project that has Zaxy in its node_modules when it is renamed', asy
   const installed = join(project.root, 'node_modules/@zaxy/cli');
   for (const part of ['bin', 'dist', 'assets', 'package.json'])
     cpSync(join(BUILT_CLI, '../..', part), join(installed, part), { recursive: true });
-  symlinkSync(join(repositoryRoot, 'node_modules/koffi'), join(project.root, 'node_modules/koffi'));
+  symlinkSync(
+    join(repositoryRoot, 'node_modules/koffi'),
+    join(project.root, 'node_modules/koffi'),
+    'junction',
+  );
   const bin = () => ({ bin: join(project.root, 'node_modules/@zaxy/cli/bin/zaxy.js') });
   await project.json(['init', '--preset', 'local-claude'], bin());
   await conversation(project, 'one').say('Remember: use tabs');

@@ -208,7 +208,10 @@ it('watches through half lines, truncation and a kill, and ends with the workspa
   expect(existsSync(project.root)).toBe(false);
 });
 
-it('does not make the workspace again when it goes in the middle of a long transcript', async () => {
+it('does not make the workspace again when it goes in the middle of a long transcript', async ({
+  skip,
+}) => {
+  skip(process.platform === 'win32', 'Windows renames no folder that holds an open file');
   const project = newProject();
   const turns = Array.from(
     { length: 30_000 },

@@ -4,7 +4,7 @@ import { gzipSync } from 'node:zlib';
 import { cliJson, runCli } from '@zaxy/tools/cli';
 import { scratchDir } from '@zaxy/tools/testing';
 import { beforeAll, expect, it, vi } from 'vitest';
-import { send, startFake, startListener } from './remote.js';
+import { send, startFake, startListener, STOPPED } from './remote.js';
 
 const cwd = scratchDir();
 const env = {
@@ -96,6 +96,6 @@ it('refuses web pages, and an address that is not loopback', async () => {
 it('answers 502 when the upstream is down, and ends cleanly', async () => {
   upstream.close();
   expect((await ask('Anyone?')).status).toBe(502);
-  expect(await proxy.stop()).toBe(0);
   expect(await recorded('Anyone?')).toMatchObject({ status_code: 502, incomplete: true });
+  expect(await proxy.stop()).toBe(STOPPED);
 });

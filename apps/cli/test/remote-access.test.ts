@@ -4,7 +4,16 @@ import { join } from 'node:path';
 import { cliJson, connectMcp, runCli } from '@zaxy/tools/cli';
 import { scratchDir } from '@zaxy/tools/testing';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { ADMIN, connectRemote, decision, headersFor, send, SHARED, startRemote } from './remote.js';
+import {
+  ADMIN,
+  connectRemote,
+  decision,
+  headersFor,
+  send,
+  SHARED,
+  startRemote,
+  STOPPED,
+} from './remote.js';
 
 const cwd = scratchDir('my workspace');
 const env = {
@@ -292,7 +301,7 @@ it("tells nothing of the server's files through a fact that names them", async (
 });
 
 it('logs JSON lines without tokens or stored text', async () => {
-  expect(await server.stop()).toBe(0);
+  expect(await server.stop()).toBe(STOPPED);
   const records = server.lines.map((line) => JSON.parse(line));
   expect(records).toContainEqual(
     expect.objectContaining({

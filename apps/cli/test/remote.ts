@@ -12,6 +12,9 @@ import { afterAll } from 'vitest';
 export const SHARED = 'shared-0123456789abcdef0123456789';
 export const ADMIN = 'admin-0123456789abcdef01234567890';
 
+/** What `stop` resolves to. Windows has no SIGTERM, and kills the process. */
+export const STOPPED = process.platform === 'win32' ? null : 0;
+
 const cleanUps = [];
 afterAll(async () => {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();

@@ -51,10 +51,18 @@ export function writeManifest(directory: string, manifest: Manifest): void {
   removeSegmentsExcept(directory, manifest.segments);
 }
 
+function remove(path: string): void {
+  try {
+    rmSync(path, { force: true });
+  } catch (error) {
+    // Windows may list a deleted file, and refuse to touch it, until its last reader closes it.
+    if (process.platform !== 'win32' || systemCodeOf(error) !== 'EPERM') throw error;
+  }
+}
+
 export function removeSegmentsExcept(directory: string, kept: readonly SegmentListing[]): void {
   for (const file of readdirSync(directory)) {
-    if (file.endsWith(SEGMENT_SUFFIX) && !kept.some(({ name }) => name === file)) {
-      rmSync(join(directory, file), { force: true });
-    }
+    if (file.endsWith(SEGMENT_SUFFIX) && !kept.some(({ name }) => name === file))
+      remove(join(directory, file));
   }
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import ignore from 'ignore';
 import { expect, it } from 'vitest';
-import { Project } from './project.js';
+import { pathWithin, Project } from './project.js';
 
 it('ignores what the rules alone would, although it looks for their text first', () => {
   const joined = (...parts) =>
@@ -15,4 +15,12 @@ it('ignores what the rules alone would, although it looks for their text first',
     }),
     { seed: 3, numRuns: 500 },
   );
+});
+
+it.each([
+  ['C:\\Users\\Ada\\Shop', 'c:\\users\\ada\\shop\\src\\App.ts', 'src/App.ts'],
+  ['C:\\shop', 'C:\\shopping', undefined],
+  ['/home/ada/Shop', '/home/ada/shop/src', undefined],
+])('finds the way from %s to %s', (folder, path, way) => {
+  expect(pathWithin(folder, path)).toBe(way);
 });

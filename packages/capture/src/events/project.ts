@@ -31,7 +31,11 @@ function normalise(path: string): string {
 export function pathWithin(folder: string, path: string): string | undefined {
   const prefix = normalise(`${folder}/`);
   const full = normalise(`${path}/`);
-  return full.startsWith(prefix) ? full.slice(prefix.length, -1) : undefined;
+  // Windows ignores case, and reports a folder as it was typed.
+  const isWithin = /^[A-Z]:\//.test(prefix)
+    ? full.slice(0, prefix.length).toLowerCase() === prefix.toLowerCase()
+    : full.startsWith(prefix);
+  return isWithin ? full.slice(prefix.length, -1) : undefined;
 }
 
 /** Text that every path which the pattern matches must hold. */

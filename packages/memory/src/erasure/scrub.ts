@@ -41,9 +41,12 @@ async function removeDatabase(path: string): Promise<void> {
 
 function isGraphDatabase(path: string): boolean {
   if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
+  // Windows bars reading the first byte while Kuzu, in any process, has it locked.
+  const from = process.platform === 'win32' ? 1 : 0;
   const fd = openSync(path, 'r');
   try {
-    return /^(?:KUZU|LBUG)$/.test(readBytes(fd, 0, 4).toString('latin1'));
+    const magic = readBytes(fd, from, 4 - from).toString('latin1');
+    return ['KUZU', 'LBUG'].some((known) => known.slice(from) === magic);
   } finally {
     closeSync(fd);
   }

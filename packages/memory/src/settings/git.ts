@@ -96,6 +96,8 @@ function runGit(cwd: string, ...args: string[]): { status: number | null; stdout
       // Windows would otherwise look for a git.exe in the project first.
       cwd: dirname(process.execPath),
       timeout: 5000,
+      // The watcher has no console, so each call would open a window.
+      windowsHide: true,
     });
 }
 

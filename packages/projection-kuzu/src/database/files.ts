@@ -1,7 +1,7 @@
 import { chmodSync, closeSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
-import { readSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { ensureLogFolder, ZaxyError } from '@zaxy/eventloom';
+import { ensureLogFolder, readBytes, ZaxyError } from '@zaxy/eventloom';
 import type { StoreContext } from '@zaxy/projection';
 import { SCHEMA_VERSION } from '../schema.js';
 
@@ -12,13 +12,14 @@ const STATE_WIDTH = 200;
 function belongsToPython(path: string): boolean {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats?.isFile()) return stats !== undefined;
-  const [fd, magic] = [openSync(path, 'r'), Buffer.alloc(4)];
+  // Windows bars reading the first byte while Kuzu, in any process, has it locked.
+  const from = process.platform === 'win32' ? 1 : 0;
+  const fd = openSync(path, 'r');
   try {
-    readSync(fd, magic);
+    return readBytes(fd, from, 4 - from).toString('latin1') === 'LBUG'.slice(from);
   } finally {
     closeSync(fd);
   }
-  return magic.toString('latin1') === 'LBUG';
 }
 
 /** A database's files on disk. Only the process whose turn it is may change them. */
