@@ -11,7 +11,7 @@ export async function openWorkspace({ cwd = scratchDir('shop'), settings = {}, .
   });
   onTestFinished(() => memory.close());
   const session = await memory.session();
-  const append = (type, payload) => session.append({ type, actor: 'user', payload });
+  const append = (type, payload, actor = 'user') => session.append({ type, actor, payload });
   return {
     cwd,
     memory,
@@ -19,8 +19,14 @@ export async function openWorkspace({ cwd = scratchDir('shop'), settings = {}, .
     append,
     say: (content, more = {}) =>
       append('transcript.turn', { source: 'chat', role: 'user', content, ...more }),
-    decide: (decision, more = {}) => append('decision.made', { decision, ...more }),
+    decide: (decision, more = {}, actor = 'user') =>
+      append('decision.made', { decision, ...more }, actor),
     contents: async (query, queryOptions) =>
       (await session.query(query, queryOptions)).items.map(({ content }) => content),
   };
+}
+
+/** The same, in the session `shop` unless the settings name another. */
+export function openSession({ settings = {}, ...options } = {}) {
+  return openWorkspace({ ...options, settings: { EVENTLOOM_THREAD: 'shop', ...settings } });
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchDir } from '@zaxy/tools/testing';
 import { describe, expect, it } from 'vitest';
-import { openSession } from '../../test/open-session.js';
+import { openSession } from '../../test/workspace.js';
 
 const logPath = ({ cwd }) => join(cwd, '.eventloom/shop.jsonl');
 const logText = (opened) => readFileSync(logPath(opened), 'utf8');
@@ -84,8 +84,8 @@ describe('a bundle', () => {
 
 describe('the facts as Markdown', () => {
   it('lists what holds, cited, with stored markup as text', async () => {
-    const { session, add } = await source();
-    const { citation } = await add('rule.declared', {
+    const { session, append } = await source();
+    const { citation } = await append('rule.declared', {
       rule: 'Keep max_tokens\n# <b>low</b> ![x](y)',
     });
     const { markdown, facts } = await session.exportFacts();

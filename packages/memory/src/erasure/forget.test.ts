@@ -13,7 +13,7 @@ import { LogIndex } from '@zaxy/segments';
 import { filesHolding, scratchDir } from '@zaxy/tools/testing';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { openSession } from '../../test/open-session.js';
+import { openSession } from '../../test/workspace.js';
 
 const SECRET = 'Keep the vault key under the Zanzibar doormat';
 const traces = (cwd) => filesHolding(join(cwd, '.eventloom'), 'zanzibar', 'doormat');
@@ -40,7 +40,7 @@ async function endings({ cwd }) {
 
 async function withCopies() {
   const opened = await openSession();
-  const { session, add, decide, say } = opened;
+  const { session, append, decide, say } = opened;
   await decide('Keep the vault key in the drawer');
   const secret = await decide(SECRET, { supersedes: 'Keep the vault key in the drawer' });
   await decide('Use Kafka');
@@ -48,8 +48,8 @@ async function withCopies() {
   await session.checkout('what about ZANZIBAR?');
   await session.checkout('what about the Kafka key?');
   await session.feedback({ entityName: SECRET, feedback: 'used', query: 'doormat' });
-  await add('inference.edge.generated', edge('Use Kafka', SECRET));
-  await add('inference.edge.retracted', edge('Use Kafka', SECRET));
+  await append('inference.edge.generated', edge('Use Kafka', SECRET));
+  await append('inference.edge.retracted', edge('Use Kafka', SECRET));
   await session.invalidate({ entityName: SECRET, reason: 'the doormat blew away' });
   await decide('Keep the vault key in a safe', { supersedes: [SECRET, 'Use Kafka'] });
   // Enough that the index is saved.
@@ -99,9 +99,9 @@ describe('forget', () => {
   });
 
   it('keeps closed what the erased event had closed, at a ref too', async () => {
-    const { session, add, say } = await openSession();
-    await add('user.preference_changed', { key: 'city', value: 'Oslo' });
-    const second = await add('user.preference_changed', { key: 'city', value: 'Zanzibar' });
+    const { session, append, say } = await openSession();
+    await append('user.preference_changed', { key: 'city', value: 'Oslo' });
+    const second = await append('user.preference_changed', { key: 'city', value: 'Zanzibar' });
     const turn = await say('my city is Bergen');
     const invalidation = await session.invalidate({ citation: turn.citation });
     await session.setRef('v1');
@@ -127,7 +127,7 @@ describe('forget', () => {
       fc.array(fc.nat(), { minLength: 1, maxLength: 3 }),
       async (steps, picks) => {
         const opened = await openSession();
-        for (const [type, payload] of steps) await opened.add(type, payload);
+        for (const [type, payload] of steps) await opened.append(type, payload);
         const expected = await endings(opened);
         for (const pick of picks) {
           const { events } = await opened.session.forget({
@@ -143,11 +143,11 @@ describe('forget', () => {
   });
 
   it('finds the text in keys, numbers and bookkeeping, but not in its own field names', async () => {
-    const { session, add, say, cwd } = await openSession();
-    await add('odd.thing', { nested: { 'Zanzibar 4471': true } });
-    await add('odd.thing', { pin: 944710 });
-    await add('hook.stop', { workspace: '/home/zanzibar 4471' });
-    await say('harmless', 'chat', { git_branch: 'fix-4471' });
+    const { session, append, say, cwd } = await openSession();
+    await append('odd.thing', { nested: { 'Zanzibar 4471': true } });
+    await append('odd.thing', { pin: 944710 });
+    await append('hook.stop', { workspace: '/home/zanzibar 4471' });
+    await say('harmless', { conversation: 'chat', git_branch: 'fix-4471' });
     expect((await session.forget({ matching: 'content' })).status).toBe('nothing_to_erase');
     expect((await session.forget({ matching: 'user' })).events).toEqual([]);
     const { events } = await session.forget({ matching: '4471' });
@@ -216,7 +216,7 @@ describe('forget', () => {
     const elsewhere = scratchDir();
     for (const name of ['thesis.txt', 'shop.replay-tip.json'])
       writeFileSync(join(elsewhere, name), SECRET);
-    symlinkSync(elsewhere, join(cwd, '.eventloom/projections'));
+    symlinkSync(elsewhere, join(cwd, '.eventloom/projections'), 'junction');
     await session.forget({ citations: [citation] });
     expect(filesHolding(elsewhere, 'zanzibar')).toEqual(['thesis.txt']);
   });

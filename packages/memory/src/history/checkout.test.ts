@@ -3,7 +3,7 @@ import { mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchDir } from '@zaxy/tools/testing';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { openSession } from '../../test/open-session.js';
+import { openSession } from '../../test/workspace.js';
 
 afterEach(() => vi.useRealTimers());
 
@@ -13,7 +13,7 @@ describe('checkout at a ref', () => {
     vi.useFakeTimers({ toFake: ['Date'], now: new Date('2026-03-01T10:00:00Z') });
     const redis = await decide('Use Redis for the cache');
     await decide('Freeze cache deploys', { valid_to: '2026-03-05' });
-    const turn = await say('Ana said that the cache is warm by noon');
+    const turn = await say('Ana said that the cache is warm by noon', { conversation: 'chat' });
     const question = 'what did Ana say about the cache?';
     const then = await session.checkout(question, { detail: true });
     await session.setRef('v1');
@@ -21,7 +21,11 @@ describe('checkout at a ref', () => {
     vi.setSystemTime(new Date('2026-04-01T10:00:00Z'));
     await session.feedback({ citation: turn.citation, feedback: 'irrelevant' });
     await decide('Use Valkey for the cache', { supersedes: redis.citation });
-    await say('the cache was cold', 'chat', { observed_at: '2026-02-01', speaker: 'Ana' });
+    await say('the cache was cold', {
+      conversation: 'chat',
+      observed_at: '2026-02-01',
+      speaker: 'Ana',
+    });
     await session.invalidate({ citation: turn.citation, invalidAt: '2026-02-01' });
 
     const { ref, ...atRef } = await session.checkout(question, { detail: true, ref: 'v1' });

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
 import fc from 'fast-check';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import { openSession } from '../../test/open-session.js';
+import { openSession } from '../../test/workspace.js';
 import { containing } from './text-match.js';
 
 const seqs = (items) => items.map(({ seq }) => seq);
@@ -71,11 +71,11 @@ describe('log', () => {
 describe('show', () => {
   it('gives the turns of the same conversation only', async () => {
     const { session, say } = await openSession();
-    await say('first');
-    await say('elsewhere', 'other');
-    const { citation } = await say('second');
-    await say('elsewhere again', 'other');
-    await say('third');
+    await say('first', { conversation: 'chat' });
+    await say('elsewhere', { conversation: 'other' });
+    const { citation } = await say('second', { conversation: 'chat' });
+    await say('elsewhere again', { conversation: 'other' });
+    await say('third', { conversation: 'chat' });
     expect(await session.show(citation)).toMatchObject({
       seal: 'intact',
       before: [{ text: 'first' }],
@@ -110,10 +110,10 @@ describe('blame', () => {
   });
 
   it('finds a preference by its key', async () => {
-    const { session, add } = await openSession();
+    const { session, append } = await openSession();
     for (const value of ['vim', 'helix'])
-      await add('user.preference_changed', { key: 'editor', value });
-    await add('user.preference_changed', { key: 'editor theme', value: 'dark' });
+      await append('user.preference_changed', { key: 'editor', value });
+    await append('user.preference_changed', { key: 'editor theme', value: 'dark' });
     const { versions } = await session.blame('editor');
     expect(versions.map(({ status }) => status)).toEqual(['superseded', 'current']);
   });

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { openSession } from '../../test/open-session.js';
+import { openSession } from '../../test/workspace.js';
 import { topicEmbedder } from '../../test/topic-embedder.js';
 
 const FILLER = Array.from({ length: 200 }, (_, at) => `Step ${at} needs no comment.`).join('\n');

@@ -4,7 +4,7 @@ import { FileLog } from '@zaxy/eventloom';
 import { contentKey } from '@zaxy/retrieval/vectors';
 import { scratchDir } from '@zaxy/tools/testing';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { openSession } from '../../test/open-session.js';
+import { openSession } from '../../test/workspace.js';
 import { topicEmbedder } from '../../test/topic-embedder.js';
 import { Memory } from '../index.js';
 
