@@ -95,16 +95,16 @@ export async function measureFacts(setup, backend) {
   return result;
 }
 
-async function measureServer(setup, place, fts5) {
+async function measureServer(setup, place, peer) {
   const { questions } = setup.corpus;
   const [server, writer] = [await place.connect(), await place.connect()];
   const run = (question) => checkout(server, question);
   // Other words than those timed, so that no cache holds an answer.
   await race(
     factDrafts(setup.corpus, 0.01, 4).map(({ payload }) => Object.values(payload)[1]),
-    { run, fts5 },
+    { run, ...peer },
   );
-  const warm = await race(questions, { zaxy: run, fts5 });
+  const warm = await race(questions, { zaxy: run, ...peer });
   const fresh = factDrafts(setup.corpus, 0.1, 5);
   const afterAppend = await race(questions, {
     zaxy: { before: () => append(writer, fresh.pop()), run },
@@ -160,7 +160,9 @@ export async function measureScale(setup, scale, backends) {
       zaxy: place.connect,
       peer: () => connectServerMemory(peers, join(scratch, 'empty.jsonl')),
     });
-    results[backend] = { importMs, verifyMs, start, ...(await measureServer(setup, place, fts5)) };
+    // At a million turns FTS5 takes minutes, and only the plot needs it.
+    const peer = scale <= 1 || backend === backends[0] ? { fts5 } : {};
+    results[backend] = { importMs, verifyMs, start, ...(await measureServer(setup, place, peer)) };
     rmSync(place.cwd, { recursive: true });
   }
   rmSync(chat);

@@ -61,12 +61,15 @@ function relevantOf(hits: readonly Hit[]): Hit[] {
   if (!best) return [];
   const isSettled = isFact(best) && best.support >= ANSWER_FROM;
   const outputs = new Set<string>();
+  // A reranker lifts only the hits that it reads, which must not sink the others.
+  const matchOf = ({ score, signals }: Hit): number => score - (signals.reranker ?? 0);
+  const floor = Math.max(...hits.map(matchOf)) * RELEVANCE_FLOOR;
   return hits.filter((hit) => {
     const { role, text } = hit.passage;
     // A command that was run again with the same result says nothing new.
     if (role === 'tool' && outputs.has(text)) return false;
     outputs.add(text);
-    return isSettled ? rivals(best, hit) : hit.score >= best.score * RELEVANCE_FLOOR;
+    return isSettled ? rivals(best, hit) : matchOf(hit) >= floor;
   });
 }
 

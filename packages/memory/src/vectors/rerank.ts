@@ -1,10 +1,13 @@
 import { excerpt } from '@zaxy/checkout';
 import { ZaxyError } from '@zaxy/eventloom';
-import type { Hit, Reranker, SearchResult } from '@zaxy/retrieval';
+import { extract, type Passage } from '@zaxy/projection';
+import { PassageTable } from '@zaxy/retrieval';
+import type { Hit, Reranker, SearchResult, SearchSources } from '@zaxy/retrieval';
 import { blendReranked, contentKey, RERANKED_HITS } from '@zaxy/retrieval/vectors';
 
 /** About 130 tokens. The cross-encoder's time grows with the text. */
 const SHOWN_CHARACTERS = 600;
+const [SHORT_TURN_CHARACTERS, LEAD_IN_CHARACTERS] = [300, 150];
 const REMEMBERED_PAIRS = 1000;
 
 /** By the hash of a question and a text: agents often ask the same thing twice running. */
@@ -26,15 +29,36 @@ async function logitsOf(reranker: Reranker, query: string, texts: string[]): Pro
   return texts.map((text) => logits.get(keyOf(text)) ?? 0);
 }
 
+const spoken = ({ speaker }: Passage, text: string): string =>
+  speaker ? `${speaker}: ${text}` : text;
+
+/** For each hit, the end of the turn before it. A short turn such as "Yes, since May" needs that. */
+async function leadIns(hits: readonly Hit[], { log, ledger }: SearchSources): Promise<string[]> {
+  const table = PassageTable.of(ledger);
+  const seqs = hits.map(({ event, fact, passage }) =>
+    fact || passage.text.length >= SHORT_TURN_CHARACTERS ? 0 : (table.previous[event.seq] ?? 0),
+  );
+  const events = await log.get(seqs.filter(Boolean).map((seq) => table.locate(seq)));
+  return seqs.map((seq) => {
+    const event = events.find((each) => each?.seq === seq);
+    const passage = event && extract(event).passage;
+    if (!passage) return '';
+    return `${spoken(passage, passage.text.slice(-LEAD_IN_CHARACTERS).toWellFormed())} `;
+  });
+}
+
 /** The hits in their new order, once the cross-encoder has read the first of them. */
 export async function rerank(
   reranker: Reranker,
   query: string,
   { hits, termWeights }: SearchResult,
+  sources: SearchSources,
 ): Promise<Hit[]> {
-  const texts = hits.slice(0, RERANKED_HITS).map(({ passage: { text, speaker } }) => {
-    const shown = excerpt(text, termWeights, SHOWN_CHARACTERS);
-    return speaker ? `${speaker}: ${shown}` : shown;
-  });
+  const read = hits.slice(0, RERANKED_HITS);
+  const leads = await leadIns(read, sources);
+  const texts = read.map(
+    ({ passage }, at) =>
+      `${leads[at] ?? ''}${spoken(passage, excerpt(passage.text, termWeights, SHOWN_CHARACTERS))}`,
+  );
   return blendReranked(hits, await logitsOf(reranker, query, texts));
 }

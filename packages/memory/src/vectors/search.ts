@@ -40,7 +40,8 @@ export async function searchWithModels(
     return { ...hit, support };
   });
   try {
-    if (reranker) hits = await reranker.promptly((model) => rerank(model, request.query, found));
+    if (reranker)
+      hits = await reranker.promptly((model) => rerank(model, request.query, found, sources));
   } catch (error) {
     const { message, remediation } = toZaxyError(error);
     warnings.push(`Answered without the reranker. ${message} ${remediation}`);

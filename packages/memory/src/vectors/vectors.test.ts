@@ -252,6 +252,26 @@ describe('the reranker', () => {
     expect(best).toBe('Use SQLite');
   });
 
+  it('reads a short turn with the end of the one before it', async () => {
+    const read = [];
+    const score = async (_, texts) => texts.map((text) => read.push(text) * 0);
+    const { say, session } = await openSession({ reranker: { model: 'm', score } });
+    await say(`${'Hm. '.repeat(100)}Is the cache on?`, { conversation: 'one' });
+    await say('Yes, since May.', { conversation: 'one' });
+    await say('The cache is slow.', { conversation: 'two' });
+    await session.query('cache');
+    expect(read).toContainEqual(expect.stringMatching(/^.{134}Is the cache on\? Yes, since May.$/));
+    expect(read).toContain('The cache is slow.');
+  });
+
+  it('takes nothing out of a prompt by lifting the best match', async () => {
+    const { say, session } = await openSession({ reranker: preferring('okapi zebra') });
+    const animals = ['okapi', 'zebra', 'lemur', 'tapir', 'heron'];
+    for (const text of [animals.join(' '), ...animals]) await say(text, { conversation: text });
+    const { diagnostics } = await session.checkout(animals.join(' '));
+    expect(diagnostics.citation_count).toBe(6);
+  });
+
   it('informs the verdict', async () => {
     const cwd = await history();
     const verdictWith = async (word) => {

@@ -34,7 +34,7 @@ const words: Signal =
 const meaning: Signal =
   ({ semantic }) =>
   (seq) =>
-    semantic?.closeness(seq) ?? 0;
+    0.8 * (semantic?.closeness(seq) ?? 0);
 
 /** A passage in a conversation about the subject beats a passing mention. */
 const conversation: Signal =

@@ -4,9 +4,9 @@ import type { Hit } from '../contracts.js';
 export const RERANKED_HITS = 20;
 /** What one logit is worth, as a share of the best score. Blending beats the reranker's own order. */
 const SCORE_PER_LOGIT = 0.06;
-const SUPPORT_PER_LOGIT = 0.045;
+const SUPPORT_PER_LOGIT = 0.06;
 /** Passages that do hold the answer often get a negative logit; only below this is it a doubt. */
-const NEUTRAL_LOGIT = -6.6;
+const NEUTRAL_LOGIT = -5.8;
 
 /**
  * Blends a cross-encoder's logits, one for each of the first hits, into their scores and their
