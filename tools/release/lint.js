@@ -28,9 +28,11 @@ export async function lintTarball(tarball, scratch) {
   const problems = [
     ...messages.map((message) => formatMessage(message, pkg, { color: false })),
     ...['LICENSE', 'README.md', ...pkg.files]
-      .filter((file) => !existsSync(join(folder, file)))
+      .filter((file) => !file.startsWith('!') && !existsSync(join(folder, file)))
       .map((file) => `${file} is missing`),
-    ...files.filter((file) => /\.test\.|\.env/.test(file)).map((file) => `${file} is packed`),
+    ...files
+      .filter((file) => /\.test\.|\.env/.test(file) || pkg.files.includes(`!${file}`))
+      .map((file) => `${file} is packed`),
     ...undeclaredImports(folder, files),
   ];
   return problems.map((problem) => `${pkg.name}: ${problem}`);
