@@ -1,5 +1,5 @@
 const [WIDTH, HEIGHT] = [680, 340];
-const FRAME = { left: 64, right: 500, top: 48, bottom: 292 };
+const FRAME = { left: 76, right: 490, top: 48, bottom: 292 };
 const COLOURS = ['#2563eb', '#0d9488', '#b45309'];
 
 /** Warm checkout against the size of the history, beside FTS5's bare query, on log scales. */
@@ -30,7 +30,7 @@ export function toSvg({ scales }) {
 
   const grid = Array.from({ length: decades + 1 }, (_, power) => 10 ** power).flatMap((time) => [
     `<path d="M${FRAME.left} ${y(time)}H${FRAME.right}" stroke="#e5e7eb"/>`,
-    text(FRAME.left - 8, y(time) + 4, `${time} ms`, 'text-anchor="end"'),
+    text(FRAME.left - 8, y(time) + 4, `${time.toLocaleString('en-US')} ms`, 'text-anchor="end"'),
   ]);
   const sizes = scales.map(({ turns }) =>
     text(

@@ -5,7 +5,7 @@ const mb = (value) => `${Math.round(value)} MB`;
 /** Each row: what is measured, the most its ratio may be, and the two figures on one backend. */
 function targets({ facts, scales }, backend) {
   const at = (scale) => scales.find((each) => each.scale === scale);
-  const [one, ten] = [at(1)?.backends[backend], at(10)?.backends[backend]];
+  const [tenth, one, ten] = [0.1, 1, 10].map((scale) => at(scale)?.backends[backend]);
   const { append, query } = facts[backend];
   const rows = [
     [
@@ -45,14 +45,17 @@ function targets({ facts, scales }, backend) {
       ['Server memory, against 300 MB', 1, one.megabytes, 300, mb],
     );
   }
+  // Not against the race above, whose syncs also wait for the peer's writes.
+  if (tenth && ten) {
+    rows.push([
+      'Ten times the size: `memory_append`, against a tenth of the size',
+      1.5,
+      ten.append.p50,
+      tenth.append.p50,
+    ]);
+  }
   if (one && ten) {
     rows.push(
-      [
-        'Ten times the size: `memory_append`, against 10,000 facts',
-        1.5,
-        ten.append.p50,
-        append.zaxy.p50,
-      ],
       [
         'Ten times the size: spawn to `tools/list`, against server-memory',
         1,
