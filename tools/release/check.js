@@ -33,6 +33,8 @@ async function step(name, run) {
 
 try {
   clearSettings();
+  // The manual sets this for an install from git.
+  process.env.ONNXRUNTIME_NODE_INSTALL = 'skip';
   const npmVersion = npm(['--version'], scratch).trim();
   console.log(`Node ${process.version}, npm ${npmVersion}, ${process.platform} ${process.arch}`);
   const transcripts = sharedPath('samples/transcripts/claude');

@@ -18,8 +18,6 @@ const [CLI, KUZU] = ['@zaxy/cli', '@zaxy/projection-kuzu'];
 /** With no install script, nothing can be compiled. */
 const NO_SCRIPTS = ['--ignore-scripts'];
 const GIT_URL = `git+${pathToFileURL(repositoryRoot)}`;
-// The manual sets this for an install from git.
-process.env.ONNXRUNTIME_NODE_INSTALL = 'skip';
 
 const filesOf = ({ tarballs }, names) => withDependencies(names).map((name) => tarballs.get(name));
 const installPackages = (context, names) =>

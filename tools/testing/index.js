@@ -27,8 +27,9 @@ export function filesHolding(folder, ...words) {
     .sort();
 }
 
+// Nx sets FORCE_COLOR. Beside a contributor's NO_COLOR, it makes every child Node print a warning.
 const SETTINGS =
-  /^(EVENTLOOM_|PROJECTION_|EMBEDDED_|EMBEDDING_|RERANKER_|OPENAI_|PGGRAPH_|NEO4J_|MCP_|PATHLIGHT_|OTEL_|CLAUDE|CODEX_|GIT_|XDG_|ZAXY_(?!SHARED_DIR|TEST_))/;
+  /^(EVENTLOOM_|PROJECTION_|EMBEDDED_|EMBEDDING_|RERANKER_|OPENAI_|PGGRAPH_|NEO4J_|MCP_|PATHLIGHT_|OTEL_|CLAUDE|CODEX_|GIT_|XDG_|FORCE_COLOR$|ZAXY_(?!SHARED_DIR|TEST_))/;
 
 /** Hides the developer's Zaxy, agent and git settings from this process and its children. */
 export function clearSettings() {

@@ -16,6 +16,3 @@ process.env.USERPROFILE = home;
 process.env.APPDATA = join(home, 'AppData');
 
 afterAll(() => rmSync(home, { recursive: true, force: true, maxRetries: 3 }));
-
-// Nx sets this. Beside a contributor's NO_COLOR, it makes every child Node print a warning.
-delete process.env.FORCE_COLOR;
