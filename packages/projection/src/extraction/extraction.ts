@@ -34,6 +34,11 @@ export interface Passage {
   text: string;
   /** A turn's role; otherwise what kind of record the text is. */
   role: 'user' | 'assistant' | 'system' | 'tool' | 'document' | 'fact';
+  /**
+   * Sets a turn apart from others of its role: the user's `answer` to a menu, a `plan` that they
+   * approved, or a subagent's `report`.
+   */
+  form?: 'answer' | 'plan' | 'report';
   speaker?: string;
   conversation?: string;
 }
