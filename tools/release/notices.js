@@ -8,7 +8,7 @@ const LIBRARY_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 function noticeOf(folder) {
   const { name, version, license, author } = manifestOf(folder);
   const own = readdirSync(folder)
-    .filter((file) => /^(?:licen[cs]e|copying|notice)/i.test(file))
+    .filter((file) => /^(?:licen[cs]e|copying|copyright|notice)/i.test(file))
     .map((file) => join(folder, file));
   // A library that only names its licence gets the standard text, or else fails the build.
   const files = own.length > 0 ? own : [join(import.meta.dirname, 'licenses', `${license}.txt`)];

@@ -8,6 +8,8 @@ import { clearSettings } from './index.js';
 // Downloads (servers, models) outlive a run, so their folder is fixed before HOME moves.
 process.env.ZAXY_TEST_CACHE ??= join(homedir(), '.cache', 'zaxy-test');
 clearSettings();
+// Prompts show the user's days.
+process.env.TZ = 'UTC';
 
 // Only the native call expands Windows' short names, such as RUNNER~1, as git does.
 const home = realpathSync.native(mkdtempSync(join(tmpdir(), 'zaxy-test-')));

@@ -8,9 +8,10 @@ import { repositoryRoot } from '../testing/index.js';
 /** Bundles the worker and the checks with the library, as the CLI is, so that a start is cheap. */
 export async function bundle(folder) {
   symlinkSync(join(repositoryRoot, 'node_modules'), join(folder, 'node_modules'), 'junction');
-  cpSync(join(repositoryRoot, 'packages/checkout/assets'), join(folder, 'assets'), {
-    recursive: true,
-  });
+  for (const name of ['checkout', 'text'])
+    cpSync(join(repositoryRoot, 'packages', name, 'assets'), join(folder, 'assets'), {
+      recursive: true,
+    });
   await build({
     absWorkingDir: import.meta.dirname,
     entryPoints: ['worker.js', 'checks.js'],

@@ -1,7 +1,7 @@
-import { formatTime, shortCitation } from '@zaxy/eventloom';
+import { shortCitation } from '@zaxy/eventloom';
 import { textField } from '@zaxy/projection';
 import type { Hit } from '@zaxy/retrieval';
-import { clip, singleLine } from '@zaxy/text';
+import { clip, localDay, singleLine } from '@zaxy/text';
 
 /** What a line of the prompt is made from. */
 export type Item = Pick<Hit, 'event' | 'passage' | 'fact' | 'validFrom' | 'validTo'>;
@@ -38,7 +38,7 @@ export function renderLine(
   text: string,
   context: { branch?: string; annotate?: Annotate },
 ): string {
-  const day = formatTime(item.validFrom).slice(0, 10);
+  const day = localDay(item.validFrom);
   const label = labelOf(item) + remarks(item, context.branch, context.annotate);
   return `- ${day} ${label}: ${text} [${shortCitation(item.event)}]`;
 }

@@ -19,6 +19,15 @@ const MENTIONS_A_DATE =
   /\b(?:ago|yesterday|today|tonight|(?:last|past|this) (?:\w+ )?(?:night|day|week|weekend|month|year)s?|(?:mon|tues|wednes|thurs|fri|satur|sun)day|january|february|march|april|(?:in|of|\d) may|may \d|june|july|august|september|october|november|december|\d{4}-\d\d-\d\d)\b/i;
 const UP_TO_NOW = /\b(?:before|until|to|of) today\b/gi;
 
+/** Nobody is a day off about these. */
+const NAMES_ITS_DAY = /yesterday|today|tonight/i;
+
+/** The start of the user's day, so many days after that time. */
+function midnight(time: number, daysLater: number): number {
+  const date = new Date(time);
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + daysLater).getTime();
+}
+
 function unitOf(text: string): number {
   if (/year/i.test(text)) return 365 * DAY;
   if (/month/i.test(text)) return 30 * DAY;
@@ -39,14 +48,18 @@ function spanOf(
   // Memory holds the past, so a bare "Tuesday" or "June" is the latest one.
   const isAhead = from > now + DAY && !start.isCertain('year');
   const back = isAhead ? (start.isCertain('month') ? 365 : 7) * DAY : 0;
-  return { from: from - back - DAY / 2, to: to - back + (isDay ? DAY / 2 : 30 * DAY), slack };
+  return {
+    from: midnight(from - back, 0),
+    to: midnight(to - back, isDay ? 1 : 31),
+    slack: NAMES_ITS_DAY.test(text) ? DAY / 4 : slack,
+  };
 }
 
 export async function periodsOf(question: string, now: number): Promise<Period[]> {
   const text = question.replace(UP_TO_NOW, '');
   if (!MENTIONS_A_DATE.test(text)) return [];
   const { casual } = await import('chrono-node/en');
-  return casual.parse(text, { instant: new Date(now), timezone: 0 }).flatMap((found) => {
+  return casual.parse(text, new Date(now)).flatMap((found) => {
     const span = spanOf(found, now);
     return span ? { ...span, terms: queryTerms(found.text) } : [];
   });

@@ -73,6 +73,13 @@ export class SegmentMap {
     return this.layers.some(({ segment }) => segment.get(key, hash));
   }
 
+  /** The keys that start so, in order. It reads their values too, so it suits keys with small ones. */
+  keys(prefix: string): string[] {
+    const keys = new Set(this.layers.flatMap(({ segment }) => segment.keys(prefix)));
+    for (const key of this.fresh.keys()) if (key.startsWith(prefix)) keys.add(key);
+    return [...keys].sort();
+  }
+
   /** The key's bytes in pieces that split no append, newest first. Reads only as far as is asked. */
   *newestFirst(key: string): Generator<Uint8Array> {
     const fresh = this.fresh.get(key) ?? [];

@@ -49,11 +49,8 @@ export class Segment {
     if (!mayHold(this.filter, hash)) return undefined;
     const index = this.blockFor(key);
     if (index < 0) return undefined;
-    const known = this.lastRead?.index === index ? this.lastRead.block : undefined;
-    this.lastRead = undefined;
-    const block = known ?? this.readBlock(index, this.scratch);
+    const block = this.borrowBlock(index);
     const isBorrowed = block.buffer === this.scratch.buffer;
-    if (isBorrowed) this.lastRead = { index, block };
     const wanted = Buffer.from(key);
     for (let at = 0; at < block.length;) {
       const keyStart = at + ENTRY_HEADER_BYTES;
@@ -65,6 +62,27 @@ export class Segment {
       }
     }
     return undefined;
+  }
+
+  /** The keys that start so, in order. */
+  keys(prefix: string): string[] {
+    const keys: string[] = [];
+    const wanted = Buffer.from(prefix);
+    const { firstKeys } = this.footer;
+    const first = Math.max(0, this.blockFor(prefix));
+    for (let index = first; index < firstKeys.length; index++) {
+      const firstKey = firstKeys[index] ?? '';
+      if (firstKey > prefix && !firstKey.startsWith(prefix)) break;
+      const block = this.borrowBlock(index);
+      for (let at = 0; at < block.length;) {
+        const keyStart = at + ENTRY_HEADER_BYTES;
+        const valueStart = keyStart + block.readUInt16LE(at);
+        at = valueStart + block.readUInt32LE(at + 2);
+        if (valueStart - keyStart >= wanted.length && holdsAt(block, keyStart, wanted))
+          keys.push(block.toString('utf8', keyStart, valueStart));
+      }
+    }
+    return keys;
   }
 
   *entries(): Generator<Entry, undefined> {
@@ -93,6 +111,15 @@ export class Segment {
       else high = middle;
     }
     return low - 1;
+  }
+
+  /** The next call may overwrite it. */
+  private borrowBlock(index: number): Buffer {
+    const known = this.lastRead?.index === index ? this.lastRead.block : undefined;
+    this.lastRead = undefined;
+    const block = known ?? this.readBlock(index, this.scratch);
+    if (block.buffer === this.scratch.buffer) this.lastRead = { index, block };
+    return block;
   }
 
   private readBlock(index: number, into?: Buffer): Buffer {

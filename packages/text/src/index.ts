@@ -1,7 +1,12 @@
 export { clip, singleLine } from './clip.js';
-export { analyseWord, ANALYSIS_VERSION, fold, queryTerms } from './terms.js';
-export { termsOfWord, textTerms, words } from './terms.js';
+export { fold, plainLetters } from './letters.js';
+export type { Lexicon } from './lexicon.js';
+export { localDay } from './local-day.js';
+export { analyseWord, ANALYSIS_VERSION, queryTerms } from './terms.js';
+export { spellingsOf, termsOfWord, textTerms, words } from './terms.js';
 export { questionTerms } from './question-terms.js';
 export type { QuestionTerm } from './question-terms.js';
 export { relatedTerms } from './related.js';
+export { standInsFor } from './stand-ins.js';
+export type { StandIns } from './stand-ins.js';
 export { enlarged, WordTable } from './word-table.js';

@@ -1,17 +1,20 @@
 import { queryTerms } from './terms.js';
 
-/** Everyday and programming words that stand in for each other. */
-const GROUPS = `buy purchase order, cost price pay spend, job work career employer profession,
-  start begin launch, finish complete, stop quit halt, choose pick select decide decision,
-  like love enjoy favorite prefer, dislike hate, live move home reside, child kid son daughter,
-  mother mom mum, father dad, husband wife spouse partner, friend buddy pal,
-  family relative, doctor dr physician, dog puppy pup, cat kitten, car vehicle,
-  bike bicycle, movie film, photo picture pic image photograph, song music tune, book novel,
-  trip travel vacation holiday journey, visit trip, attend participate join, talk speak chat discuss,
-  recommend suggest advice tip, exercise workout gym fitness, meal dinner lunch dish food,
-  house home apartment, college university school, class course lesson, shop store, gift present,
+/**
+ * Everyday and programming words that stand in for each other. A word that means something else in
+ * code, such as "order", "job", "class" or "parent", is in no everyday group.
+ */
+const GROUPS = `buy purchase, cost price pay spend, career employer profession,
+  start begin launch, finish complete, stop quit halt, choose pick decide decision,
+  love enjoy favorite prefer, dislike hate, kid son daughter,
+  mother mom mum, father dad, husband wife spouse, friend buddy pal,
+  doctor dr physician, dog puppy pup, car vehicle,
+  bike bicycle, movie film, photo picture pic photograph, song music, book novel,
+  trip travel vacation holiday journey, attend participate, talk speak discuss,
+  recommend suggest advice, exercise workout gym fitness, meal dinner lunch dish food,
+  house apartment, college university school, course lesson,
   sick ill, age old older, cook bake, injury hurt injure, big large huge, small little tiny, fast quick, owns owner,
-  contest competition tournament, name call, delete remove rm drop erase, create make add generate,
+  contest competition tournament, delete remove rm drop erase, create make add generate,
   change modify edit update alter, fix repair resolve solve, fail failure error break crash,
   bug issue problem defect, pass succeed success, config configuration setting, database db,
   repo repository codebase, folder directory dir, doc documentation readme, function method,
@@ -29,9 +32,8 @@ const KINDS = `database postgres postgresql mysql mariadb sqlite mongodb dynamod
   manager npm pnpm yarn pip poetry uv cargo, package npm pnpm yarn pip poetry uv cargo,
   runner jest vitest pytest mocha,
   editor vim neovim emacs vscode, cloud aws azure gcp, indent tab space,
-  pet dog cat puppy kitten, sibling brother sister, parent mother father mom dad,
+  pet dog cat puppy kitten, sibling brother sister,
   grandparent grandma grandpa grandmother grandfather,
-  relative cousin aunt uncle niece nephew grandma grandmother grandfather,
   instrument guitar piano violin drum, sport soccer football basketball tennis golf,
   color red green blue yellow black white gray`;
 

@@ -11,16 +11,20 @@ export const STOP_WORDS: ReadonlySet<string> = new Set(
 
 /** Words with which a question is put, and which its answer seldom repeats. */
 export const FRAME_WORDS: ReadonlySet<string> = new Set(
-  `many much long often kind type sort thing remind remember recall mention
-  previous previously earlier earliest latest lately conversation chat discuss talk tell say ask
-  wonder please help think know ago total currently recent recently current last first past ever still since happen
-  different specific particular related exactly approximate likely might usually number amount time
-  day week month year get go take make use want need try look one back follow provide give confirm
-  bit quite idea choose pick decide
+  `many much long often thing remind remember recall mention
+  previous previously earlier earliest latest lately discuss talk tell say ask
+  wonder please think know ago currently recent recently current last first past ever still since happen
+  different specific particular related exactly approximate likely might usually
+  day week month year get go take make use want need try look one back follow provide give
+  quite idea choose pick decide
   我们 现在 目前 当前 之前 上次 使用 选择 决定 时候 应该 需要 可以
   一般 通常 用 在 有 做 要 会 能 去 来 给 把 被 对 从 到 和 与 及 或 也 都 就 还 又 再 很 最 这 那 个 些 种 我 你 他 她 它 们 里 上 下 中 时 后 前 为
   以 选 该 得 地 着 过 几 多 久 叫 说`.split(/\s+/),
 );
+
+/** These put the question in a phrase, and name a subject alone: "What type of…", "the return type". */
+export const FRAME_PHRASES =
+  /\b(?:(?:kind|type|sort|number|amount)s? of|in total|total (?:number|amount) of|a bit|help me|(?:to|you) confirm|(?:many|much|what|last|first) times?|(?:our|previous|last|earlier) (?:chat|conversation))\b/gi;
 
 /** Chinese question words and particles, which a question holds and its answer does not. */
 export const CHINESE_QUESTION_WORDS =

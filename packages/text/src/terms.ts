@@ -1,39 +1,38 @@
 import { stemmer } from 'stemmer';
 import { BASE_FORMS } from './irregular.js';
+import { BEYOND_ASCII, plainLetters } from './letters.js';
 import { CHINESE_QUESTION_WORDS, STOP_WORDS } from './stop-words.js';
 
 /** Stored indexes record this; change it with any change to the terms that a text yields. */
-export const ANALYSIS_VERSION = 2;
+export const ANALYSIS_VERSION = 3;
 
 // Coarse ranges, since a Unicode property class makes this hot scan several times slower.
 // `analyseWord` applies the exact classes, once per distinct word.
 const LETTERS =
   '\\w\\u00c0-\\u1fff\\u2c00-\\u2dff\\u3040-\\ud7ff\\udc00-\\udfff\\uf900-\\ufdff\\ud840-\\ud888\\uff10-\\uffdc';
-const WORD = new RegExp(`[${LETTERS}]+(?:[-./'’][${LETTERS}]+)*`, 'g');
+const WORD = new RegExp(
+  `(?:\\.(?=[Nn][Ee][Tt](?![${LETTERS}])))?[${LETTERS}]+(?:[-./'’][${LETTERS}]+)*` +
+    '(?:(?<=[CcFf])(?:\\+\\+|#(?![A-Za-z])))?',
+  'g',
+);
+/** `example.net` is a host, and `ASP.NET` is not. */
+const DOT_NET = /^\.net\b|\.N(?:ET|et)\b/g;
+const MARKED_LETTER = /(?<![A-Za-z\d])(?:[Cc]\+\+|[CcFf]#)$/;
+/** A version, an address or a decimal number. */
+const DOTTED_NUMBER = /((?:\b[Vv])?(?<!\d)\d+(?:\.\d+)+)/;
 
 const UNSPACED = '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}';
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, 'u');
 const PART = /\p{Lu}+(?!\p{Ll}{2})[\p{Ll}\p{N}]*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}\p{N}]+/gu;
 /** The same for ASCII. The Unicode classes take milliseconds to compile, and run slower. */
 const ASCII_PART = /[A-Z]+(?![a-z]{2})[a-z\d]*|[A-Z]?[a-z\d]+/g;
-const BEYOND_ASCII = /[^ -~]/;
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,62}$/;
 const CONTRACTION = /(?:n't|'(?:s|d|m|ll|re|ve))$/i;
+const ASCII_SPELLING = /^[a-z]{3,63}$/;
+const SPELLING = /^\p{L}{3,63}$/u;
+const MAX_NUMBERS = 6;
 const MAX_TERM_LENGTH = 64;
 const MAX_CACHED_WORDS = 100_000;
-
-/** Lower case without accents, so that "Café" meets "cafe". */
-export function fold(text: string): string {
-  return withoutAccents(text).toLowerCase();
-}
-
-function withoutAccents(text: string): string {
-  if (!BEYOND_ASCII.test(text)) return text;
-  return text
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC');
-}
 
 function stem(word: string): string {
   return /^[a-z]+$/.test(word) ? stemmer(BASE_FORMS.get(word) ?? word) : word;
@@ -65,10 +64,32 @@ function unspacedTerms(run: string, withSingles: boolean): string[] {
   return withSingles || pairs.length === 0 ? [...pairs, ...characters] : pairs;
 }
 
-/** The word's stretches in scripts with spaces and, at the odd places, in those without. */
-function byScript(word: string): string[] {
-  const bare = withoutAccents(word).replaceAll('’', "'");
-  return BEYOND_ASCII.test(bare) ? bare.split(UNSPACED_RUN) : [bare];
+/** "1.2.3" yields "1", "1.2" and itself, so it is found by its start and never by "3.2.1". */
+function numberTerms(dotted: string): string[] {
+  const numbers = dotted.replace(/^v/i, '').split('.', MAX_NUMBERS);
+  const terms = numbers.map((_, at) => numbers.slice(0, at + 1).join('dot'));
+  return terms.filter((term) => term.length <= MAX_TERM_LENGTH);
+}
+
+/** C++, C#, F# and .NET as they are spelt where only letters may stand. */
+function withNamesSpelt(word: string): string {
+  if (!/[+#]$|\.net/i.test(word)) return word;
+  return word
+    .replace(DOT_NET, '.dotnet')
+    .replace(MARKED_LETTER, (name) => name.toLowerCase().replace('++', 'pp').replace('#', 'sharp'));
+}
+
+type Reader = (stretch: string) => string[];
+
+/** Hands each stretch of the word to the reader for its kind. */
+function readWord(word: string, spaced: Reader, dotted: Reader, unspaced: Reader): string[] {
+  const bare = withNamesSpelt(plainLetters(word).replaceAll('’', "'"));
+  const readSpaced: Reader = (stretch) =>
+    /\d\.\d/.test(stretch)
+      ? stretch.split(DOTTED_NUMBER).flatMap((piece, at) => (at % 2 ? dotted : spaced)(piece))
+      : spaced(stretch);
+  if (!BEYOND_ASCII.test(bare)) return readSpaced(bare);
+  return bare.split(UNSPACED_RUN).flatMap((piece, at) => (at % 2 ? unspaced : readSpaced)(piece));
 }
 
 /** As `termsOfWord`, for a caller that meets each word once. */
@@ -77,9 +98,21 @@ export function analyseWord(word: string, withSingles = true): string[] {
     const lower = word.toLowerCase();
     return STOP_WORDS.has(lower) ? [] : [stem(lower)];
   }
-  return byScript(word).flatMap((piece, at) =>
-    at % 2 ? unspacedTerms(piece, withSingles) : spacedTerms(piece),
-  );
+  return readWord(word, spacedTerms, numberTerms, (run) => unspacedTerms(run, withSingles));
+}
+
+/** The parts of a word that a dictionary might hold: in lower case, with their accents and endings. */
+export function spellingsOf(word: string): string[] {
+  if (PLAIN_WORD.test(word)) return word.length < 3 ? [] : [word.toLowerCase()];
+  // Keys and hashes fall into parts that are no words.
+  if (word.length > MAX_TERM_LENGTH && /\d/.test(word)) return [];
+  if (!BEYOND_ASCII.test(word)) return partsOf(word).filter((part) => ASCII_SPELLING.test(part));
+  return word
+    .normalize()
+    .replaceAll('İ', 'I')
+    .split(UNSPACED_RUN)
+    .flatMap((piece, at) => (at % 2 ? [] : partsOf(piece)))
+    .filter((part) => SPELLING.test(part));
 }
 
 /** Splits text into words. Paths and identifiers such as `src/auth/token.ts` stay whole. */
@@ -119,9 +152,18 @@ let segmenter: Intl.Segmenter | undefined;
 
 /** The terms of a word's own parts, without those that join two of them. */
 export function partTerms(word: string): string[] {
-  return byScript(word).flatMap((piece, at) => {
-    if (at % 2 === 0) return partsOf(piece.replace(CONTRACTION, '')).flatMap(spacedTerms);
-    segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
-    return [...segmenter.segment(piece)].flatMap(({ segment }) => unspacedTerms(segment, false));
-  });
+  return readWord(
+    word,
+    (stretch) => partsOf(stretch.replace(CONTRACTION, '')).flatMap(spacedTerms),
+    (dotted) => numberTerms(dotted).slice(-1),
+    (run) => {
+      segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
+      return [...segmenter.segment(run)].flatMap(({ segment }) => unspacedTerms(segment, false));
+    },
+  );
+}
+
+/** The term of one of `spellingsOf` a word. Empty for a stop word. */
+export function termOf(spelling: string): string {
+  return termsOfWord(spelling)[0] ?? '';
 }

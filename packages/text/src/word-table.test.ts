@@ -9,6 +9,7 @@ it('splits as words() does, and gives each distinct word one number', () => {
   const piece = fc.oneof(
     fc.string({ unit: 'binary' }),
     fc.stringMatching(/^[ab_ ./'’-]+$/),
+    fc.constantFrom('C', 'f', '+', '++', '#', '.', 'NET', 'net', '7', ' '),
     fc.constant('x'.repeat(300)),
   );
   const property = fc.property(fc.array(piece), (pieces) => {

@@ -18,6 +18,26 @@ const KINDS = new Uint8Array(0x10000);
 for (const [first, last] of LETTER_RANGES) KINDS.fill(LETTER, first, last + 1);
 for (const joiner of "-./'’") KINDS[joiner.charCodeAt(0)] = JOINER;
 
+const [DOT, PLUS, HASH] = [0x2e, 0x2b, 0x23];
+
+/** An ASCII letter's lower case. No other unit becomes one. */
+const lower = (unit = 0): number => unit | 0x20;
+
+/** Whether the word at `at` is the "NET" of ".NET". */
+function isNet(text: Uint16Array, at: number): boolean {
+  const isSpelt =
+    lower(text[at]) === 0x6e && lower(text[at + 1]) === 0x65 && lower(text[at + 2]) === 0x74;
+  return isSpelt && KINDS[text[at + 3] ?? 0] !== LETTER;
+}
+
+/** How many units at a word's end are the marks of "C++" or "F#". */
+function marksAt(text: Uint16Array, at: number): number {
+  if (lower(text[at - 1]) !== 0x63 && lower(text[at - 1]) !== 0x66) return 0;
+  if (text[at] === PLUS) return text[at + 1] === PLUS ? 2 : 0;
+  const next = lower(text[at + 1]);
+  return next >= 0x61 && next <= 0x7a ? 0 : 1;
+}
+
 /** Twice the size, or more if that is not enough. */
 export function enlarged<T extends Uint16Array | Int32Array>(array: T, needed: number): T {
   const larger = new (array.constructor as new (size: number) => T)(
@@ -57,14 +77,16 @@ export class WordTable {
     for (let at = 0; at < length; at++) {
       let hash = text[at] ?? 0;
       if (KINDS[hash] !== LETTER) continue;
-      const start = at;
+      const start = at > 0 && text[at - 1] === DOT && isNet(text, at) ? at - 1 : at;
+      let unit: number;
       for (;;) {
-        const unit = text[++at] ?? 0;
+        unit = text[++at] ?? 0;
         const kind = KINDS[unit];
         if (kind !== LETTER && (kind !== JOINER || KINDS[text[at + 1] ?? 0] !== LETTER)) break;
         hash = Math.imul(hash, 0x01000193) ^ unit;
       }
-      found[count++] = this.numberOf(start, at, Math.imul(hash ^ (hash >>> 15), 0x85ebca6b));
+      const end = unit === PLUS || unit === HASH ? at + marksAt(text, at) : at;
+      found[count++] = this.numberOf(start, end, Math.imul(hash ^ (hash >>> 15), 0x85ebca6b));
     }
     return found.subarray(0, count);
   }

@@ -1,10 +1,13 @@
 import type { SegmentMap } from '@zaxy/segments';
-import { relatedTerms, type QuestionTerm } from '@zaxy/text';
+import { relatedTerms, standInsFor, type QuestionTerm } from '@zaxy/text';
+import { lexiconOf } from '../passages/lexicon.js';
 import { decodePostings, postingsKey, type Postings } from '../passages/postings.js';
 import type { PassageTable } from '../passages/table.js';
 
 /** An occurrence of a related word counts as this part of one of the word itself. */
 const RELATED_PART = 0.35;
+/** Under 1, so that a passage which holds a guess once does not pass for holding the word. */
+const GUESS_PART = 0.8;
 /** A related word or a frame word in this many passages costs time and tells nothing. */
 const COMMON_HOLDERS = 2000;
 
@@ -12,9 +15,12 @@ const NOWHERE: Postings = { seqs: new Uint32Array(), counts: new Float32Array() 
 
 /** Where one term of the question occurs, or a word related to it. */
 export interface TermMatch extends QuestionTerm, Postings {
-  /** How many passages hold the term itself. */
+  /** How many passages hold the word or one of its stand-ins. */
   holders: number;
+  /** Every other term that counts towards it, the stand-ins among them. */
   related: string[];
+  /** The terms that are the word itself or were taken for it, each with what it counts for. */
+  standIns: ReadonlyMap<string, number>;
 }
 
 export function idfOf(holders: number, units: number): number {
@@ -47,22 +53,53 @@ function merged(base: Postings, more: Postings, part: number): Postings {
   return { seqs: seqs.subarray(0, size), counts: counts.subarray(0, size) };
 }
 
+/** The passages that hold both, each as often as it holds the rarer. */
+function together(first: Postings, second: Postings): Postings {
+  const counts = first.counts.map((count, at) =>
+    Math.min(count, countIn(second, first.seqs[at] ?? 0)),
+  );
+  return { seqs: first.seqs.filter((_, at) => counts[at]), counts: counts.filter(Boolean) };
+}
+
+/** Adds the word's other inflections and spellings, and what it may be a slip for or a part of. */
+function withStandIns(
+  own: Postings,
+  map: SegmentMap,
+  table: PassageTable,
+  asked: QuestionTerm,
+): [found: Postings, standIns: Map<string, number>] {
+  const { forms, guesses, halves } = standInsFor(asked, lexiconOf(map, table));
+  const read = (term: string): Postings =>
+    decodePostings(map.get(postingsKey(term)), table.lastSeq);
+  const same = forms.map(read).reduce((all, more) => merged(all, more, 1), own);
+  const apart = halves.length > 0 ? halves.map(read).reduce(together) : NOWHERE;
+  const guessed = guesses.map(read).reduce((all, more) => merged(all, more, 1), apart);
+  const standIns = new Map<string, number>();
+  if (apart.seqs.length > 0) for (const term of halves) standIns.set(term, GUESS_PART / 2);
+  for (const term of guesses) standIns.set(term, GUESS_PART);
+  for (const term of forms) standIns.set(term, 1);
+  return [guessed.seqs.length > 0 ? merged(same, guessed, GUESS_PART) : same, standIns];
+}
+
 /** With `among`, the question's terms, it also finds related words that are not among them. */
 export function matchTerm(
   map: SegmentMap,
-  { lastSeq, passages }: PassageTable,
+  table: PassageTable,
   asked: QuestionTerm,
   among: readonly QuestionTerm[] | undefined,
 ): TermMatch {
   const most = asked.kind === 'frame' ? COMMON_HOLDERS : undefined;
-  const own = decodePostings(map.get(postingsKey(asked.term)), lastSeq, most);
+  const { lastSeq, passages } = table;
+  const exact = decodePostings(map.get(postingsKey(asked.term)), lastSeq, most);
+  const [own, standIns] = withStandIns(exact, map, table, asked);
   const holders = own.seqs.length;
-  if (holders === most) return { ...asked, ...NOWHERE, holders: passages, related: [] };
-  const related: string[] = [];
+  if (holders === most) return { ...asked, ...NOWHERE, holders: passages, related: [], standIns };
+  const related = [...standIns.keys()];
   let lent = NOWHERE;
   for (const term of among ? relatedTerms(asked.term) : []) {
     const bytes = map.get(postingsKey(term));
-    if (bytes.length === 0 || among?.some((other) => other.term === term)) continue;
+    if (bytes.length === 0 || standIns.has(term) || among?.some((other) => other.term === term))
+      continue;
     const found = decodePostings(bytes, lastSeq, COMMON_HOLDERS);
     if (found.seqs.length === 0 || found.seqs.length === COMMON_HOLDERS) continue;
     related.push(term);
@@ -70,5 +107,6 @@ export function matchTerm(
     const rarity = idfOf(found.seqs.length, passages) / idfOf(Math.max(1, holders), passages);
     lent = merged(lent, found, RELATED_PART * Math.min(1, rarity));
   }
-  return { ...asked, ...(lent.seqs.length > 0 ? merged(own, lent, 1) : own), holders, related };
+  const all = lent.seqs.length > 0 ? merged(own, lent, 1) : own;
+  return { ...asked, ...all, holders, related, standIns };
 }

@@ -1,11 +1,11 @@
 import { extract } from '@zaxy/projection';
-import type { Indexer } from '@zaxy/segments';
+import type { Indexer, SegmentMap } from '@zaxy/segments';
 import { ANALYSIS_VERSION } from '@zaxy/text';
 import { COLUMN_NAMES, columnKey, labelCode, newColumns, ROLE_CODES } from './columns.js';
 import { Vocabulary } from './vocabulary.js';
 
 /** Kept between batches. One that a failure left half used is dropped. */
-let spare: Vocabulary | undefined;
+let spare: { vocabulary: Vocabulary; map: WeakRef<SegmentMap> } | undefined;
 
 /**
  * Writes the passage index: postings and columns, in which a passage's number is its event's.
@@ -16,7 +16,7 @@ export const passageIndexer: Indexer = {
   index(events, map) {
     const first = (map.cursor?.seq ?? 0) + 1;
     const columns = newColumns((events.at(-1)?.seq ?? 0) - first + 1);
-    const vocabulary = spare ?? new Vocabulary();
+    const vocabulary = spare?.map.deref() === map ? spare.vocabulary : new Vocabulary();
     spare = undefined;
     for (const event of events) {
       const row = event.seq - first;
@@ -34,6 +34,6 @@ export const passageIndexer: Indexer = {
     for (const name of COLUMN_NAMES)
       map.append(columnKey(name), new Uint8Array(columns[name].buffer));
     vocabulary.drain((key, bytes) => map.append(key, bytes));
-    if (!vocabulary.isFull) spare = vocabulary;
+    if (!vocabulary.isFull) spare = { vocabulary, map: new WeakRef(map) };
   },
 };

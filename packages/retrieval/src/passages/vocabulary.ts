@@ -1,13 +1,15 @@
-import { analyseWord, enlarged, WordTable } from '@zaxy/text';
+import { analyseWord, enlarged, spellingsOf, WordTable } from '@zaxy/text';
+import { spellingKey } from './lexicon.js';
 import { postingsKey, PostingsWriter } from './postings.js';
 import { traitsOfText, traitsOfWord } from './traits.js';
 
 /** Bounds its memory at about 40 MB. */
 const MAX_WORDS = 400_000;
+const NO_BYTES = new Uint8Array();
 
 /**
  * Turns texts into postings. It outlives a batch, because analysing a word costs as much as
- * indexing a hundred occurrences of it.
+ * indexing a hundred occurrences of it. It hands over each spelling once, so it serves one index.
  */
 export class Vocabulary {
   private readonly words = new WordTable();
@@ -18,6 +20,8 @@ export class Vocabulary {
   private readonly termNumbers = new Map<string, number>();
   private readonly keys: string[] = [];
   private readonly postings = new PostingsWriter();
+  private readonly spellings = new Set<string>();
+  private newSpellings: string[] = [];
 
   get isFull(): boolean {
     return this.words.size > MAX_WORDS;
@@ -41,12 +45,19 @@ export class Vocabulary {
     return [length, traits];
   }
 
-  /** Hands over each term's postings since the last call. */
+  /** Hands over each term's postings, and the new spellings, since the last call. */
   drain(take: (key: string, bytes: Uint8Array) => void): void {
     this.postings.drain((term, bytes) => take(this.keys[term] ?? '', bytes));
+    for (const spelling of this.newSpellings) take(spellingKey(spelling), NO_BYTES);
+    this.newSpellings = [];
   }
 
   private learn(word: string): void {
+    for (const spelling of spellingsOf(word)) {
+      if (this.spellings.has(spelling)) continue;
+      this.spellings.add(spelling);
+      this.newSpellings.push(spelling);
+    }
     const entry = [traitsOfWord(word), ...analyseWord(word).map((term) => this.numberOf(term))];
     const start = this.entryStarts[this.learned] ?? 0;
     const end = start + entry.length;

@@ -1,0 +1,89 @@
+import { LANGUAGES, type Language } from './languages.js';
+import { BEYOND_ASCII, plainLetters, spelledOut } from './letters.js';
+import { library } from './libraries.js';
+import { STOP_WORDS } from './stop-words.js';
+
+/** What a question's function words tell. */
+export interface Wording {
+  /** Those that fit best: none for English, and undefined for mere key words. */
+  languages: readonly Language[] | undefined;
+  /** Of a word as it was typed: `stop` matches nothing, and `frame` only puts the question. */
+  roleOf: (word: string) => 'stop' | 'frame' | undefined;
+}
+
+/** No other language has these. Where they make a tenth of a question, no list is loaded. */
+const ENGLISH_SIGN =
+  /^(?:the|and|what|which|how|why|who|when|where|did|does|with|this|that|you|should|it)$/;
+const ENGLISH_SHARE = 0.1;
+/** Key words such as "todo" or "os" are some language's function words, but seldom several of one. */
+const [LEAST_HITS, SURE_HITS, LEAST_SHARE] = [2, 3, 0.2];
+/** The lists' longer words may be subjects, as "cuenta" (account) is. */
+const [LONGEST_NARROW, LONGEST_WIDE] = [5, 3];
+/** Identifiers, paths and abbreviations such as "OS" are in no language. */
+const NO_PROSE = /[\d_./]|[a-z][A-Z]|^[A-Z]{2,4}$/;
+
+const lists = new Map<string[] | undefined, Set<string>>();
+
+/** With each word also as it is typed without its accents. */
+function setOf(list: string[] | undefined): Set<string> {
+  let set = lists.get(list);
+  if (set) return set;
+  lists.set(list, (set = new Set(list)));
+  for (const word of list ?? [])
+    if (/[À-ž]/.test(word)) set.add(plainLetters(word)).add(spelledOut(word));
+  return set;
+}
+
+function isListed({ code, please }: Language, word: string): boolean {
+  const isPlease = please !== undefined && plainLetters(please) === plainLetters(word);
+  return isPlease || setOf(library('stop-words').wide[code]).has(word);
+}
+
+function isStopWord({ code }: Language, word: string): boolean {
+  const { wide, narrow } = library('stop-words');
+  if (word.length <= LONGEST_WIDE) return setOf(wide[code]).has(word);
+  return word.length <= LONGEST_NARROW && setOf(narrow[code]?.()).has(word);
+}
+
+const lowerCase = (word: string): string => word.normalize().replaceAll('İ', 'I').toLowerCase();
+
+/** "Est-ce" and "l'index" are two words each. An identifier stays whole. */
+export function prosePieces(word: string): string[] {
+  return NO_PROSE.test(word) ? [word] : word.split(/[-'’]/);
+}
+
+/** Finds a question's language by its function words. */
+export function wordingOf(words: readonly string[]): Wording {
+  const prose = words
+    .filter((word) => !NO_PROSE.test(word))
+    .flatMap(prosePieces)
+    .map(lowerCase);
+  const distinct = [...new Set(prose)];
+  const roleOf = (): undefined => undefined;
+  const signs = prose.filter((word) => ENGLISH_SIGN.test(word)).length;
+  if (signs > 0 && signs >= ENGLISH_SHARE * prose.length) return { languages: [], roleOf };
+  const english = distinct.filter((word) => STOP_WORDS.has(word)).length;
+  const isAscii = !distinct.some((word) => BEYOND_ASCII.test(word));
+  if (isAscii && distinct.length <= LEAST_HITS) return { languages: undefined, roleOf };
+
+  const hits = LANGUAGES.map((each) => distinct.filter((word) => isListed(each, word)));
+  // A function word with letters of its own is no English key word, so it counts twice.
+  const scores = hits.map(
+    (its) => its.length + its.filter((word) => BEYOND_ASCII.test(word)).length,
+  );
+  const best = Math.max(...scores);
+  if (best <= english || best < Math.max(LEAST_HITS, LEAST_SHARE * distinct.length))
+    return { languages: english >= LEAST_HITS ? [] : undefined, roleOf };
+
+  const languages = LANGUAGES.filter((_, at) => scores[at] === best);
+  const isSure = best >= SURE_HITS || !isAscii;
+  return {
+    languages,
+    roleOf(typed) {
+      if (NO_PROSE.test(typed)) return undefined;
+      const word = lowerCase(typed);
+      if (isSure && languages.some((each) => isStopWord(each, word))) return 'stop';
+      return languages.some((each) => isListed(each, word)) ? 'frame' : undefined;
+    },
+  };
+}
