@@ -73,6 +73,11 @@ await build({
   external: [...common.external, '@modelcontextprotocol/sdk', 'zod', 'yaml'],
 });
 // Stemmers and word lists, which @zaxy/text loads from beside the bundle when a question needs one.
-await build({ ...common, entryPoints: ['../../packages/text/assets/*.cjs'], outdir: 'assets' });
+await build({
+  ...common,
+  entryPoints: ['../../packages/text/assets/*.cjs'],
+  outdir: 'assets',
+  charset: 'utf8',
+});
 cpSync(join(root, '../../packages/checkout/assets'), join(root, 'assets'), { recursive: true });
 cpSync(join(root, '../dashboard/assets'), join(root, 'assets'), { recursive: true });

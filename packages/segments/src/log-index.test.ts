@@ -56,6 +56,23 @@ it('gives every reader every write, through saves and merges', async () => {
   await fc.assert(property, { seed: 1, numRuns: 4 });
 });
 
+it('lists the keys with a prefix once each, saved or not', async () => {
+  const keyOf = (seq) => `${'abé'[seq % 3]}:${seq % 2000}`;
+  const indexer = (events, map) => {
+    for (const { seq } of events) map.append(keyOf(seq), new Uint8Array(seq % 20));
+  };
+  const { open, write, texts } = setUp();
+  const index = open('1', indexer);
+  for (const count of [4000, 3000, 10]) {
+    await write(count);
+    const keys = [...new Set(texts.map((_, at) => keyOf(at + 1)))].sort();
+    for (const prefix of ['', 'a', 'b:1', 'é:199', 'c', '0'])
+      expect(await index.use((map) => map.keys(prefix))).toEqual(
+        keys.filter((key) => key.startsWith(prefix)),
+      );
+  }
+});
+
 it('opens without reading the log again, unless its format has changed', async () => {
   const { open, write, indexed } = setUp();
   await write(300);

@@ -1,6 +1,6 @@
 import { LANGUAGES, type Language } from './languages.js';
-import { BEYOND_ASCII, plainLetters, spelledOut } from './letters.js';
-import { library } from './libraries.js';
+import { BEYOND_ASCII, plainLetters, withUmlauts } from './letters.js';
+import { isCommonEnglish, library } from './libraries.js';
 import { STOP_WORDS } from './stop-words.js';
 
 /** What a question's function words tell. */
@@ -13,36 +13,38 @@ export interface Wording {
 
 /** No other language has these. Where they make a tenth of a question, no list is loaded. */
 const ENGLISH_SIGN =
-  /^(?:the|and|what|which|how|why|who|when|where|did|does|with|this|that|you|should|it)$/;
+  /^(?:the|and|what|which|how|why|who|when|where|did|does|with|this|that|you|should|it|not|from|have|there|please|be|if)$/;
 const ENGLISH_SHARE = 0.1;
 /** Key words such as "todo" or "os" are some language's function words, but seldom several of one. */
-const [LEAST_HITS, SURE_HITS, LEAST_SHARE] = [2, 3, 0.2];
+const [LEAST_SCORE, SURE_SCORE, LEAST_SHARE] = [2, 3, 0.2];
+/** A function word this long, or with letters of its own, is no English key word and counts twice. */
+const TELLING = /^.{5}|[^ -~]/;
 /** The lists' longer words may be subjects, as "cuenta" (account) is. */
 const [LONGEST_NARROW, LONGEST_WIDE] = [5, 3];
 /** Identifiers, paths and abbreviations such as "OS" are in no language. */
 const NO_PROSE = /[\d_./]|[a-z][A-Z]|^[A-Z]{2,4}$/;
 
-const lists = new Map<string[] | undefined, Set<string>>();
+const lists = new Map<string[] | undefined, string>();
 
-/** With each word also as it is typed without its accents. */
-function setOf(list: string[] | undefined): Set<string> {
-  let set = lists.get(list);
-  if (set) return set;
-  lists.set(list, (set = new Set(list)));
-  for (const word of list ?? [])
-    if (/[À-ž]/.test(word)) set.add(plainLetters(word)).add(spelledOut(word));
-  return set;
+/** Also as typed without accents. Searched as one text, since sets of all take 10 ms to build. */
+function holds(list: string[] | undefined, word: string): boolean {
+  let text = lists.get(list);
+  if (text === undefined) {
+    text = ` ${list?.join(' ') ?? ''} `;
+    lists.set(list, (text = / [a-z]/.test(text) ? text + plainLetters(text) : text));
+  }
+  return text.includes(` ${word} `) || text.includes(` ${withUmlauts(word)} `);
 }
 
 function isListed({ code, please }: Language, word: string): boolean {
   const isPlease = please !== undefined && plainLetters(please) === plainLetters(word);
-  return isPlease || setOf(library('stop-words').wide[code]).has(word);
+  return isPlease || holds(library('stop-words').wide[code], word);
 }
 
 function isStopWord({ code }: Language, word: string): boolean {
   const { wide, narrow } = library('stop-words');
-  if (word.length <= LONGEST_WIDE) return setOf(wide[code]).has(word);
-  return word.length <= LONGEST_NARROW && setOf(narrow[code]?.()).has(word);
+  if (word.length <= LONGEST_WIDE) return holds(wide[code], word);
+  return word.length <= LONGEST_NARROW && holds(narrow[code]?.(), word);
 }
 
 const lowerCase = (word: string): string => word.normalize().replaceAll('İ', 'I').toLowerCase();
@@ -50,6 +52,14 @@ const lowerCase = (word: string): string => word.normalize().replaceAll('İ', 'I
 /** "Est-ce" and "l'index" are two words each. An identifier stays whole. */
 export function prosePieces(word: string): string[] {
   return NO_PROSE.test(word) ? [word] : word.split(/[-'’]/);
+}
+
+function scoreOf(language: Language, words: readonly string[]): number {
+  const hits = words.filter((word) => isListed(language, word));
+  const own = hits.filter((word) => !STOP_WORDS.has(word) && !isCommonEnglish(word));
+  if (own.length === 0) return 0;
+  const hasLetters = words.some((word) => language.letters?.test(word));
+  return hits.length + own.filter((word) => TELLING.test(word)).length + Number(hasLetters);
 }
 
 /** Finds a question's language by its function words. */
@@ -64,19 +74,15 @@ export function wordingOf(words: readonly string[]): Wording {
   if (signs > 0 && signs >= ENGLISH_SHARE * prose.length) return { languages: [], roleOf };
   const english = distinct.filter((word) => STOP_WORDS.has(word)).length;
   const isAscii = !distinct.some((word) => BEYOND_ASCII.test(word));
-  if (isAscii && distinct.length <= LEAST_HITS) return { languages: undefined, roleOf };
+  if (isAscii && distinct.length <= LEAST_SCORE) return { languages: undefined, roleOf };
 
-  const hits = LANGUAGES.map((each) => distinct.filter((word) => isListed(each, word)));
-  // A function word with letters of its own is no English key word, so it counts twice.
-  const scores = hits.map(
-    (its) => its.length + its.filter((word) => BEYOND_ASCII.test(word)).length,
-  );
+  const scores = LANGUAGES.map((language) => scoreOf(language, distinct));
   const best = Math.max(...scores);
-  if (best <= english || best < Math.max(LEAST_HITS, LEAST_SHARE * distinct.length))
-    return { languages: english >= LEAST_HITS ? [] : undefined, roleOf };
+  if (best <= english || best < Math.max(LEAST_SCORE, LEAST_SHARE * distinct.length))
+    return { languages: english >= LEAST_SCORE ? [] : undefined, roleOf };
 
   const languages = LANGUAGES.filter((_, at) => scores[at] === best);
-  const isSure = best >= SURE_HITS || !isAscii;
+  const isSure = best >= SURE_SCORE;
   return {
     languages,
     roleOf(typed) {

@@ -18,7 +18,10 @@ export function library<Name extends keyof Libraries>(name: Name): Libraries[Nam
   ) as Libraries[Name]);
 }
 
+export function isCommonEnglish(word: string): boolean {
+  return library('common-words').some((list) => list.includes(word));
+}
+
 export function isEnglishWord(word: string): boolean {
-  const holds = (list: string[]): boolean => list.includes(word);
-  return library('common-words').some(holds) || library('rare-words').some(holds);
+  return isCommonEnglish(word) || library('rare-words').some((list) => list.includes(word));
 }

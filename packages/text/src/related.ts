@@ -2,15 +2,15 @@ import { queryTerms } from './terms.js';
 
 /**
  * Everyday and programming words that stand in for each other. A word that means something else in
- * code, such as "order", "job", "class" or "parent", is in no everyday group.
+ * code, such as "order", "job", "class" or "parent", is in no group.
  */
 const GROUPS = `buy purchase, cost price pay spend, career employer profession,
   start begin launch, finish complete, stop quit halt, choose pick decide decision,
   love enjoy favorite prefer, dislike hate, kid son daughter,
-  mother mom mum, father dad, husband wife spouse, friend buddy pal,
+  mother mom mum, father dad, husband wife spouse partner, friend buddy pal,
   doctor dr physician, dog puppy pup, car vehicle,
   bike bicycle, movie film, photo picture pic photograph, song music, book novel,
-  trip travel vacation holiday journey, attend participate, talk speak discuss,
+  trip travel vacation holiday journey, visit trip, attend participate, talk speak discuss,
   recommend suggest advice, exercise workout gym fitness, meal dinner lunch dish food,
   house apartment, college university school, course lesson,
   sick ill, age old older, cook bake, injury hurt injure, big large huge, small little tiny, fast quick, owns owner,
@@ -25,7 +25,10 @@ const GROUPS = `buy purchase, cost price pay spend, career employer profession,
   run execute, check verify validate, limit maximum max cap, minimum min, message msg,
   meeting standup, deadline due, 选择 决定 采用 使用, 删除 移除, 修改 更改, 错误 失败 报错`;
 
-/** A question names the kind, which comes first, and its answer names one of that kind. */
+/**
+ * A question says the first word, and its answer one of the others, but not the reverse: a kind and
+ * its members, or an everyday word and those that code has taken over.
+ */
 const KINDS = `database postgres postgresql mysql mariadb sqlite mongodb dynamodb,
   language python typescript javascript rust java golang ruby kotlin swift,
   framework react vue angular svelte django flask fastapi rails express,
@@ -35,7 +38,10 @@ const KINDS = `database postgres postgresql mysql mariadb sqlite mongodb dynamod
   pet dog cat puppy kitten, sibling brother sister,
   grandparent grandma grandpa grandmother grandfather,
   instrument guitar piano violin drum, sport soccer football basketball tennis golf,
-  color red green blue yellow black white gray`;
+  color red green blue yellow black white gray,
+  career job work, employer job work, profession job work, kid child, family relative,
+  house home, reside live home, photo image, course class, attend join, advice tip, gift present,
+  shop store, kitten cat`;
 
 /** What Porter's rules leave on a stem: "painter", "photography" and "deployment" keep theirs. */
 const ENDINGS = 'er or ist ic al i ful ship ion ment at ur ian'.split(' ');

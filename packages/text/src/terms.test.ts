@@ -16,10 +16,26 @@ it.each([
   ['cafe', 'the Café opens'],
   ['用户身份', '我们需要验证用户身份才能继续'],
   ['用户身份是什么', '验证用户身份'],
+  ['csharp', 'written in C#.'],
+  ['C++', 'a C/C++17 project'],
+  ['.net', 'an ASP.NET site'],
+  ['dotnet', 'runs on (.NET 8)'],
+  ['node 20', 'node v20.1.0'],
+  ['python3', 'python3.12'],
+  ['4.17', 'lodash-4.17.21.tgz'],
   ['猫', '我的猫很大'],
 ])('finds all of "%s" in "%s"', (query, text) => {
   expect(queryTerms(query)).not.toEqual([]);
   expect([...textTerms(text)]).toEqual(expect.arrayContaining(queryTerms(query)));
+});
+
+it.each([
+  ['C', 'C++ and C#'],
+  ['C#', 'main.c#L10'],
+  ['.NET', 'the net amount at example.net'],
+  ['1.2.3', '3.2.1 or 12.3'],
+])('finds nothing of "%s" in "%s"', (query, text) => {
+  expect(queryTerms(query).filter((term) => textTerms(text).has(term))).toEqual([]);
 });
 
 it('yields only short terms of letters and digits, whatever the text', () => {

@@ -18,8 +18,10 @@ const WORD = new RegExp(
 /** `example.net` is a host, and `ASP.NET` is not. */
 const DOT_NET = /^\.net\b|\.N(?:ET|et)\b/g;
 const MARKED_LETTER = /(?<![A-Za-z\d])(?:[Cc]\+\+|[CcFf]#)$/;
-/** A version, an address or a decimal number. */
-const DOTTED_NUMBER = /((?:\b[Vv])?(?<!\d)\d+(?:\.\d+)+)/;
+/** A version, an address or a decimal number, with the name that it may hang on. */
+const DOTTED_NUMBER = /((?:(?<![A-Za-z])[A-Za-z]+)?(?<!\d)\d+(?:\.\d+)+)/;
+/** Korean hangs its particles on the word. */
+const PARTICLE = /(?<=[가-힣]{2})(?:에서|으로|[은는이가을를에의로도와과])$/;
 
 const UNSPACED = '\\p{scx=Han}\\p{scx=Hiragana}\\p{scx=Katakana}\\p{sc=Hangul}\\p{sc=Thai}';
 const UNSPACED_RUN = new RegExp(`([${UNSPACED}]+)`, 'u');
@@ -66,9 +68,19 @@ function unspacedTerms(run: string, withSingles: boolean): string[] {
 
 /** "1.2.3" yields "1", "1.2" and itself, so it is found by its start and never by "3.2.1". */
 function numberTerms(dotted: string): string[] {
-  const numbers = dotted.replace(/^v/i, '').split('.', MAX_NUMBERS);
+  const numbers = dotted.replace(/^\D+/, '').split('.', MAX_NUMBERS);
   const terms = numbers.map((_, at) => numbers.slice(0, at + 1).join('dot'));
   return terms.filter((term) => term.length <= MAX_TERM_LENGTH);
+}
+
+/** The "python" of "python3.12". */
+function nameTerms(dotted: string): string[] {
+  return spacedTerms(dotted.replace(/^v?\d.*|\d.*/i, ''));
+}
+
+function dottedTerms(dotted: string): string[] {
+  const named = /^\D/.test(dotted) ? spacedTerms(dotted.slice(0, dotted.indexOf('.'))) : [];
+  return [...new Set([...nameTerms(dotted), ...named, ...numberTerms(dotted)])];
 }
 
 /** C++, C#, F# and .NET as they are spelt where only letters may stand. */
@@ -98,7 +110,7 @@ export function analyseWord(word: string, withSingles = true): string[] {
     const lower = word.toLowerCase();
     return STOP_WORDS.has(lower) ? [] : [stem(lower)];
   }
-  return readWord(word, spacedTerms, numberTerms, (run) => unspacedTerms(run, withSingles));
+  return readWord(word, spacedTerms, dottedTerms, (run) => unspacedTerms(run, withSingles));
 }
 
 /** The parts of a word that a dictionary might hold: in lower case, with their accents and endings. */
@@ -155,10 +167,12 @@ export function partTerms(word: string): string[] {
   return readWord(
     word,
     (stretch) => partsOf(stretch.replace(CONTRACTION, '')).flatMap(spacedTerms),
-    (dotted) => numberTerms(dotted).slice(-1),
+    (dotted) => [...nameTerms(dotted), ...numberTerms(dotted).slice(-1)],
     (run) => {
       segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' });
-      return [...segmenter.segment(run)].flatMap(({ segment }) => unspacedTerms(segment, false));
+      return [...segmenter.segment(run.replace(PARTICLE, ''))].flatMap(({ segment }) =>
+        unspacedTerms(segment, false),
+      );
     },
   );
 }

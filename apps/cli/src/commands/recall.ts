@@ -1,4 +1,5 @@
 import type { Checkout, ContextItem } from '@zaxy/memory';
+import { localDay } from '@zaxy/text';
 import type { Command } from 'commander';
 import { memoryCommand, wholeNumber, withSession, type CommonFlags } from '../command.js';
 import { oneLine, progress, report, say, warn } from '../output.js';
@@ -29,7 +30,7 @@ function listed({ score, citation, valid_from: from, content }: ContextItem): st
   const text = oneLine(content);
   const shown =
     text.length > LISTED_CHARACTERS ? `${text.slice(0, LISTED_CHARACTERS).toWellFormed()}…` : text;
-  return `${score.toFixed(2)}  ${from.slice(0, 10)}  ${citation}\n      ${shown}`;
+  return `${score.toFixed(2)}  ${localDay(Date.parse(from))}  ${citation}\n      ${shown}`;
 }
 
 export function addRecall(memory: Command): void {
