@@ -1,10 +1,12 @@
 import { ERASURE_EVENT, isObject, tryParseCitation, tryParseTime } from '@zaxy/eventloom';
 import type { Json, JsonObject, LogEvent } from '@zaxy/eventloom';
 import { clip } from '@zaxy/text';
+import { reread } from '../captured/reread.js';
 import { storable, type EntityRef } from '../model.js';
 import type { Extraction, Passage, RelationClaim, Retirement } from './extraction.js';
 import { describePayload, textField, textList } from './fields.js';
 import { FALLBACK_RULE, RULES, type Link, type Rule } from './rules.js';
+import { UNDONE_EVENT } from './spoken.js';
 
 /** Enough to recognise and search a fact in a store. Its whole text is its passage. */
 const SUMMARY_LENGTH = 1000;
@@ -23,7 +25,7 @@ const OWN_TOOL = /^(?:mcp__zaxy[\w-]*__|memory_|context_(?:assemble|after_turn))
 function isBookkeeping({ type, payload }: LogEvent): boolean {
   if (type === 'tool.call.completed') return OWN_TOOL.test(textField(payload, 'tool_name') ?? '');
   if (type === 'hook.checkpoint') return textField(payload, 'summary', 'reason') === undefined;
-  return BOOKKEEPING.test(type);
+  return type === UNDONE_EVENT || BOOKKEEPING.test(type);
 }
 
 type Reader = (event: LogEvent, found: Extraction) => void;
@@ -53,6 +55,10 @@ function named(payload: JsonObject): EntityRef | undefined {
   return name && type ? { name, type } : undefined;
 }
 
+function formOf({ form }: JsonObject): Pick<Passage, 'form'> {
+  return form === 'answer' || form === 'plan' || form === 'report' ? { form } : {};
+}
+
 const readTurn: Reader = ({ payload }, found) => {
   const { content } = payload;
   if (typeof content !== 'string' || !content.trim()) return;
@@ -62,7 +68,7 @@ const readTurn: Reader = ({ payload }, found) => {
     textField(payload, 'speaker'),
     textField(payload, 'conversation'),
   ];
-  found.passage = { text: content, role, speaker, conversation };
+  found.passage = { text: content, role, speaker, conversation, ...formOf(payload) };
 };
 
 const readFeedback: Reader = ({ type, payload }, found) => {
@@ -155,7 +161,8 @@ function applyRule(rule: Rule, event: LogEvent, found: Extraction): boolean {
 
   const details = describePayload(payload, [nameField ?? '', ...(rule.shows ?? [])]);
   if (rule === FALLBACK_RULE && !details) return false;
-  const text = [rule.headline?.(event, field) ?? name, details].filter(Boolean).join(' — ');
+  const headline = rule.headline?.(event, field) ?? name;
+  const text = [headline, details, rule.body?.(payload)].filter(Boolean).join(' — ');
   const entity = { type: rule.entityType, name };
   const properties = { ...rule.properties?.(payload) };
   found.assertion = { entity, summary: storable(clip(text, SUMMARY_LENGTH)), properties };
@@ -163,7 +170,8 @@ function applyRule(rule: Rule, event: LogEvent, found: Extraction): boolean {
   // An emptied document is recorded as one empty chunk, which only retires the old ones.
   const isEmptyChunk = rule.entityType === 'document' && payload.content === '';
   if (rule.kind !== 'bookkeeping' && !isEmptyChunk) {
-    found.passage = { text, role: roleOf(rule), conversation: textField(payload, 'conversation') };
+    const [role, conversation] = [roleOf(rule), textField(payload, 'conversation')];
+    found.passage = { text, role, conversation, ...(role === 'tool' && formOf(payload)) };
   }
   return true;
 }
@@ -177,22 +185,25 @@ function supersessions(payload: JsonObject, at: number): Retirement[] {
 }
 
 /** Reads one event. Pure, and total: no payload makes it throw. */
-export function extract(event: LogEvent): Extraction {
-  const { type, payload } = event;
+export function extract(stored: LogEvent): Extraction {
+  const { payload } = stored;
   const statedFrom = tryParseTime(payload.valid_from) ?? tryParseTime(payload.observed_at);
   const ends = [tryParseTime(payload.valid_to), tryParseTime(payload.expires_at)].filter(
     (end) => end !== undefined,
   );
   const found: Extraction = {
-    from: statedFrom ?? tryParseTime(event.timestamp) ?? 0,
+    from: statedFrom ?? tryParseTime(stored.timestamp) ?? 0,
     until: ends.length > 0 ? Math.min(...ends) : null,
     dated: statedFrom !== undefined,
     relations: [],
     retirements: [],
   };
   const erased = Object.keys(payload).length === 0;
-  if (erased || isBookkeeping(event)) return found;
+  const reading = erased || isBookkeeping(stored) ? undefined : reread(stored);
+  if (!reading) return found;
 
+  const event = { ...stored, ...reading };
+  const { type } = event;
   const reader = Object.hasOwn(READERS, type) ? READERS[type] : undefined;
   const rule = Object.hasOwn(RULES, type) ? RULES[type] : undefined;
   if (reader) reader(event, found);

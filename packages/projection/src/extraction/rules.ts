@@ -21,7 +21,9 @@ export interface Rule {
   name?: (event: LogEvent, field: string | undefined) => string | undefined;
   /** What the fact's text begins with. Default: its name. */
   headline?: (event: LogEvent, field: string | undefined) => string;
-  /** Further payload fields that the headline shows. */
+  /** What the text ends with, under no label. */
+  body?: (payload: JsonObject) => string;
+  /** Further payload fields that the headline or the body shows. */
   shows?: string[];
   properties?: (payload: JsonObject) => JsonObject;
   /** The relation from the event's actor, its session, or the task that `taskId` names. */
@@ -47,10 +49,18 @@ const goalLink: Rule['links'] = ({ payload }, task) => [
   link('goal', textField(payload, 'goalTitle', 'goal'), (goal) => [goal, 'has_task', task]),
 ];
 
-export function commandFailed(payload: JsonObject): boolean {
-  const { outcome, exit_code: exitCode } = payload;
-  return typeof outcome === 'string' ? outcome === 'failed' : Boolean(exitCode);
+function outcomeInWords(payload: JsonObject): string {
+  const [outcome = 'passed', exitCode] = [
+    textField(payload, 'outcome'),
+    textField(payload, 'exit_code'),
+  ];
+  if (outcome === 'failed' && exitCode && exitCode !== '0') return `failed, exit ${exitCode}`;
+  return outcome.replace('no_match', 'no match').replace('unknown', 'outcome unknown');
 }
+
+const OUTPUT_FIELDS = ['stdout_excerpt', 'stderr_excerpt'];
+/** A captured edit's summary begins by saying what its headline does. */
+const EDIT_HEADING = /^[A-Z][a-z]+ (.+?)(?::\n|$)/;
 
 const skill: Rule = {
   entityType: 'skill',
@@ -148,10 +158,10 @@ export const RULES: Readonly<Record<string, Rule>> = {
     kind: 'observation',
     nameFields: ['command'],
     name: occurrence,
-    headline: ({ payload }, command = '') =>
-      `$ ${command} (${commandFailed(payload) ? `failed, exit ${textField(payload, 'exit_code') ?? '?'}` : 'passed'})`,
-    shows: ['outcome', 'exit_code'],
-    properties: (payload) => ({ outcome: commandFailed(payload) ? 'failed' : 'passed' }),
+    headline: ({ payload }, command = '') => `$ ${command} (${outcomeInWords(payload)})`,
+    body: (payload) => OUTPUT_FIELDS.flatMap((field) => textField(payload, field) ?? []).join('\n'),
+    shows: ['outcome', 'exit_code', ...OUTPUT_FIELDS],
+    properties: ({ outcome = null }) => ({ outcome }),
     fromSession: 'completed_command',
     fromTask: 'observed_command',
     links: ({ payload }, run) => [
@@ -165,7 +175,11 @@ export const RULES: Readonly<Record<string, Rule>> = {
     name: occurrence,
     headline: ({ payload }, path = '') =>
       `${textField(payload, 'operation') ?? 'modified'} ${path}`,
-    shows: ['operation'],
+    body: (payload) =>
+      describeValue(payload.summary).replace(EDIT_HEADING, (heading, path) =>
+        path === payload.path ? '' : heading,
+      ),
+    shows: ['operation', 'summary'],
     fromSession: 'applied_file_edit',
     fromTask: 'observed_file_edit',
     links: ({ payload }, edit) => [
@@ -179,7 +193,8 @@ export const RULES: Readonly<Record<string, Rule>> = {
     name: ({ thread, payload, seq }, tool) =>
       tool && `${thread}:${tool}:${textField(payload, 'call_id') ?? seq}`,
     headline: ({ payload }, tool = '') => `${tool} (${textField(payload, 'status') ?? 'ok'})`,
-    shows: ['status'],
+    body: (payload) => describeValue(payload.result_summary),
+    shows: ['status', 'result_summary', 'form'],
     fromSession: 'completed_tool_call',
     fromTask: 'observed_tool_call',
   },

@@ -1,9 +1,18 @@
 import type { EventDraft } from '@zaxy/eventloom';
+import { digest } from '../model.js';
 
-// A recording hook loads this file and no other of the package.
+// A recording hook loads this file and `captured/`, and no other part of the package.
 
 /** Says that turns which the log has once were seen twice. */
 export const PAIRING_EVENT = 'hook.paired';
+
+/** Lists the records of turns that the user rolled back, rewound or edited away. */
+export const UNDONE_EVENT = 'transcript.undone';
+
+/** What the ledger keeps of an imported record's id. */
+export function recordKey(recordId: string): string {
+  return digest(recordId);
+}
 
 /** The words of a turn or a rule; undefined for any other event. */
 export function spokenText({ type, payload }: EventDraft): string | undefined {

@@ -5,24 +5,21 @@ import { ACTIVITY_EVENTS, extract } from '../extraction/extract.js';
 import type { Assertion, Extraction, RelationClaim, Retirement } from '../extraction/extraction.js';
 import { textField, textList } from '../extraction/fields.js';
 import { kindOf } from '../extraction/rules.js';
+import { recordKey } from '../extraction/spoken.js';
 import { digest, nameKey, storable, toEntity, type Fact } from '../model.js';
 import type { Opening } from '../temporal.js';
 import { recordProvisional } from './provisional.js';
+import { recordUndone, replacedRecords } from './records.js';
 import { inferRepair } from './repairs.js';
 import * as tables from './tables.js';
 import type { Edge, LedgerEntry } from './tables.js';
 
 /** Change it with any change to the facts that a log yields: indexes and stores then rebuild. */
-export const PROJECTION_VERSION = `1.${ANALYSIS_VERSION}`;
+export const PROJECTION_VERSION = `2.${ANALYSIS_VERSION}`;
 
 /** The terms under which a store's keyword search finds a fact. */
 export function factTerms({ entity, summary }: Pick<Fact, 'entity' | 'summary'>): string[] {
   return kindOf(entity.type) === 'bookkeeping' ? [] : [...textTerms(summary)];
-}
-
-/** What the ledger keeps of an imported record's id. */
-export function recordKey(recordId: string): string {
-  return digest(recordId);
 }
 
 /** Facts are listed by entity type, except that finished tasks would bury the open ones. */
@@ -110,11 +107,13 @@ function outdatedChunks(
 }
 
 function recordGraph(event: LogEvent, found: Extraction, map: SegmentMap): void {
-  const { assertion, relations, retirements, from, until, dated } = found;
+  const { assertion, relations, from, until, dated } = found;
+  const undoneRules = recordUndone(event, map);
+  const retirements = [...found.retirements, ...replacedRecords(event, map), ...undoneRules];
   if (!assertion && relations.length === 0 && retirements.length === 0) return;
   const opening = { seq: event.seq, from, until, dated };
   const fact = assertion && openFact(assertion, opening, map);
-  const inferred = fact ? inferRepair(event, fact.entity, map).map(keyed) : [];
+  const inferred = fact ? inferRepair(event, fact, map).map(keyed) : [];
   const edges = [...relations.map(toEdge), ...inferred];
   edges.forEach((edge, ordinal) => openEdge(edge, ordinal, opening, map));
 
@@ -123,7 +122,8 @@ function recordGraph(event: LogEvent, found: Extraction, map: SegmentMap): void 
     from,
     fact,
     edges,
-    closes: { nameKeys: [], seqs: [], edgeKeys: [] },
+    // An earlier statement of an undone rule holds again.
+    closes: { nameKeys: undoneRules.map((rule) => rule.nameKey), seqs: [], edgeKeys: [] },
   };
   for (const retirement of [...retirements, ...outdatedChunks(event, from, map)]) {
     retire(retirement, event.seq, entry, map);

@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { day, draft, TestSession } from '../conformance/index.js';
-import { toEntity } from '../index.js';
+import { recordKey, toEntity } from '../index.js';
 
 let session;
 beforeEach(async () => void (session = await TestSession.create()));
@@ -80,4 +80,27 @@ it('joins a failure to the edits that made it pass', async () => {
     [7, 'passed_in', 'shared-name:npm test:7'],
     [7, 'fixed_by', 'shared-name:fix.ts:4'],
   ]);
+});
+
+it('marks undone records, and lets an earlier statement of an undone rule stand', async () => {
+  await session.record(
+    draft('rule.declared', { rule: 'Use tabs', record_id: 'a' }, 1),
+    draft('rule.declared', { rule: 'Use tabs', record_id: 'b' }, 2),
+    draft('transcript.turn', { content: 'Switch', record_id: 'by-hook', provisional: true }, 3),
+    undated('hook.paired', { seqs: [4], record_keys: [recordKey('c')] }),
+    undated('transcript.undone', { record_keys: ['b', 'c', 'absent'].map(recordKey) }),
+  );
+  const { ledger } = session;
+  expect([2, 3, 4, 5].filter((seq) => ledger.isUndone(seq))).toEqual([3, 4]);
+  expect(ledger.asRecordedAt(5).isUndone(3)).toBe(false);
+  expect(ends(2, 3)).toEqual([null, day(2)]);
+  expect(ledger.holding(ledger.fact(2).entity, day(9)).seq).toBe(2);
+});
+
+it('closes a record that a fuller one replaces', async () => {
+  await session.record(
+    draft('command.completed', { command: 'make', outcome: 'unknown', record_id: 'a' }, 1),
+    draft('command.completed', { command: 'make', record_id: 'b', replaces: 'a' }, 2),
+  );
+  expect(ends(2, 3)).toEqual([day(1), null]);
 });

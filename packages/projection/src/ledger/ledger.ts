@@ -1,8 +1,8 @@
 import { contentHolds, formatCitation, sha256, type LogEvent } from '@zaxy/eventloom';
 import { knownDamage, type SegmentMap } from '@zaxy/segments';
+import { recordKey } from '../extraction/spoken.js';
 import { digest, holdsAt, nameKey, type Entity, type Fact, type Relation } from '../model.js';
 import { endings, endSooner, type Closing, type Ending, type Opening } from '../temporal.js';
-import { recordKey } from './indexer.js';
 import { merged } from './merged.js';
 import * as tables from './tables.js';
 import type { LedgerEntry, NamedClosing, NamedOpening } from './tables.js';
@@ -28,6 +28,7 @@ export class Ledger {
   private readonly marks = new Map<string, (NamedOpening | NamedClosing)[]>();
   private readonly timelines = new Map<string, Timeline>();
   private voteTotals: Map<number | string, number> | undefined;
+  private undone: Set<number> | undefined;
 
   constructor(
     readonly map: SegmentMap,
@@ -95,6 +96,14 @@ export class Ledger {
     return this.closeByCitation(seq, passage, null);
   }
 
+  /** Whether the user rolled back, rewound or edited away the turn that an event belongs to. */
+  isUndone(seq: number): boolean {
+    this.undone ??= new Set(
+      tables.UNDONE.all(this.map, '').flatMap(([undone, by]) => (by <= this.upTo ? undone : [])),
+    );
+    return this.undone.has(seq);
+  }
+
   relation(seq: number, ordinal: number): Relation | undefined {
     const entry = this.entry(seq);
     const edge = entry?.edges[ordinal];
@@ -126,7 +135,7 @@ export class Ledger {
   /** The facts with this name key that hold at a time, newest first. */
   holdingByKey(key: string, time: number): Fact[] {
     const newest = new Map<string, NamedOpening>();
-    for (const mark of this.marksOf(key).filter(isOpening)) {
+    for (const mark of this.standingOpenings(key)) {
       const isLater = mark.from >= (newest.get(mark.entityId)?.from ?? -Infinity);
       if (mark.from <= time && isLater) newest.set(mark.entityId, mark);
     }
@@ -236,6 +245,11 @@ export class Ledger {
     return tables.IMPORTED.has(this.map, recordKey(recordId));
   }
 
+  /** Whether an erasure has taken the imported record, or any part of it. */
+  wasRecordErased(recordId: string): boolean {
+    return tables.IMPORTED.all(this.map, recordKey(recordId)).some((seq) => this.wasErased(seq));
+  }
+
   /** The `sha256` of the newest indexed revision of a document. */
   documentRevision(path: string): string | undefined {
     return tables.DOCUMENT_CHUNKS.newest(this.map, digest(path))?.[1];
@@ -256,12 +270,17 @@ export class Ledger {
     );
   }
 
+  /** A version that was undone does not end the one before it. */
+  private standingOpenings(key: string): NamedOpening[] {
+    const openings = this.marksOf(key).filter(isOpening);
+    return openings.length > 1 ? openings.filter(({ seq }) => !this.isUndone(seq)) : openings;
+  }
+
   private entityTimeline({ id, type }: Entity, key: string): Timeline {
     return cached(this.timelines, id, () => {
-      const marks = this.marksOf(key);
       return endings(
-        marks.filter(isOpening).filter(({ entityId }) => entityId === id),
-        marks
+        this.standingOpenings(key).filter(({ entityId }) => entityId === id),
+        this.marksOf(key)
           .filter(isClosing)
           .filter((mark) => (mark.type ?? type) === type && mark.exceptId !== id),
       );

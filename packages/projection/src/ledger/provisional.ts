@@ -4,6 +4,7 @@ import { RecordList, type SegmentMap } from '@zaxy/segments';
 import { textList } from '../extraction/fields.js';
 import { PAIRING_EVENT, spokenText } from '../extraction/spoken.js';
 import { digest } from '../model.js';
+import { STAND_INS } from './records.js';
 import { IMPORTED } from './tables.js';
 
 // A hook is not told a turn's native id, so its copy is provisional until it is paired with the
@@ -55,9 +56,13 @@ export function recordProvisional(event: LogEvent, isErasure: boolean, map: Segm
     if (isErasure) TRACES.append(map, ERASED_TURNS, trace);
   }
   if (type !== PAIRING_EVENT) return;
-  for (const turn of listOf(payload.seqs))
-    if (typeof turn === 'number') PAIRED.append(map, turn, seq);
-  for (const key of textList(payload.record_keys)) IMPORTED.append(map, key.slice(0, 64), seq);
+  const keys = textList(payload.record_keys).map((key) => key.slice(0, 64));
+  for (const key of keys) IMPORTED.append(map, key, seq);
+  listOf(payload.seqs).forEach((turn, at) => {
+    if (typeof turn !== 'number') return;
+    PAIRED.append(map, turn, seq);
+    if (keys[at]) STAND_INS.append(map, keys[at], turn);
+  });
 }
 
 /** The provisional turns of a stream that no transcript has matched yet, oldest first. */

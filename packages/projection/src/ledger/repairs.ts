@@ -1,8 +1,7 @@
 import type { LogEvent } from '@zaxy/eventloom';
 import { RecordList, type SegmentMap } from '@zaxy/segments';
 import { textField } from '../extraction/fields.js';
-import { commandFailed } from '../extraction/rules.js';
-import { digest, type Entity } from '../model.js';
+import { digest, type Entity, type Fact } from '../model.js';
 import { ENTRIES, type Edge } from './tables.js';
 
 /** By conversation and command. */
@@ -18,7 +17,11 @@ const METHOD = 'failed_edited_passed';
  * When a command that failed passes again, joins the failure to the edits made in between and to
  * the passing run. Also notes runs and edits for later calls.
  */
-export function inferRepair(event: LogEvent, run: Entity, map: SegmentMap): Omit<Edge, 'key'>[] {
+export function inferRepair(
+  event: LogEvent,
+  { entity: run, properties }: Pick<Fact, 'entity' | 'properties'>,
+  map: SegmentMap,
+): Omit<Edge, 'key'>[] {
   const { type, seq, payload } = event;
   if (type !== 'file.edit.applied' && type !== 'command.completed') return [];
   const conversation = digest(textField(payload, 'conversation') ?? '');
@@ -27,11 +30,13 @@ export function inferRepair(event: LogEvent, run: Entity, map: SegmentMap): Omit
     return [];
   }
 
+  const { outcome } = properties;
+  if (outcome !== 'passed' && outcome !== 'failed') return [];
   const command = digest(conversation, textField(payload, 'command') ?? '');
   const [failedSeq, wasFailing] = RUNS.newest(map, command) ?? [0, false];
-  RUNS.append(map, command, [seq, commandFailed(payload)]);
+  RUNS.append(map, command, [seq, outcome === 'failed']);
   const entityAt = (at: number): Entity | undefined => ENTRIES.newest(map, at)?.fact?.entity;
-  const source = wasFailing && !commandFailed(payload) ? entityAt(failedSeq) : undefined;
+  const source = wasFailing && outcome === 'passed' ? entityAt(failedSeq) : undefined;
   if (!source) return [];
 
   const edits: Entity[] = [];

@@ -63,6 +63,8 @@ export const DOCUMENT_CHUNKS = new RecordList<[seq: number, revision: string]>('
 export const VOTES = new RecordList<[seq: number, target: number | string, vote: 1 | -1]>('vote');
 /** By the digest of an event type. The newest record is the newest such event. */
 export const LATEST = new RecordList<{ seq: number; timestamp: string }>('latest');
+/** One list: each event that was undone, and the event that says so. */
+export const UNDONE = new RecordList<[seq: number, by: number]>('undone');
 /** By sequence number: the digests that erasures vouch for. */
 export const VOUCHED = new RecordList<string>('vouched');
 

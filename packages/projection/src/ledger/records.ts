@@ -1,0 +1,39 @@
+import type { LogEvent } from '@zaxy/eventloom';
+import { RecordList, type SegmentMap } from '@zaxy/segments';
+import type { Retirement } from '../extraction/extraction.js';
+import { textList } from '../extraction/fields.js';
+import { recordKey, UNDONE_EVENT } from '../extraction/spoken.js';
+import { ENTRIES, IMPORTED, UNDONE } from './tables.js';
+
+// Capture knows an earlier event only by the id of its record in the transcript.
+
+/** By record key: the provisional turn that a hook stored in the record's place. */
+export const STAND_INS = new RecordList<number>('stand-in');
+
+function eventsOf(map: SegmentMap, key: string): number[] {
+  const standIns = STAND_INS.all(map, key);
+  return standIns.length > 0 ? standIns : IMPORTED.all(map, key);
+}
+
+const fromTheStart = (seq: number): Retirement => ({ at: 0, citation: { seq, hashPrefix: '' } });
+
+/** A fuller record of the same thing, such as a background command's end, closes the first. */
+export function replacedRecords({ payload }: LogEvent, map: SegmentMap): Retirement[] {
+  const { replaces, record_id: id } = payload;
+  if (typeof replaces !== 'string' || typeof id !== 'string') return [];
+  return eventsOf(map, recordKey(replaces)).map(fromTheStart);
+}
+
+/** Notes what the user took back. Its turns and work stay as a record; its rules never held. */
+export function recordUndone(
+  { type, seq, payload }: LogEvent,
+  map: SegmentMap,
+): (Retirement & { nameKey: string })[] {
+  if (type !== UNDONE_EVENT) return [];
+  const undone = textList(payload.record_keys).flatMap((key) => eventsOf(map, key.slice(0, 64)));
+  for (const each of undone) UNDONE.append(map, '', [each, seq]);
+  return undone.flatMap((each) => {
+    const fact = ENTRIES.newest(map, each)?.fact;
+    return fact?.entity.type === 'rule' ? { ...fromTheStart(each), nameKey: fact.nameKey } : [];
+  });
+}
