@@ -24,6 +24,7 @@ export function toContextItem(session: string, hit: Hit, content: string): Conte
     entity_name: fact?.entity.name ?? shortCitation(event),
     entity_type: fact?.entity.type ?? 'transcript_turn',
     ...(passage.conversation === undefined ? {} : { conversation: passage.conversation }),
+    ...(hit.caveat && { caveat: hit.caveat }),
     score_explanation: { lanes, signals: Object.fromEntries(signals), support: round(hit.support) },
   };
 }

@@ -1,15 +1,29 @@
 import { shortCitation } from '@zaxy/eventloom';
 import { textField } from '@zaxy/projection';
-import type { Hit } from '@zaxy/retrieval';
+import type { Caveat, Hit } from '@zaxy/retrieval';
 import { clip, localDay, singleLine } from '@zaxy/text';
 
 /** What a line of the prompt is made from. */
-export type Item = Pick<Hit, 'event' | 'passage' | 'fact' | 'validFrom' | 'validTo'>;
+export type Item = Pick<Hit, 'event' | 'passage' | 'fact' | 'validFrom' | 'validTo' | 'caveat'>;
 
 /** Short remarks on an item, such as "may be stale". */
 export type Annotate = (item: Item) => string[];
 
+export interface LineContext {
+  /** The git branch in use: work from another is labelled. */
+  branch?: string;
+  annotate?: Annotate;
+}
+
 const MAX_LABEL = 40;
+const CAVEATS: Readonly<Record<Caveat, string>> = {
+  undone: 'undone: the user rolled this back',
+  objected: 'the user objected later',
+  retracted: 'retracted later',
+  reverted: 'reverted later',
+  changed: 'may have changed later',
+  retired: 'outdated: repeats a retired fact',
+};
 
 /** Stored text as part of one line, in which it can forge no heading, citation or closing tag. */
 export function inert(text: string): string {
@@ -22,23 +36,42 @@ export function inert(text: string): string {
 
 function labelOf({ passage, fact }: Item): string {
   if (passage.role === 'fact' && fact) return fact.entity.type.replaceAll('_', ' ');
+  if (passage.form === 'report') return 'subagent';
+  if (passage.form === 'plan') return 'plan';
   return clip(inert(passage.speaker ?? passage.role), MAX_LABEL);
 }
 
-function remarks(item: Item, branch: string | undefined, annotate: Annotate | undefined): string {
-  const its = textField(item.event.payload, 'git_branch');
-  const elsewhere = branch && its && its !== branch ? [`on branch ${clip(its, MAX_LABEL)}`] : [];
-  const all = [...elsewhere, ...(annotate?.(item) ?? [])];
+const branchOf = (item: Item | undefined): string | undefined =>
+  item && textField(item.event.payload, 'git_branch');
+
+function remarks(item: Item, above: Item | undefined, { branch, annotate }: LineContext): string {
+  const its = branchOf(item);
+  const isNews = branch && its && its !== (branchOf(above) ?? branch);
+  const all = [
+    ...(item.caveat ? [CAVEATS[item.caveat]] : []),
+    ...(isNews ? [`on branch ${clip(its, MAX_LABEL)}`] : []),
+    ...(annotate?.(item) ?? []),
+  ];
   return all.length === 0 ? '' : ` (${inert(all.join(', '))})`;
 }
 
-/** `text` must be inert already. */
-export function renderLine(
-  item: Item,
-  text: string,
-  context: { branch?: string; annotate?: Annotate },
-): string {
+/** A line under another is indented, and says its day and its branch only if they differ. */
+function lineOf(item: Item, text: string, context: LineContext, above?: Item): string {
   const day = localDay(item.validFrom);
-  const label = labelOf(item) + remarks(item, context.branch, context.annotate);
-  return `- ${day} ${label}: ${text} [${shortCitation(item.event)}]`;
+  const dated = above && localDay(above.validFrom) === day ? '' : `${day} `;
+  const label = labelOf(item) + remarks(item, above, context);
+  return `${above ? '  ' : ''}- ${dated}${label}: ${text} [${shortCitation(item.event)}]`;
+}
+
+/** `text` must be inert already. */
+export function renderLine(item: Item, text: string, context: LineContext): string {
+  return lineOf(item, text, context);
+}
+
+/** The lines of one conversation. */
+export function renderGroup(
+  entries: readonly { item: Item; text: string }[],
+  context: LineContext,
+): string[] {
+  return entries.map(({ item, text }, at) => lineOf(item, text, context, entries[at - 1]?.item));
 }

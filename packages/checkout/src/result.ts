@@ -1,4 +1,4 @@
-import type { Lane, VectorCoverage } from '@zaxy/retrieval';
+import type { Caveat, Lane, VectorCoverage } from '@zaxy/retrieval';
 
 export type RequiredAction =
   | { type: 'ask_user'; reason: string }
@@ -64,6 +64,8 @@ export interface ContextItem {
   entity_name: string;
   entity_type: string;
   conversation?: string;
+  /** Set when it did not stand: see the later items. */
+  caveat?: Caveat;
   score_explanation: ScoreExplanation;
 }
 

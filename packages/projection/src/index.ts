@@ -1,5 +1,5 @@
 export { elementText, tagRemover } from './captured/elements.js';
-export { outcomeOf } from './captured/outcome.js';
+export { onlyLooks, outcomeOf } from './captured/outcome.js';
 export type { Outcome } from './captured/outcome.js';
 export { backgroundTaskOf, neverRan, unwrappedOutput } from './captured/output.js';
 export { readPrompt } from './captured/prompt.js';

@@ -1,5 +1,6 @@
 import type { LogEvent } from '@zaxy/eventloom';
 import type { Fact, Passage } from '@zaxy/projection';
+import type { Span } from './passages/paragraphs.js';
 
 export const LANES = ['exact', 'keyword', 'vector', 'traversal', 'verbatim'] as const;
 export type Lane = (typeof LANES)[number];
@@ -45,6 +46,15 @@ export interface SemanticMatch {
   closeness(seq: number): number;
 }
 
+/** A stretch of a passage's text that is worth showing. */
+export interface Paragraph extends Span {
+  /** Its score, as a share of its hit's. */
+  share: number;
+}
+
+/** Why a passage should not be taken as it stands. */
+export type Caveat = 'undone' | 'objected' | 'retracted' | 'reverted' | 'changed' | 'retired';
+
 export interface Hit {
   event: LogEvent;
   passage: Passage;
@@ -58,6 +68,9 @@ export interface Hit {
   signals: Record<string, number>;
   /** How much of the question it covers, from 0 to 1, whatever else was found. */
   support: number;
+  /** Best first, and empty if it only repeats better hits. Without it, any part may be shown. */
+  paragraphs?: Paragraph[];
+  caveat?: Caveat;
 }
 
 export interface SearchResult {

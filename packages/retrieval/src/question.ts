@@ -11,6 +11,18 @@ export interface Question {
   /** The times that the question speaks of. */
   periods: Period[];
   asksWhen: boolean;
+  /** For a way to do something. */
+  asksHow: boolean;
+  /** For a reason, or for the cause and the fix of an error. */
+  asksWhy: boolean;
+  /** It quotes an error, or asks how one is mended. */
+  seeksFix: boolean;
+  /** For how things stand now, as with "Do we still…?". */
+  asksWhether: boolean;
+  /** For how things began. */
+  asksOrigin: boolean;
+  /** For what the user said or wants. */
+  asksPreference: boolean;
   /** Whether it is about the user, and not about what the assistant once said. */
   aboutUser: boolean;
 }
@@ -21,6 +33,18 @@ const IDENTIFIER = /\w[-_./]\w|[a-z][A-Z]|[A-Za-z]\d/;
 const QUOTED = /["“`]([^"”`]{2,200})["”`]/g;
 const ASKS_WHEN =
   /^when\b|\b(?:how long|ago|(?:what|which) (?:date|day|month|year)|how many (?:day|week|month|year)s)\b|什么时候/i;
+const ASKS_HOW =
+  /\bhow (?:(?:do|can|should|would|does) (?:I|we|you|one)|to)\b|\b(?:what|which) commands?\b/i;
+const ASKS_WHY = /\b(?:why|causes?d?|reasons?)\b/i;
+const ASKS_FOR_FIX = /\b(?:fix(?:ed)?|(?:re)?solved?|mend(?:ed)?|work ?around|get rid of)\b/i;
+const ERROR_WORDS =
+  /(?:error|exception)\b|\b(?:fail(?:s|ed|ing)?|fatal|panic|cannot|could not|unable to|not found|denied|refused|undefined|timed out)\b/i;
+const ERROR_CODE = /\b(?:E[A-Z]{4,}|ERR_[A-Z_]+)\b/;
+const OPENS_AS_QUESTION = /^(?:what|which|when|where|who|how (?:many|often)|did|has|have|list)\b/i;
+const ASKS_WHETHER =
+  /^(?:do|does|is|are|can|should|did|was|will|has|have)\b|\b(?:still|currently|now|end(?:ed)? up|in the end)\b/i;
+const ASKS_ORIGIN = /\b(?:first|original(?:ly)?|initial(?:ly)?|earliest|used to|previously)\b/i;
+const ASKS_PREFERENCE = /\b(?:the user|prefer\w*|conventions?|wants?|wanted)\b/i;
 const FIRST_PERSON = /\b(?:I|my|me)\b/i;
 /** "Can you suggest" is a request. Any other "you" looks back at what the assistant said. */
 const LOOKS_BACK =
@@ -34,6 +58,9 @@ export async function analyseQuestion(text: string, now: number): Promise<Questi
     ...quoted,
     ...all.filter((word) => IDENTIFIER.test(word)),
   ];
+  const tellsOfError = ERROR_WORDS.test(text) || ERROR_CODE.test(text);
+  const seeksFix = ASKS_FOR_FIX.test(text) || (tellsOfError && !OPENS_AS_QUESTION.test(text));
+  const asksHow = ASKS_HOW.test(text);
   return {
     text,
     words: all,
@@ -41,6 +68,12 @@ export async function analyseQuestion(text: string, now: number): Promise<Questi
     names: [...new Set(names)].slice(0, MAX_NAMES),
     periods: await periodsOf(text, now),
     asksWhen: ASKS_WHEN.test(text),
-    aboutUser: FIRST_PERSON.test(text) && !LOOKS_BACK.test(text),
+    asksHow,
+    asksWhy: seeksFix || ASKS_WHY.test(text),
+    seeksFix,
+    asksWhether: ASKS_WHETHER.test(text),
+    asksOrigin: ASKS_ORIGIN.test(text),
+    asksPreference: ASKS_PREFERENCE.test(text),
+    aboutUser: FIRST_PERSON.test(text) && !asksHow && !LOOKS_BACK.test(text),
   };
 }

@@ -1,12 +1,17 @@
 import { toZaxyError, type EventLog } from '@zaxy/eventloom';
 import { BuiltinStore, holdsAt, type Ledger, type Scope } from '@zaxy/projection';
 import type { Lane, SearchResult, SemanticMatch } from './contracts.js';
+import { followForward } from './forward/follow.js';
+import { Trail } from './forward/trail.js';
 import { searchGraph, type GraphMatch, type GraphQuery, type GraphStore } from './lanes/graph.js';
 import { matchTerms, type LexicalMatch } from './lanes/verbatim.js';
 import { PassageTable } from './passages/table.js';
 import { analyseQuestion, type Question } from './question.js';
+import { rankByParagraph } from './ranking/by-paragraph.js';
 import { readCurrent, successorOf } from './ranking/current.js';
+import { Excerpts } from './ranking/excerpts.js';
 import { rank, shortlist } from './ranking/rank.js';
+import { favourLater } from './ranking/recency.js';
 import { Support } from './ranking/support.js';
 import { traced, type Tracer } from './tracer.js';
 
@@ -37,6 +42,8 @@ export interface SearchRequest {
 }
 
 const SHORTLIST = 200;
+/** The best paragraph is often not in the best passage, so this many are read for any limit. */
+const READ_AT_WORK = 48;
 const SEED_CANDIDATES = 12;
 const MAX_SEEDS = 4;
 const SEED_SHARE = 0.7;
@@ -116,7 +123,7 @@ export async function search(
   );
   const matches = request.among
     ? lexical.passages.matched.filter(request.among)
-    : shortlist(lexical, table, latest, Math.max(SHORTLIST, 2 * request.limit));
+    : shortlist({ question, table, lexical }, latest, Math.max(SHORTLIST, 2 * request.limit));
 
   const degradation = new Degradation();
   const [graph, semantic] = request.verbatimOnly
@@ -136,17 +143,20 @@ export async function search(
   const findings = { question, ledger, table, lexical, graph, semantic };
   const support = new Support(findings);
   const ranked = rank(matches, findings, without).filter(({ seq }) => request.among?.(seq) ?? true);
-  const current = await readCurrent(ranked, request.limit, {
-    log,
-    ledger,
-    table,
-    at,
-    latest,
-    support,
-  });
+  const reading = { log, ledger, table, at, latest, support };
+  const hasWork = ranked.slice(0, request.limit).some(({ seq }) => table.isWork(seq));
+  const current = await readCurrent(ranked, Math.max(request.limit, hasWork ? READ_AT_WORK : 0), reading);
+
+  const excerpts = new Excerpts(findings);
+  let hits = hasWork ? rankByParagraph(current.hits, findings, excerpts, without) : current.hits;
+  if (!without.includes('later')) hits = favourLater(hits, question);
+  hits = support.confirmed(hits);
+  // A caller that names the events to search wants no others.
+  if (!request.among && !without.includes('followsMatch'))
+    hits = await followForward(hits, current.retired, new Trail(hits, findings, excerpts, reading));
   return {
-    ...current,
-    hits: support.confirmed(current.hits),
+    hits: hits.slice(0, request.limit),
+    supersededExcluded: current.supersededExcluded,
     termWeights: lexical.termWeights,
     degradedLanes: degradation.lanes,
     warnings: [...degradation.warnings, ...current.warnings],

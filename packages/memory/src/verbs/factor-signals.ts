@@ -1,4 +1,4 @@
-import { FACTORS } from '@zaxy/retrieval';
+import { FACTOR_NAMES } from '@zaxy/retrieval';
 
 /** The signals of a `score_explanation` that multiply the score. The others add to it. */
-export const FACTOR_SIGNALS: readonly string[] = Object.keys(FACTORS);
+export const FACTOR_SIGNALS: readonly string[] = FACTOR_NAMES;

@@ -32,6 +32,11 @@ function onlyShows({ program, words }: Step): boolean {
     : VIEWER.test(program);
 }
 
+/** Whether a command line does nothing but read, search and list. */
+export function onlyLooks(command: string): boolean {
+  return stepsOf(command).every(onlyShows);
+}
+
 function searches({ program, words }: Step): boolean {
   return SEARCH.test(program) || (program === 'git' && words[0] === 'grep');
 }

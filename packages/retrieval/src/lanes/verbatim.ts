@@ -1,6 +1,7 @@
 import type { SegmentMap } from '@zaxy/segments';
 import { queryTerms } from '@zaxy/text';
 import { labelCode } from '../passages/columns.js';
+import { isTalk } from '../passages/kinds.js';
 import type { Postings } from '../passages/postings.js';
 import type { PassageTable } from '../passages/table.js';
 import type { Question } from '../question.js';
@@ -11,8 +12,9 @@ const [K1, B] = [1.3, 0.7];
 const FRAME_WEIGHT = 0.4;
 /** A speaker's name is mostly in what others say to them, so it points away from their turns. */
 const SPEAKER_WEIGHT = 0.1;
+const NO_TOTALS = new Float32Array();
 
-/** BM25 over one kind of unit: passages by `seq`, or conversations by number. */
+/** BM25 over one kind of unit: passages by `seq`, or exchanges or conversations by number. */
 export class UnitScores {
   readonly scores: Float32Array;
   readonly matched: number[] = [];
@@ -24,7 +26,7 @@ export class UnitScores {
   constructor(
     size: number,
     meanLength: number,
-    private readonly lengths: Uint32Array,
+    private readonly lengths: ArrayLike<number>,
   ) {
     this.scores = new Float32Array(size);
     this.perLength = B / Math.max(1, meanLength);
@@ -62,10 +64,13 @@ export interface WeighedTerm extends TermMatch {
   namesSpeaker: boolean;
   /** Its count in each conversation. */
   totals: Float32Array;
+  /** Its count in the talk of each exchange at work. */
+  exchangeTotals: Float32Array;
 }
 
 export interface LexicalMatch {
   passages: UnitScores;
+  exchanges: UnitScores;
   conversations: UnitScores;
   terms: WeighedTerm[];
   termWeights: Map<string, number>;
@@ -93,16 +98,18 @@ export function inContext(
   return gain / passages.best;
 }
 
-/** The term's count in each conversation: by number, and as postings of conversations. */
-function byConversation(
+/** Scores a term in larger units, by its rarity among them. Returns its count in each. */
+function addToUnits(
+  units: UnitScores,
   { seqs, counts }: Postings,
-  { conversationOf, conversationLengths }: PassageTable,
-): { totals: Float32Array; postings: Postings; holders: number } {
-  const totals = new Float32Array(conversationLengths.length);
+  unitOf: (seq: number) => number,
+  part: number,
+): Float32Array {
+  const totals = new Float32Array(units.scores.length);
   const ids = new Uint32Array(Math.min(totals.length, seqs.length));
   let size = 0;
   for (let at = 0; at < seqs.length; at++) {
-    const id = conversationOf[seqs[at] ?? 0] ?? 0;
+    const id = unitOf(seqs[at] ?? 0);
     if (id === 0) continue;
     const before = totals[id] ?? 0;
     if (before === 0) ids[size++] = id;
@@ -111,24 +118,32 @@ function byConversation(
   const sums = new Float32Array(size);
   let holders = 0;
   for (let at = 0; at < size; at++) if ((sums[at] = totals[ids[at] ?? 0] ?? 0) >= 1) holders++;
-  return { totals, postings: { seqs: ids.subarray(0, size), counts: sums }, holders };
+  const weight = part * idfOf(holders, totals.length - 1);
+  units.addTerm({ seqs: ids.subarray(0, size), counts: sums }, weight);
+  return totals;
 }
 
-/** Scores every passage, and every conversation as a whole, that holds any of the terms. */
+/** Scores every passage, and every exchange and conversation as a whole, that holds any of the terms. */
 export function matchTerms(
   map: SegmentMap,
   table: PassageTable,
   question: Question,
   without: readonly string[],
 ): LexicalMatch {
-  const { totalLength } = table;
-  const lengths = new Uint32Array(table.conversationLengths);
+  const { totalLength, conversationLengths, conversationOf, exchangeOf, columns } = table;
   const passages = new UnitScores(
     table.lastSeq + 1,
     totalLength / table.passages,
     table.columns.length,
   );
-  const conversations = new UnitScores(lengths.length, totalLength / (lengths.length - 1), lengths);
+  const unitsOf = (lengths: readonly number[], total: number): UnitScores =>
+    new UnitScores(lengths.length, total / Math.max(1, lengths.length - 1), lengths);
+  const conversations = unitsOf(conversationLengths, totalLength);
+  const hasWork = table.working.size > 0;
+  const exchanges = unitsOf(hasWork ? table.exchanges.lengths : [], table.exchanges.totalLength);
+  const inConversation = (seq: number): number => conversationOf[seq] ?? 0;
+  const inTalk = (seq: number): number =>
+    isTalk(columns.kind[seq] ?? 0) && table.isWork(seq) ? (exchangeOf[seq] ?? 0) : 0;
   const names = question.words
     .map((word) => word.replace(/['’]s$/, ''))
     .filter((word) => table.speakers.has(labelCode(word)));
@@ -143,11 +158,12 @@ export function matchTerms(
     const weight = part * idfOf(match.holders, table.passages);
     passages.addTerm(match, weight);
 
-    const { totals, postings, holders } = byConversation(match, table);
-    conversations.addTerm(postings, part * idfOf(holders, lengths.length - 1));
-    return { ...match, weight, namesSpeaker, totals };
+    const totals = addToUnits(conversations, match, inConversation, part);
+    const exchangeTotals = hasWork ? addToUnits(exchanges, match, inTalk, part) : NO_TOTALS;
+    return { ...match, weight, namesSpeaker, totals, exchangeTotals };
   });
   const total = terms.reduce((sum, { weight }) => sum + weight, 0);
   const termWeights = new Map(terms.map(({ term, weight }) => [term, weight / total]));
-  return { passages, conversations, terms, termWeights, speakers: names.map(labelCode) };
+  const speakers = names.map(labelCode);
+  return { passages, exchanges, conversations, terms, termWeights, speakers };
 }

@@ -14,6 +14,8 @@ export interface Columns {
   length: Uint32Array;
   /** `ROLE_CODES`; 0 for an event without a passage. */
   role: Uint8Array;
+  /** `KINDS`. */
+  kind: Uint8Array;
   /** `TRAITS`, added up. */
   traits: Uint8Array;
 }
@@ -25,6 +27,7 @@ export const COLUMN_NAMES = [
   'speaker',
   'length',
   'role',
+  'kind',
   'traits',
 ] as const;
 
@@ -47,6 +50,7 @@ export function newColumns(rows: number): Columns {
     speaker: new Uint32Array(rows),
     length: new Uint32Array(rows),
     role: new Uint8Array(rows),
+    kind: new Uint8Array(rows),
     traits: new Uint8Array(rows),
   };
 }

@@ -2,6 +2,8 @@ import { extract } from '@zaxy/projection';
 import type { Indexer, SegmentMap } from '@zaxy/segments';
 import { ANALYSIS_VERSION } from '@zaxy/text';
 import { COLUMN_NAMES, columnKey, labelCode, newColumns, ROLE_CODES } from './columns.js';
+import { kindOf, KINDS } from './kinds.js';
+import { traitsOfEvent } from './traits.js';
 import { Vocabulary } from './vocabulary.js';
 
 /** Kept between batches. One that a failure left half used is dropped. */
@@ -12,7 +14,7 @@ let spare: { vocabulary: Vocabulary; map: WeakRef<SegmentMap> } | undefined;
  * Hand-written because it answers in about 1 ms at 100,000 turns, where SQLite's FTS5 takes 25.
  */
 export const passageIndexer: Indexer = {
-  version: `2.${ANALYSIS_VERSION}`,
+  version: `3.${ANALYSIS_VERSION}`,
   index(events, map) {
     const first = (map.cursor?.seq ?? 0) + 1;
     const columns = newColumns((events.at(-1)?.seq ?? 0) - first + 1);
@@ -20,14 +22,18 @@ export const passageIndexer: Indexer = {
     spare = undefined;
     for (const event of events) {
       const row = event.seq - first;
-      const { passage, from, assertion } = extract(event);
+      const extraction = extract(event);
+      const { passage, from, assertion } = extraction;
       columns.position[row] = event.position;
       columns.time[row] = from;
       if (!passage) continue;
       columns.role[row] = ROLE_CODES[passage.role];
+      columns.kind[row] = KINDS[kindOf(event, extraction)];
       // A question may ask for a kind of record, such as a decision or a command.
       const text = assertion ? `${assertion.entity.type} ${passage.text}` : passage.text;
-      [columns.length[row], columns.traits[row]] = vocabulary.add(text, event.seq);
+      const [length, traits] = vocabulary.add(text, event.seq);
+      columns.length[row] = length;
+      columns.traits[row] = traits | traitsOfEvent(event, passage);
       columns.conversation[row] = labelCode(passage.conversation);
       columns.speaker[row] = labelCode(passage.speaker);
     }

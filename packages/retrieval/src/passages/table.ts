@@ -1,6 +1,9 @@
 import type { Ledger } from '@zaxy/projection';
 import type { SegmentMap } from '@zaxy/segments';
-import { COLUMN_NAMES, columnKey, newColumns, ROLE_CODES, type Columns } from './columns.js';
+import { COLUMN_NAMES, columnKey, newColumns, type Columns } from './columns.js';
+import { Exchanges } from './exchanges.js';
+import { KINDS } from './kinds.js';
+import { TRAITS } from './traits.js';
 
 const tables = new WeakMap<SegmentMap, PassageTable>();
 
@@ -22,11 +25,13 @@ export class PassageTable {
   readonly conversationLengths: number[] = [0];
   /** The `labelCode` of everyone who has spoken. */
   readonly speakers = new Set<number>();
-  /** The conversations in which a tool ran. */
+  /** The conversations in which a tool ran, or which were held in a repository. */
   readonly working = new Set<number>();
   /** The neighbouring passages of the same conversation; 0 at its ends. */
   previous = new Uint32Array(1);
   next = new Uint32Array(1);
+  readonly exchanges = new Exchanges();
+  exchangeOf = new Uint32Array(1);
   private readonly conversationNumbers = new Map<number, number>();
   private readonly lastOfConversation: number[] = [0];
 
@@ -41,6 +46,19 @@ export class PassageTable {
 
   locate(seq: number): { seq: number; position: number | undefined } {
     return { seq, position: this.columns.position[seq] };
+  }
+
+  has(seq: number, trait: number): boolean {
+    return ((this.columns.traits[seq] ?? 0) & trait) !== 0;
+  }
+
+  /** Whether it is a turn or a tool's record in a working conversation, and not in a chat. */
+  isWork(seq: number): boolean {
+    return this.working.has(this.conversationOf[seq] ?? 0) && this.columns.kind[seq] !== KINDS.none;
+  }
+
+  isReply(seq: number): boolean {
+    return this.exchanges.replies[this.exchangeOf[seq] ?? 0] === seq;
   }
 
   private extend(map: SegmentMap, upTo: number): void {
@@ -62,8 +80,8 @@ export class PassageTable {
 
   /** Takes in the next events that share a conversation. A cold start does this for all of them. */
   private placeRun(upTo: number): void {
-    const { columns, previous, next, conversationOf } = this;
-    const { conversation, length, speaker, role } = columns;
+    const { columns, previous, next, conversationOf, exchangeOf, exchanges } = this;
+    const { conversation, length, speaker, role, kind, traits } = columns;
     let seq = this.lastSeq + 1;
     const code = conversation[seq] ?? 0;
     const number = code && this.numberOf(code);
@@ -75,7 +93,8 @@ export class PassageTable {
       total += length[seq] ?? 0;
       if (speaker[seq]) this.speakers.add(speaker[seq] ?? 0);
       if (number === 0) continue;
-      if (role[seq] === ROLE_CODES.tool) this.working.add(number);
+      if ((traits[seq] ?? 0) & TRAITS.atWork) this.working.add(number);
+      exchangeOf[seq] = exchanges.place(exchangeOf[before] ?? 0, seq, kind[seq] ?? 0, length[seq] ?? 0);
       conversationOf[seq] = number;
       previous[seq] = before;
       if (before) next[before] = seq;
@@ -101,6 +120,7 @@ export class PassageTable {
     for (const name of COLUMN_NAMES) larger[name].set(this.columns[name]);
     this.columns = larger;
     this.conversationOf = grown(this.conversationOf, rows);
+    this.exchangeOf = grown(this.exchangeOf, rows);
     this.previous = grown(this.previous, rows);
     this.next = grown(this.next, rows);
   }

@@ -21,8 +21,15 @@ export interface Reading {
   latest: number;
 }
 
+/** A match that no longer holds. */
+export interface Retired {
+  fact: Fact;
+  successor: Fact | undefined;
+}
+
 export interface CurrentHits {
   hits: Hit[];
+  retired: Retired[];
   supersededExcluded: number;
   warnings: string[];
 }
@@ -53,7 +60,7 @@ function isRepeat({ event, passage }: Hit, shown: readonly Hit[]): boolean {
 
 /** Walks down a ranking and keeps what holds. The ledger decides, whichever lane found a match. */
 class Collector {
-  readonly result: CurrentHits = { hits: [], supersededExcluded: 0, warnings: [] };
+  readonly result: CurrentHits = { hits: [], retired: [], supersededExcluded: 0, warnings: [] };
   private readonly taken = new Map<number, Judged>();
 
   constructor(private readonly reading: Reading) {}
@@ -64,8 +71,12 @@ class Collector {
     const fact = ledger.fact(match.seq);
     let current = { ...match, support: this.reading.support.of(match.seq) };
     if (fact && !holdsAt(fact, at)) {
-      if (fact.validFrom <= at) this.result.supersededExcluded++;
-      const seq = successorOf(fact, ledger, at)?.seq;
+      const successor = successorOf(fact, ledger, at);
+      if (fact.validFrom <= at) {
+        this.result.supersededExcluded++;
+        this.result.retired.push({ fact, successor });
+      }
+      const seq = successor?.seq;
       if (seq === undefined) return undefined;
       current = { ...current, seq, lanes: ['traversal'], signals: { replacesMatch: match.score } };
     }

@@ -1,7 +1,6 @@
 import type { Lane } from '../contracts.js';
-import type { LexicalMatch } from '../lanes/verbatim.js';
-import type { PassageTable } from '../passages/table.js';
 import { ADDENDS, FACTORS, type Findings, type Signal } from './signals.js';
+import { kind } from './work-signals.js';
 
 export interface Ranked {
   seq: number;
@@ -14,26 +13,29 @@ const HISTOGRAM_STEPS = 1024;
 
 /** About `count` of the best word matches from before `latest`, without sorting them all. */
 export function shortlist(
-  { passages, conversations }: LexicalMatch,
-  table: PassageTable,
+  findings: Pick<Findings, 'question' | 'table' | 'lexical'>,
   latest: number,
   count: number,
 ): number[] {
-  const { conversationOf, columns } = table;
+  const { table } = findings;
+  const { passages, exchanges, conversations } = findings.lexical;
+  const { conversationOf, exchangeOf, columns } = table;
   const matched =
     latest === Infinity
       ? passages.matched
       : passages.matched.filter((seq) => (columns.time[seq] ?? 0) <= latest);
   if (matched.length <= count) return matched;
+  const weightOf = kind(findings);
   const steps = new Uint16Array(matched.length);
   const histogram = new Uint32Array(HISTOGRAM_STEPS + 1);
   for (let at = 0; at < matched.length; at++) {
     const seq = matched[at] ?? 0;
     const number = conversationOf[seq] ?? 0;
     const own = passages.share(seq);
-    const step = Math.floor(
-      ((own + (number === 0 ? own : conversations.share(number))) / 2) * (HISTOGRAM_STEPS - 1),
-    );
+    const rating = table.isWork(seq)
+      ? (own + exchanges.share(exchangeOf[seq] ?? 0) / 2) * weightOf(seq)
+      : own + (number === 0 ? own : conversations.share(number));
+    const step = Math.floor(Math.min(1, rating / 2) * (HISTOGRAM_STEPS - 1));
     steps[at] = step;
     histogram[step] = (histogram[step] ?? 0) + 1;
   }
@@ -48,10 +50,19 @@ export function shortlist(
   return [...better, ...tied.sort((a, b) => b - a).slice(0, count - above)];
 }
 
-function candidates(
-  matches: readonly number[],
-  { table, graph, semantic }: Findings,
-): Map<number, Lane[]> {
+/** What was asked in the exchanges of the matches, how it ended, and what the user said to that. */
+function framesOf(matches: readonly number[], { table }: Findings): number[] {
+  const { requests, replies, next } = table.exchanges;
+  const numbers = matches.filter((seq) => table.isWork(seq)).map((seq) => table.exchangeOf[seq] ?? 0);
+  return [...new Set(numbers)].flatMap((number) => [
+    requests[number] ?? 0,
+    replies[number] ?? 0,
+    requests[next[number] ?? 0] ?? 0,
+  ]);
+}
+
+function candidates(matches: readonly number[], findings: Findings): Map<number, Lane[]> {
+  const { table, graph, semantic } = findings;
   const found = new Map<number, Lane[]>();
   const add = (lane: Lane, seqs: Iterable<number>): void => {
     for (const seq of seqs) {
@@ -66,8 +77,11 @@ function candidates(
   add('traversal', graph?.linked.keys() ?? []);
   add(
     'verbatim',
-    matches.flatMap((seq) => [seq, table.previous[seq] ?? 0, table.next[seq] ?? 0]),
+    matches.flatMap((seq) =>
+      table.isWork(seq) ? seq : [seq, table.previous[seq] ?? 0, table.next[seq] ?? 0],
+    ),
   );
+  add('verbatim', framesOf(matches, findings));
   return found;
 }
 

@@ -8,6 +8,7 @@ import type { PassageTable } from '../passages/table.js';
 import { TRAITS } from '../passages/traits.js';
 import { nearness } from '../periods.js';
 import type { Question } from '../question.js';
+import { exchange, exchangeBefore, kind, request, toolOutput } from './work-signals.js';
 
 /** What the lanes found, and all else that a signal may look at. */
 export interface Findings {
@@ -21,10 +22,6 @@ export interface Findings {
 
 /** Prepares for one question, then rates an event by its sequence number. */
 export type Signal = (findings: Findings) => (seq: number) => number;
-
-function has({ columns }: PassageTable, seq: number, trait: number): boolean {
-  return ((columns.traits[seq] ?? 0) & trait) !== 0;
-}
 
 const words: Signal =
   ({ lexical }) =>
@@ -41,7 +38,9 @@ const conversation: Signal =
   ({ lexical, table }) =>
   (seq) => {
     const number = table.conversationOf[seq] ?? 0;
-    return 0.6 * (number === 0 ? lexical.passages.share(seq) : lexical.conversations.share(number));
+    const share = number === 0 ? lexical.passages.share(seq) : lexical.conversations.share(number);
+    // Work wanders from one subject to the next, so there the exchange says more.
+    return (table.isWork(seq) ? 0.1 : 0.6) * share;
   };
 
 /** An answer seldom repeats the words of the question just before it, so it borrows them. */
@@ -49,7 +48,7 @@ const borrowedWords: Signal =
   ({ lexical, table }) =>
   (seq) => {
     const [before, after] = [table.previous[seq] ?? 0, table.next[seq] ?? 0];
-    const fromBefore = has(table, before, TRAITS.asks) ? 0.6 : 0.25;
+    const fromBefore = table.has(before, TRAITS.asks) ? 0.6 : 0.25;
     return inContext(lexical, seq, [
       [before, fromBefore],
       [after, 0.15],
@@ -60,7 +59,7 @@ const borrowedWords: Signal =
 const namedDate: Signal =
   ({ question: { periods }, table }) =>
   (seq) =>
-    0.8 * nearness(periods, table.columns.time[seq] ?? 0, has(table, seq, TRAITS.tellsTime));
+    0.8 * nearness(periods, table.columns.time[seq] ?? 0, table.has(seq, TRAITS.tellsTime));
 
 const exactName: Signal =
   ({ graph }) =>
@@ -115,11 +114,11 @@ const ownWords: Signal = (findings) => (seq) => (isEcho(findings, seq) ? 0.45 : 
 const opening: Signal =
   ({ table }) =>
   (seq) =>
-    table.next[seq] && !table.previous[seq] ? 1.2 : 1;
+    table.next[seq] && !table.previous[seq] && !table.isWork(seq) ? 1.2 : 1;
 
 const tellsTime: Signal = ({ question, table }) => {
   const matters = question.asksWhen || question.periods.length > 0;
-  return (seq) => (matters && has(table, seq, TRAITS.tellsTime) ? 1.2 : 1);
+  return (seq) => (matters && table.has(seq, TRAITS.tellsTime) ? 1.2 : 1);
 };
 
 /** Bounded, so that no amount of praise lifts a passage that does not match. */
@@ -128,11 +127,20 @@ const feedback: Signal =
   (seq) =>
     1 + 0.5 * Math.tanh(ledger.votes(seq) / 2);
 
+const undone: Signal =
+  ({ ledger }) =>
+  (seq) =>
+    ledger.isUndone(seq) ? 0.6 : 1;
+
 /** A passage's score is the sum of these, times the product of the factors. */
 export const ADDENDS = {
   words,
   meaning,
   conversation,
+  exchange,
+  exchangeBefore,
+  request,
+  toolOutput,
   borrowedWords,
   namedDate,
   exactName,
@@ -140,10 +148,12 @@ export const ADDENDS = {
   graphLink,
 };
 export const FACTORS = {
+  kind,
   statedFact,
   namedSpeaker,
   ownWords,
   opening,
   tellsTime,
   feedback,
+  undone,
 };

@@ -1,0 +1,38 @@
+// How people and agents say, in English, that something is so, was wrong, or is so no longer.
+
+export const GIVES_REASON =
+  /\b(?:because|cause[sd]?|reason|since|so that|so it|due to|why|the (?:problem|issue|bug|fix) (?:is|was)|to avoid|otherwise|which (?:means|meant))\b/i;
+
+export const TELLS_CHANGE =
+  /\b(?:revert\w*|instead|no longer|removed?|dropp?(?:ed)?|replaced?|switch(?:ed)?|wrong|actually|now|turn(?:s|ed) out|you're right|undo|rather than)\b/i;
+
+/** One word of each phrase that takes something back. The index notes which passages hold one. */
+export const REVERSING_WORD =
+  /^(?:revert(?:s|ed|ing)?|undo|undid|undone|roll(?:ed)?|rollback|backed|wrong|mistaken?|incorrect|correction|retract|misread|longer|anymore|instead|(?:remov|replac|delet|renam|mov|chang|migrat)ed|remove|replace|switch(?:ed)?|drop(?:ped)?|ripped|abandoned|scrapped)$/i;
+
+export const DISCARDING_COMMAND =
+  /\bgit (?:revert|restore(?! --staged)|reset --hard|checkout (?:\S+ )?--) /;
+
+/** At the start of a prompt: the user takes back what was just done. */
+export const ASKS_TO_REVERT =
+  /(?<!\b(?:don't|do not|not|never|to|should|could|if \w+) )\b(?:revert(?:ed)?|undo|undid|roll(?:ed)? (?:\w+ )?back|back (?:it|that|this) out|(?:put|change|switch) (?:it|that|this) back|scrap (?:it|that|this))\b|\b(?:want|need|like|have) (?:you )?to (?:revert|undo)\b/i;
+
+/** At the start of a prompt: the user does not accept the reply before it. */
+export const OBJECTS =
+  /^\W*(?:no+(?:pe)?\b(?! (?:need|problem|worries|rush|thanks))|nah\b|wrong\b|stop\b|wait\b|hold on|not (?:that|this|quite|really|like|what)\b|(?:please )?(?:don'?t|do not) (?!forget|worry))|\b(?:that|this|it)(?:['’]?s| is| was| looks) (?:not (?:right|correct|true|what|it|working)|wrong|incorrect|worse|broken)\b|\b(?:does|did|is)(?:n['’]?t| not) (?:work|help|fix)|\bstill (?:fail|broken|not|get|see|happen|does ?n|the same|crash)|\bI (?:don['’]?t|do not|didn['’]?t) (?:like|want|agree|ask)|\byou(?:['’]re| are) wrong|\bI disagree/i;
+
+/** The assistant takes back what it said. */
+export const RETRACTS =
+  /\bI (?:was (?:wrong|mistaken|incorrect)|made a mistake|misread|misspoke|misunderstood|retract|take (?:that|it) back|stand corrected)|\bmy (?:mistake|bad|(?:earlier|previous|last|first) (?:\w+ ){1,2}(?:was|is) (?:wrong|incorrect|mistaken))|\b(?:that|this) was (?:wrong|incorrect|a mistake)|(?:^|\. |\*)correction[:,*]|\bI need to correct/i;
+
+/** Work was taken back. It need not say which, when it comes soon after. */
+export const REVERTED =
+  /\b(?:reverted|reverting|undid|rolled (?:\w+ )?back|backed (?:\w+ )?out)\b|["'\]] ?revert\b/i;
+
+/** What comes just after these words is what was given up. */
+export const GIVES_UP =
+  /\b(?:no longer|instead of|(?:removed?|replaced?|dropp?(?:ed)?|deleted|renamed|abandoned|scrapped|ripped out)(?! (?:with|by|to)\b)|(?:switch|mov|chang|migrat)(?:ed|ing)? (?:\S+ ){0,3}?(?:away )?(?:from|off))\b/gi;
+
+/** What comes just before these words is. */
+export const GIVEN_UP =
+  /\b(?:(?:is|are|was|were|been) (?:now )?(?:no longer|removed|replaced|dropped|deleted|renamed|abandoned|scrapped)|any ?more)\b/gi;

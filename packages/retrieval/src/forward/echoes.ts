@@ -1,0 +1,41 @@
+import { kindOf, type Fact } from '@zaxy/projection';
+import { questionTerms, textTerms } from '@zaxy/text';
+import type { Hit } from '../contracts.js';
+import { TELLS_CHANGE } from '../cues.js';
+import type { Retired } from '../ranking/current.js';
+
+/** The share of a fact's words that talk must hold to be saying the same. */
+const ECHOED_SHARE = 0.6;
+const SENTENCES = /(?<=[.!?])\s+|\n+/;
+
+/** A preference or a note is named by its key, and says the rest in its summary. */
+function termsOf({ summary }: Fact): string[] {
+  return questionTerms(summary.split(' — ')[0] ?? '').flatMap(({ kind, term }) =>
+    kind === 'content' ? term : [],
+  );
+}
+
+/** Tells whether a turn says what a retired fact said, and not what took its place. */
+export function echoOf(retired: readonly Retired[]): (hit: Hit, text: string) => boolean {
+  const facts = retired
+    .filter(({ fact }) => kindOf(fact.entity.type) === 'knowledge' && fact.entity.type !== 'task')
+    .map(({ fact, successor }) => {
+      const [was, is] = [termsOf(fact), successor ? termsOf(successor) : []];
+      const [gone, fresh] = [was.filter((t) => !is.includes(t)), is.filter((t) => !was.includes(t))];
+      return { was, gone, fresh, until: fact.validTo ?? Infinity };
+    });
+  return ({ fact, validFrom }, text) =>
+    fact === undefined &&
+    facts.length > 0 &&
+    text.split(SENTENCES).some((sentence) => {
+      const terms = textTerms(sentence);
+      const held = (some: readonly string[]): number => some.filter((t) => terms.has(t)).length;
+      return facts.some(
+        ({ was, gone, fresh, until }) =>
+          held(was) >= Math.max(1, was.length * ECHOED_SHARE) &&
+          held(gone) > gone.length / 2 &&
+          held(fresh) <= fresh.length / 3 &&
+          !(validFrom >= until && TELLS_CHANGE.test(sentence)),
+      );
+    });
+}

@@ -1,0 +1,79 @@
+import type { Caveat, Hit } from '../contracts.js';
+import type { Retired } from '../ranking/current.js';
+import type { Excerpt } from '../ranking/excerpts.js';
+import { echoOf } from './echoes.js';
+import { objectionTo } from './objections.js';
+import { revisionOf } from './revisions.js';
+import type { Sequel, Trail } from './trail.js';
+
+/** The hits that an agent would act on: the first few, from this share of the best score. */
+const [FOLLOWED, FOLLOWED_SHARE] = [5, 0.6];
+/** Looking beyond the next exchange takes a search for each. */
+const SEARCHED = 3;
+/** A passage that overturns a hit goes just ahead of it. One that may, just behind. */
+const [AHEAD, BEHIND] = [1.02, 0.9];
+const RETIRED = 0.6;
+
+function bestExcerptOf(hit: Hit, { excerpts }: Trail): Excerpt | undefined {
+  const all = excerpts.of(hit);
+  const [first] = hit.paragraphs ?? [];
+  if (first) return all.find(({ start }) => start === first.start);
+  return all.toSorted((a, b) => b.match - a.match)[0];
+}
+
+function lifted(later: Hit, telling: Excerpt | undefined, score: number): Hit {
+  if (score <= later.score && !later.paragraphs) return later;
+  const top = Math.max(score, later.score);
+  const others = (later.paragraphs ?? []).flatMap((paragraph) => {
+    const own = paragraph.share * later.score;
+    const isTelling = paragraph.start === telling?.start;
+    return isTelling && own <= score ? [] : { ...paragraph, share: own / top };
+  });
+  const isShown = !telling || others.some(({ start }) => start === telling.start);
+  const told = isShown ? [] : [{ start: telling.start, end: telling.end, share: score / top }];
+  const paragraphs = [...told, ...others].sort((a, b) => b.share - a.share);
+  if (score <= later.score) return { ...later, paragraphs };
+  return { ...later, score, lanes: ['traversal'], signals: { followsMatch: score }, paragraphs };
+}
+
+/** Marks the hits that did not stand, and ranks with each the passage that says so. */
+export async function followForward(
+  hits: readonly Hit[],
+  retired: readonly Retired[],
+  trail: Trail,
+): Promise<Hit[]> {
+  const { ledger } = trail.findings;
+  const echoes = echoOf(retired);
+  const found = new Map(hits.map((hit) => [hit.event.seq, hit]));
+  const caveats = new Map<number, Caveat>();
+  const admit = (hit: Hit, { caveat, passages }: Sequel): void => {
+    caveats.set(hit.event.seq, caveat);
+    for (const [later, telling] of passages) {
+      const known = found.get(later.event.seq) ?? later;
+      const score = hit.score * (caveat === 'changed' ? BEHIND : AHEAD);
+      // The two answer the question together.
+      const support = Math.max(known.support, hit.support);
+      found.set(later.event.seq, { ...lifted(known, telling, score), support });
+    }
+  };
+
+  const floor = (hits[0]?.score ?? 0) * FOLLOWED_SHARE;
+  let followed = 0;
+  for (const hit of hits) {
+    const { seq } = hit.event;
+    if (ledger.isUndone(seq)) {
+      caveats.set(seq, 'undone');
+    } else if (retired.length > 0 && echoes(hit, bestExcerptOf(hit, trail)?.text ?? '')) {
+      caveats.set(seq, 'retired');
+      const signals = { ...hit.signals, retired: RETIRED };
+      found.set(seq, { ...hit, score: hit.score * RETIRED, signals });
+    } else if (followed < FOLLOWED && hit.score >= floor && trail.findings.table.exchangeOf[seq]) {
+      const excerpt = followed++ < SEARCHED ? bestExcerptOf(hit, trail) : undefined;
+      const sequel = (await objectionTo(hit, trail)) ?? (excerpt && (await revisionOf(excerpt, trail)));
+      if (sequel) admit(hit, sequel);
+    }
+  }
+  return [...found]
+    .map(([seq, hit]) => (caveats.has(seq) ? { ...hit, caveat: caveats.get(seq) } : hit))
+    .sort((a, b) => b.score - a.score);
+}

@@ -1,0 +1,40 @@
+import type { Caveat, Hit } from '../contracts.js';
+import { readCurrent, type Reading } from '../ranking/current.js';
+import type { Excerpt, Excerpts } from '../ranking/excerpts.js';
+import type { Findings } from '../ranking/signals.js';
+
+/** What happened to a hit later, and the passages that tell of it, each with its telling part. */
+export interface Sequel {
+  caveat: Caveat;
+  passages: [later: Hit, telling: Excerpt | undefined][];
+}
+
+/** Reads the passages that come after hits, whether or not the question found them. */
+export class Trail {
+  private readonly read: Map<number, Hit | undefined>;
+
+  constructor(
+    hits: readonly Hit[],
+    readonly findings: Findings,
+    readonly excerpts: Excerpts,
+    private readonly reading: Reading,
+  ) {
+    this.read = new Map(hits.map((hit) => [hit.event.seq, hit]));
+  }
+
+  isAfter({ event, validFrom }: Hit, seq: number): boolean {
+    const time = this.findings.table.columns.time[seq] ?? 0;
+    return (time - validFrom || seq - event.seq) > 0 && time <= this.reading.latest;
+  }
+
+  /** The passage, if it came after the hit and stands. */
+  async after(hit: Hit, seq: number): Promise<Hit | undefined> {
+    if (seq === 0 || !this.isAfter(hit, seq) || this.findings.ledger.isUndone(seq)) return undefined;
+    if (!this.read.has(seq)) {
+      const unranked = { seq, score: 0, lanes: [], signals: {} };
+      const { hits } = await readCurrent([unranked], 1, this.reading);
+      this.read.set(seq, hits.find(({ event }) => event.seq === seq));
+    }
+    return this.read.get(seq);
+  }
+}

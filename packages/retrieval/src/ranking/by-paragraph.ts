@@ -1,0 +1,139 @@
+import type { Hit } from '../contracts.js';
+import { idfOf } from '../lanes/term-match.js';
+import type { Excerpt, Excerpts } from './excerpts.js';
+import { PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS, type Reading } from './paragraph-signals.js';
+import { Repeats } from './repeats.js';
+import { FACTORS, type Findings } from './signals.js';
+
+interface Rated {
+  excerpt: Excerpt;
+  /** The sum of its passage's addends but `words`, and the product of its factors. */
+  inherited: [sum: number, product: number];
+  score: number;
+  signals: Record<string, number>;
+}
+
+/** The paragraphs that set the theme. */
+const LEADING = 6;
+/** One with fewer terms, none of them the question's, is a "yes" or a "commit". */
+const LEAST_TERMS = 4;
+/** Each further paragraph of one passage is worth this much of the last. */
+const FURTHER = 0.95;
+/** So many are weighed for each hit read. The rest could not fit any budget that the hits fit. */
+const PARAGRAPHS_PER_HIT = 3;
+const REPEAT = 0.5;
+
+function inheritedFrom({ signals }: Hit): Rated['inherited'] {
+  let [sum, product] = [0, 1];
+  for (const [name, value] of Object.entries(signals)) {
+    if (name in FACTORS) product *= value;
+    else if (name !== 'words') sum += value;
+  }
+  return [sum, product];
+}
+
+function likenessTo(leaders: readonly Rated[], all: readonly Rated[], excerpts: Excerpts): Reading['likeness'] {
+  const themes = new Map<string, { weight: number; holders: number }>();
+  for (const { excerpt, score } of leaders) {
+    for (const term of excerpt.terms) {
+      if (excerpts.isAsked(term)) continue;
+      themes.set(term, { weight: (themes.get(term)?.weight ?? 0) + score ** 2, holders: 0 });
+    }
+  }
+  const held = all.map(({ excerpt }) => [...excerpt.terms].flatMap((term) => themes.get(term) ?? []));
+  for (const own of held) for (const theme of own) theme.holders++;
+  const sums = all.map((rated, at) => {
+    // A leader is not its own witness.
+    const own = leaders.includes(rated) ? rated.score ** 2 : 0;
+    let sum = 0;
+    for (const { weight, holders } of held[at] ?? []) sum += (weight - own) * idfOf(holders, all.length);
+    return sum / Math.sqrt(rated.excerpt.terms.size + 10);
+  });
+  const most = sums.reduce((a, b) => Math.max(a, b), 1e-6);
+  const shares = new Map(all.map(({ excerpt }, at) => [excerpt, Math.max(0, sums[at] ?? 0) / most]));
+  return (excerpt) => shares.get(excerpt) ?? 0;
+}
+
+const byScore = (a: { score: number }, b: { score: number }): number => b.score - a.score;
+
+function rateAll(
+  hits: readonly Hit[],
+  findings: Findings,
+  excerpts: Excerpts,
+  without: readonly string[],
+): Rated[] {
+  const { question, table, lexical } = findings;
+  let best = 1e-6;
+  const all: Rated[] = [];
+  for (const hit of hits) {
+    const { seq } = hit.event;
+    if (!table.isWork(seq)) best = Math.max(best, lexical.passages.scores[seq] ?? 0);
+    const inherited = inheritedFrom(hit);
+    for (const excerpt of table.isWork(seq) ? excerpts.of(hit) : []) {
+      best = Math.max(best, excerpt.match);
+      const isTold = excerpt.match > 0 || excerpt.terms.size >= LEAST_TERMS || table.isReply(seq);
+      if (isTold) all.push({ excerpt, inherited, score: 0, signals: {} });
+    }
+  }
+  for (const rated of all) {
+    const [sum, product] = rated.inherited;
+    rated.score = (sum + rated.excerpt.match / best) * product;
+  }
+  const weighed = all.sort(byScore).slice(0, PARAGRAPHS_PER_HIT * hits.length);
+  const likeness = likenessTo(weighed.slice(0, LEADING), weighed, excerpts);
+  const reading = { question, best, likeness, leadTime: weighed[0]?.excerpt.hit.validFrom ?? 0 };
+  const [addends = [], factors = []] = [PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS].map((signals) =>
+    Object.entries(signals).filter(([name]) => !without.includes(name)),
+  );
+  for (const rated of weighed) {
+    let [sum, product] = rated.inherited;
+    for (const [name, rate] of addends) sum += rated.signals[name] = rate(rated.excerpt, reading);
+    for (const [name, rate] of factors)
+      product *= rated.signals[name] = rate(rated.excerpt, reading);
+    rated.score = sum * product;
+  }
+  return weighed.sort(byScore);
+}
+
+function telling(signals: Record<string, number>): Record<string, number> {
+  const isNeutral = (name: string, value: number): boolean =>
+    value === (name in FACTORS || name in PARAGRAPH_FACTORS ? 1 : 0);
+  return Object.fromEntries(Object.entries(signals).filter((entry) => !isNeutral(...entry)));
+}
+
+/** Scores each hit at work as its best paragraph, and says which of its paragraphs to show. */
+export function rankByParagraph(
+  hits: readonly Hit[],
+  findings: Findings,
+  excerpts: Excerpts,
+  without: readonly string[],
+): Hit[] {
+  const scored = new Map<Hit, Hit>();
+  const repeats = new Repeats();
+  for (const { excerpt, score, signals } of rateAll(hits, findings, excerpts, without)) {
+    const { hit, start, end } = excerpt;
+    const known = scored.get(hit);
+    const isRepeat = repeats.has(excerpt);
+    if (known?.paragraphs?.length && !isRepeat) {
+      const share = (score / known.score) * FURTHER ** known.paragraphs.length;
+      known.paragraphs.push({ start, end, share });
+    } else if (!known || !isRepeat) {
+      const repeat = isRepeat ? REPEAT : 1;
+      scored.set(hit, {
+        ...hit,
+        score: score * repeat,
+        signals: { ...telling({ ...hit.signals, ...signals }), ...(isRepeat && { repeat }) },
+        paragraphs: isRepeat ? [] : [{ start, end, share: 1 }],
+      });
+    }
+  }
+  const aside = (hit: Hit): Hit => ({
+    ...hit,
+    score: hit.score * REPEAT,
+    signals: { ...hit.signals, repeat: REPEAT },
+    paragraphs: [],
+  });
+  return hits
+    .map((hit) => scored.get(hit) ?? (findings.table.isWork(hit.event.seq) ? aside(hit) : hit))
+    .sort(byScore);
+}

@@ -1,0 +1,79 @@
+// Signals for conversations at work. Their weights were fitted on real coding histories.
+import { NARRATION_TERMS } from '../passages/exchanges.js';
+import { isTalk, KINDS, type Kind } from '../passages/kinds.js';
+import type { PassageTable } from '../passages/table.js';
+import type { Findings, Signal } from './signals.js';
+
+/** Reasons are in what people wrote. Most of a history's words are in what tools printed. */
+const KIND_WEIGHTS: Readonly<Record<Kind, number>> = {
+  none: 1,
+  prompt: 1,
+  menuAnswer: 1.05,
+  assistantTurn: 1,
+  plan: 0.85,
+  message: 0.9,
+  report: 0.65,
+  command: 0.55,
+  failure: 0.6,
+  lookup: 0.3,
+  proseEdit: 0.72,
+  codeEdit: 0.4,
+  toolCall: 0.4,
+};
+const WEIGHTS_BY_CODE = Object.keys(KINDS).map((name) => KIND_WEIGHTS[name as Kind]);
+/** An assistant's turn that does not close its exchange, and a short one. */
+const [REMARK, NARRATION] = [0.7, 0.6];
+const COMMAND_FOR_HOW = 1.5;
+const PROMPT_FOR_PREFERENCE = 1.25;
+
+export function kind({
+  question,
+  table,
+}: Pick<Findings, 'question' | 'table'>): (seq: number) => number {
+  return (seq) => {
+    if (!table.isWork(seq)) return 1;
+    const code = table.columns.kind[seq] ?? 0;
+    const weight = WEIGHTS_BY_CODE[code] ?? 1;
+    if (code === KINDS.assistantTurn && !table.isReply(seq))
+      return (table.columns.length[seq] ?? 0) > NARRATION_TERMS ? REMARK : NARRATION;
+    if (code === KINDS.command && question.asksHow) return weight * COMMAND_FOR_HOW;
+    if (code === KINDS.prompt && question.asksPreference) return weight * PROMPT_FOR_PREFERENCE;
+    return weight;
+  };
+}
+
+function exchangeAt(table: PassageTable, seq: number): number {
+  return table.isWork(seq) ? (table.exchangeOf[seq] ?? 0) : 0;
+}
+
+export const exchange: Signal =
+  ({ lexical, table }) =>
+  (seq) =>
+    0.42 * lexical.exchanges.share(exchangeAt(table, seq));
+
+/** A prompt is about the reply before it, and seldom says so: "No, keep the old one." */
+export const exchangeBefore: Signal =
+  ({ lexical, table }) =>
+  (seq) => {
+    const before = table.exchanges.previous[exchangeAt(table, seq)] ?? 0;
+    return (table.columns.kind[seq] === KINDS.prompt ? 0.7 : 0.12) * lexical.exchanges.share(before);
+  };
+
+/** A reply is the outcome of its request. */
+export const request: Signal =
+  ({ lexical, table }) =>
+  (seq) =>
+    table.isReply(seq)
+      ? 0.25 * lexical.passages.share(table.exchanges.requests[exchangeAt(table, seq)] ?? 0)
+      : 0;
+
+/** The error is in a tool's output, and its cause and fix are in the talk around it. */
+export const toolOutput: Signal = ({ lexical: { passages }, table }) => {
+  const best = new Float32Array(table.working.size > 0 ? table.exchanges.requests.length : 0);
+  for (const seq of best.length > 0 ? passages.matched : []) {
+    const number = isTalk(table.columns.kind[seq] ?? 0) ? 0 : exchangeAt(table, seq);
+    if (number !== 0) best[number] = Math.max(best[number] ?? 0, passages.share(seq));
+  }
+  return (seq) =>
+    isTalk(table.columns.kind[seq] ?? 0) ? 0.15 * (best[exchangeAt(table, seq)] ?? 0) : 0;
+};
