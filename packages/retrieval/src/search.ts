@@ -4,7 +4,7 @@ import type { Lane, SearchResult, SemanticMatch } from './contracts.js';
 import { followForward } from './forward/follow.js';
 import { Trail } from './forward/trail.js';
 import { searchGraph, type GraphMatch, type GraphQuery, type GraphStore } from './lanes/graph.js';
-import { matchTerms, type LexicalMatch } from './lanes/verbatim.js';
+import { matchTerms } from './lanes/verbatim.js';
 import { PassageTable } from './passages/table.js';
 import { analyseQuestion, type Question } from './question.js';
 import { rankByParagraph } from './ranking/by-paragraph.js';
@@ -12,6 +12,7 @@ import { readCurrent, successorOf } from './ranking/current.js';
 import { Excerpts } from './ranking/excerpts.js';
 import { rank, shortlist } from './ranking/rank.js';
 import { favourLater } from './ranking/recency.js';
+import type { WordFindings } from './ranking/signals.js';
 import { Support } from './ranking/support.js';
 import { traced, type Tracer } from './tracer.js';
 
@@ -53,15 +54,15 @@ const GRAPH_LANES: Lane[] = ['exact', 'keyword', 'traversal'];
 /** The entities of the best word matches, from which the graph is walked. */
 function seedsOf(
   matches: readonly number[],
-  { passages }: LexicalMatch,
-  ledger: Ledger,
+  { ledger, table, lexical: { passages } }: WordFindings,
   at: number,
 ): Map<string, number> {
   const seeds = new Map<string, number>();
   const best = matches.toSorted((a, b) => passages.share(b) - passages.share(a) || b - a);
   for (const seq of best.slice(0, SEED_CANDIDATES)) {
-    const fact =
-      passages.share(seq) >= SEED_SHARE && seeds.size < MAX_SEEDS ? ledger.fact(seq) : undefined;
+    // At work, the exchange joins what belongs together. The graph adds only other runs and edits.
+    const isSeed = passages.share(seq) >= SEED_SHARE && !table.isWork(seq);
+    const fact = isSeed && seeds.size < MAX_SEEDS ? ledger.fact(seq) : undefined;
     const id = (fact && (holdsAt(fact, at) ? fact : successorOf(fact, ledger, at)))?.entity.id;
     if (id && !seeds.has(id)) seeds.set(id, passages.share(seq) ** 4);
   }
@@ -121,9 +122,10 @@ export async function search(
   const lexical = traced(sources.tracer, 'lane.verbatim', () =>
     matchTerms(ledger.map, table, question, without),
   );
+  const words = { question, ledger, table, lexical };
   const matches = request.among
     ? lexical.passages.matched.filter(request.among)
-    : shortlist({ question, table, lexical }, latest, Math.max(SHORTLIST, 2 * request.limit));
+    : shortlist(words, latest, Math.max(SHORTLIST, 2 * request.limit));
 
   const degradation = new Degradation();
   const [graph, semantic] = request.verbatimOnly
@@ -131,7 +133,7 @@ export async function search(
     : await Promise.all([
         graphLanes(
           sources,
-          { scope, ledger, question, at, seeds: seedsOf(matches, lexical, ledger, at) },
+          { scope, ledger, question, at, seeds: seedsOf(matches, words, at) },
           degradation,
         ),
         vectorLane &&
@@ -140,7 +142,7 @@ export async function search(
           ),
       ]);
 
-  const findings = { question, ledger, table, lexical, graph, semantic };
+  const findings = { ...words, graph, semantic };
   const support = new Support(findings);
   const ranked = rank(matches, findings, without).filter(({ seq }) => request.among?.(seq) ?? true);
   const reading = { log, ledger, table, at, latest, support };

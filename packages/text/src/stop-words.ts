@@ -17,6 +17,9 @@ export const FRAME_WORDS: ReadonlySet<string> = new Set(
   different specific particular related exactly approximate likely might usually
   day week month year get go take make use want need try look one back follow provide give
   quite idea choose pick decide
+  anything something everything nothing anyone someone everyone another every either else
+  along among around across within without upon via per whether although though even yet however
+  actually really already always never anymore instead rather enough cannot must shall let us like come put see way
   我们 现在 目前 当前 之前 上次 使用 选择 决定 时候 应该 需要 可以
   一般 通常 用 在 有 做 要 会 能 去 来 给 把 被 对 从 到 和 与 及 或 也 都 就 还 又 再 很 最 这 那 个 些 种 我 你 他 她 它 们 里 上 下 中 时 后 前 为
   以 选 该 得 地 着 过 几 多 久 叫 说`.split(/\s+/),

@@ -1,5 +1,5 @@
 import type { Lane } from '../contracts.js';
-import { ADDENDS, FACTORS, type Findings, type Signal } from './signals.js';
+import { ADDENDS, FACTORS, type Findings, type Signal, type WordFindings } from './signals.js';
 import { kind } from './work-signals.js';
 
 export interface Ranked {
@@ -13,7 +13,7 @@ const HISTOGRAM_STEPS = 1024;
 
 /** About `count` of the best word matches from before `latest`, without sorting them all. */
 export function shortlist(
-  findings: Pick<Findings, 'question' | 'table' | 'lexical'>,
+  findings: WordFindings,
   latest: number,
   count: number,
 ): number[] {

@@ -10,12 +10,16 @@ import { nearness } from '../periods.js';
 import type { Question } from '../question.js';
 import { exchange, exchangeBefore, kind, request, toolOutput } from './work-signals.js';
 
-/** What the lanes found, and all else that a signal may look at. */
-export interface Findings {
+/** What is known once the question's words have been looked up. */
+export interface WordFindings {
   question: Question;
   ledger: Ledger;
   table: PassageTable;
   lexical: LexicalMatch;
+}
+
+/** What the lanes found, and all else that a signal may look at. */
+export interface Findings extends WordFindings {
   graph: GraphMatch | undefined;
   semantic: SemanticMatch | undefined;
 }
@@ -47,6 +51,7 @@ const conversation: Signal =
 const borrowedWords: Signal =
   ({ lexical, table }) =>
   (seq) => {
+    if (table.isWork(seq)) return 0;
     const [before, after] = [table.previous[seq] ?? 0, table.next[seq] ?? 0];
     const fromBefore = table.has(before, TRAITS.asks) ? 0.6 : 0.25;
     return inContext(lexical, seq, [
@@ -73,13 +78,13 @@ const nearMiss: Signal =
     lexical.passages.share(seq) === 0 && graph?.keyword.some((fact) => fact.seq === seq) ? 0.3 : 0;
 
 /** Linked to a match, and the more so when it holds the words that the best match lacks. */
-const graphLink: Signal = ({ graph, lexical }) => {
+const graphLink: Signal = ({ graph, lexical, table }) => {
   const lacking = lexical.terms.filter(
     (match) => match.kind === 'content' && countIn(match, lexical.passages.leader) === 0,
   );
   return (seq) => {
     const strength = graph?.linked.get(seq) ?? 0;
-    if (strength === 0) return 0;
+    if (strength === 0 || table.isWork(seq)) return strength;
     const held = lacking.reduce((sum, match) => sum + Math.min(1, countIn(match, seq)), 0);
     return strength * (1.2 + 8 * (held / Math.max(1, lacking.length)) ** 2);
   };

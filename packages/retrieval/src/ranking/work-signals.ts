@@ -2,7 +2,7 @@
 import { NARRATION_TERMS } from '../passages/exchanges.js';
 import { isTalk, KINDS, type Kind } from '../passages/kinds.js';
 import type { PassageTable } from '../passages/table.js';
-import type { Findings, Signal } from './signals.js';
+import type { Signal, WordFindings } from './signals.js';
 
 /** Reasons are in what people wrote. Most of a history's words are in what tools printed. */
 const KIND_WEIGHTS: Readonly<Record<Kind, number>> = {
@@ -29,7 +29,7 @@ const PROMPT_FOR_PREFERENCE = 1.25;
 export function kind({
   question,
   table,
-}: Pick<Findings, 'question' | 'table'>): (seq: number) => number {
+}: WordFindings): (seq: number) => number {
   return (seq) => {
     if (!table.isWork(seq)) return 1;
     const code = table.columns.kind[seq] ?? 0;
