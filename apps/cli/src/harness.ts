@@ -16,6 +16,8 @@ export async function publish(
   flags: { json?: boolean },
   run: (harness: Harness) => Promise<Report>,
 ): Promise<void> {
+  // Dates count in the user's time zone, and the figures must not depend on where they are taken.
+  process.env.TZ = 'UTC';
   const harness = await loadHarness();
   mkdirSync(dirname(path), { recursive: true });
   const result = await run(harness);

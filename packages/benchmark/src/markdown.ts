@@ -4,7 +4,8 @@ import type { Report } from './run.js';
 import type { Estimate, Spread } from './statistics.js';
 import type { Results } from './tally.js';
 
-const BY_TYPE: Metric[] = ['recall_at_5', 'turn_recall_at_10', 'evidence_at_2k', 'answer_at_2k'];
+const BY_PHRASES: Metric[] = ['evidence_at_2k', 'sure_and_right', 'answers', 'abstains'];
+const BY_RECORDS: Metric[] = ['recall_at_5', 'turn_recall_at_10', 'evidence_at_2k', 'answer_at_2k'];
 
 const START_UP = {
   first_answer_ms: 'first answer, ms',
@@ -49,15 +50,22 @@ function overall(results: readonly Results[]): string {
   );
 }
 
-function byType(results: readonly Results[]): string {
-  const rows = Object.keys(results[0]?.by_type ?? {}).map((type) => [
-    type,
-    ...BY_TYPE.map((metric) =>
-      results.map((each) => figure(each.by_type[type]?.[metric]?.mean)).join(' / '),
+function breakdown(
+  results: readonly Results[],
+  field: 'by_type' | 'by_project',
+  title: string,
+): string[] {
+  const [first] = results;
+  if (!first?.[field]) return [];
+  const metrics = first.by_project ? BY_PHRASES : BY_RECORDS;
+  const rows = Object.keys(first[field]).map((name) => [
+    name,
+    ...metrics.map((metric) =>
+      results.map((each) => figure(each[field]?.[name]?.[metric]?.mean)).join(' / '),
     ),
   ]);
   const names = results.map(({ backend }) => backend).join(' / ');
-  return table([`Type (${names})`, ...BY_TYPE.map((metric) => METRICS[metric])], rows);
+  return [table([`${title} (${names})`, ...metrics.map((metric) => METRICS[metric])], rows)];
 }
 
 /** The report without its list of misses. */
@@ -69,7 +77,8 @@ export function summarise(report: Report): string {
     `${questions} questions over ${passages} passages. ${stated.join('; ')}.`,
     ...Object.entries(failures).map(([name, why]) => escaped(`${name} was not measured: ${why}`)),
     overall(results),
-    byType(results),
+    ...breakdown(results, 'by_project', 'Project'),
+    ...breakdown(results, 'by_type', 'Type'),
   ].join('\n\n');
 }
 

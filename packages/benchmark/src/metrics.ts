@@ -16,6 +16,7 @@ export const METRICS = {
   answer_at_2k: 'answer@2k',
   answer_recall_at_5: 'Answer@5',
   mean_score: 'mean score',
+  sure_and_right: 'sure and right',
   answers: 'answers',
   declines: 'declines',
   abstains: 'abstains',
@@ -24,8 +25,8 @@ export const METRICS = {
 } as const;
 
 export type Metric = keyof typeof METRICS;
-/** A metric that does not apply to a question is absent. */
-export type Scores = Partial<Record<Metric, number>>;
+/** A metric that does not apply to a question is absent. Each of a list counts on its own. */
+export type Scores = Partial<Record<Metric, number | number[]>>;
 
 const ENOUGH_CHARACTERS = 400;
 
@@ -101,11 +102,33 @@ const VERDICT_METRICS = {
   abstention: 'abstains',
 } as const;
 
-export function score(question: Question, reply: Reply, corpus: Corpus): Scores {
+function recordScores(question: Question, reply: Reply, corpus: Corpus): Scores {
   const isAnswerable = question.kind === 'answerable';
   const scores = isAnswerable ? recallScores(question, reply, corpus) : {};
   if (reply.answers !== undefined)
     scores[VERDICT_METRICS[question.kind]] = Number(reply.answers === isAnswerable);
+  return scores;
+}
+
+const plainly = (text: string): string =>
+  text.replace(/[`*]/g, '').replace(/\s+/g, ' ').toLowerCase();
+
+/** Here the verdict is judged by what the prompt holds, and not by what the history does. */
+function phraseScores(pieces: readonly string[][], { prompt, answers }: Reply): Scores {
+  const shown = plainly(prompt);
+  const found = pieces.map((any) => Number(any.some((phrase) => shown.includes(plainly(phrase)))));
+  const isWhole = pieces.length > 0 && !found.includes(0);
+  const scores: Scores = { evidence_at_2k: found };
+  if (answers === undefined) return scores;
+  if (answers) scores.sure_and_right = Number(isWhole);
+  if (isWhole) scores.answers = Number(answers);
+  if (pieces.length === 0) scores.abstains = Number(!answers);
+  return scores;
+}
+
+export function score(question: Question, reply: Reply, corpus: Corpus): Scores {
+  const { phrases } = question;
+  const scores = phrases ? phraseScores(phrases, reply) : recordScores(question, reply, corpus);
   const returned = [...reply.hits, ...reply.shown];
   if (returned.length > 0)
     scores.citation_coverage = shareOf(returned, (item) => isCited(item, corpus));

@@ -22,6 +22,9 @@ export interface Question {
   answer?: string;
   /** Each entry is one piece of evidence: the ids of the records of which any one gives it. */
   evidence: string[][];
+  /** In place of `evidence`. Each entry is one piece: the phrases of which any one gives it. */
+  phrases?: string[][];
+  project?: string;
   /** Default: those of the evidence. */
   conversations?: string[];
   /** Records that do not hold at the time asked. */
@@ -29,7 +32,11 @@ export interface Question {
 }
 
 export type Content =
-  { turns: ChatTurn[] } | { files: string[] } | { events: EventDraft[] } | { log: string };
+  | { turns: ChatTurn[] }
+  | { files: string[] }
+  | { archive: string }
+  | { events: EventDraft[] }
+  | { log: string };
 
 /** What goes into one session, and what is then asked of it. */
 export interface History {

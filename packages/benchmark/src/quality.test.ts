@@ -2,6 +2,9 @@ import { sharedPath } from '@zaxy/tools/testing';
 import { expect, it } from 'vitest';
 import { runBenchmark } from './index.js';
 
+/** The least evidence@2k on one real project's history. */
+const HISTORY_EVIDENCE_FLOOR = 0.5;
+
 /** Fails when a metric is under its floor, or the headline is no better than plain BM25's. */
 async function gate(options, floors) {
   const [zaxy, bm25] = (await runBenchmark(options)).results;
@@ -20,6 +23,14 @@ it('serves no stale decision, and follows links that words cannot', async () => 
     const gain = zaxy.by_type[type].evidence_at_2k.mean - bm25.by_type[type].evidence_at_2k.mean;
     expect(gain, type).toBeGreaterThan(0.8);
   }
+});
+
+const history = sharedPath('data/coding/cc-backend');
+it.skipIf(!history)('keeps its recall on a real coding history', async () => {
+  await gate(
+    { workload: 'histories', dataset: history },
+    { evidence_at_2k: HISTORY_EVIDENCE_FLOOR },
+  );
 });
 
 const transcripts = sharedPath('samples/transcripts/claude');

@@ -3,7 +3,7 @@ export interface Estimate {
   /** The 95% confidence interval. */
   low: number;
   high: number;
-  /** How many questions it rests on. */
+  /** How many questions, or pieces of evidence, it rests on. */
   n: number;
 }
 

@@ -19,6 +19,8 @@ export interface Results {
   backend: string;
   metrics: Estimates;
   by_type: Record<string, Estimates>;
+  /** Only for the workload `histories`. */
+  by_project?: Record<string, Estimates>;
   /** Of the prompt, and of the checkout that made it, over the answerable questions. */
   returned_tokens: Spread;
   latency_ms: Spread;
@@ -41,6 +43,7 @@ const LISTED: Metric[] = [
   'all_recall_at_5',
   'evidence_at_2k',
   'answer_at_2k',
+  'sure_and_right',
   'answers',
   'declines',
   'abstains',
@@ -55,6 +58,13 @@ function estimates(rows: readonly Row[]): Estimates {
     if (values.length > 0) found[metric] = estimate(values);
   }
   return found;
+}
+
+function estimatesBy(rows: readonly Row[], label: 'type' | 'project'): Record<string, Estimates> {
+  const names = [...new Set(rows.flatMap(({ question }) => question[label] ?? []))].sort();
+  return Object.fromEntries(
+    names.map((name) => [name, estimates(rows.filter(({ question }) => question[label] === name))]),
+  );
 }
 
 /** Asks one system its questions, and sums up. */
@@ -72,19 +82,19 @@ export class Tally {
 
   results(): Results {
     const { backend, rows } = this;
-    const types = [...new Set(rows.map(({ question }) => question.type))].sort();
     const answerable = rows.filter(({ question }) => question.kind === 'answerable');
     return {
       backend,
       metrics: estimates(rows),
-      by_type: Object.fromEntries(
-        types.map((type) => [type, estimates(rows.filter((row) => row.question.type === type))]),
-      ),
+      by_type: estimatesBy(rows, 'type'),
+      ...(rows[0]?.question.project && { by_project: estimatesBy(rows, 'project') }),
       returned_tokens: spread(answerable.map(({ tokens }) => tokens)),
       latency_ms: spread(answerable.map(({ ms }) => ms)),
       cpu_ms: spread(answerable.map(({ cpuMs }) => cpuMs)),
       misses: rows.flatMap(({ question: { id, type, text }, scores }) => {
-        const missed = LISTED.filter((metric) => (scores[metric] ?? 1) < 1);
+        const missed = LISTED.filter((metric) =>
+          [scores[metric] ?? []].flat().some((each) => each < 1),
+        );
         return missed.length > 0 ? { id, type, question: text, missed } : [];
       }),
     };

@@ -1,8 +1,9 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { copyFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { ensureLogFolder, FileLog, sha256 } from '@zaxy/eventloom';
+import { ensureLogFolder, FileLog, messageOf, sha256, ZaxyError } from '@zaxy/eventloom';
 import { Memory, type Session } from '@zaxy/memory';
 import type { Content } from './model.js';
 
@@ -18,6 +19,27 @@ export interface WorkspaceOptions {
 
 /** These would lead to the user's own memory. */
 const OWN_MEMORY = /^(?:EVENTLOOM_|EMBEDDED_GRAPH_PATH$)/;
+
+async function importArchive(session: Session, archive: string): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), 'zaxy-transcripts-'));
+  try {
+    unpack(archive, folder);
+    await session.import([folder]);
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function unpack(archive: string, folder: string): void {
+  try {
+    execFileSync('tar', ['-xf', archive], { cwd: folder, stdio: 'pipe' });
+  } catch (error) {
+    throw new ZaxyError('unreadable_file', `Cannot unpack ${archive}: ${messageOf(error)}`, {
+      remediation: 'Install tar and xz, or unpack it beside itself.',
+      cause: error,
+    });
+  }
+}
 
 /** A scratch workspace, with a session for each history. */
 export class Workspace {
@@ -53,6 +75,7 @@ export class Workspace {
     if (existsSync(loaded)) return session;
     if ('turns' in content) await this.importTurns(session, content.turns);
     else if ('files' in content) await session.import(content.files);
+    else if ('archive' in content) await importArchive(session, content.archive);
     else if ('events' in content) await session.appendAll(content.events);
     else {
       ensureLogFolder(this.memory.settings.eventloomPath);

@@ -17,10 +17,12 @@ const FLOORS = {
   recall_at_5: 'a gold conversation is among the first five',
   all_recall_at_5: 'every gold conversation is among the first five',
   turn_recall_at_10: 'gold turns among the first ten hits',
-  evidence_at_2k: 'gold turns in a 2,000-token checkout',
+  evidence_at_2k: 'gold turns or phrases in a 2,000-token checkout',
   answer_at_2k: "the gold turns' answer is in that checkout",
+  sure_and_right: 'verdicts to answer that come with all the evidence',
   answers: 'the verdict is to answer when memory holds the answer',
   declines: 'and not to once it is removed',
+  abstains: 'and not to when there never was one',
   stale_free: 'checkouts that show nothing superseded',
   citation_coverage: 'items whose citation resolves (default: 1)',
 };

@@ -19,10 +19,13 @@ export function addBenchmark(program: Command): void {
     .description('measure recall on a data set, beside plain BM25')
     .addOption(
       new Option('--workload <name>', 'what to load and ask')
-        .choices(['coding', 'longmemeval', 'locomo', 'transcripts'])
+        .choices(['coding', 'histories', 'longmemeval', 'locomo', 'transcripts'])
         .default('coding'),
     )
-    .option('--dataset <path>', "the data set's file, gzipped or not, or a folder of transcripts")
+    .option(
+      '--dataset <path>',
+      "the data set's file, gzipped or not, or a folder of transcripts or projects",
+    )
     .option('--queries-file <file>', 'your own questions about the transcripts')
     .option('--questions <n>', 'ask only the first n', wholeNumber)
     .option('--pooled', 'put all histories in one session')

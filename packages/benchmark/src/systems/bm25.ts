@@ -69,7 +69,7 @@ function pack(found: readonly Entry[]): Pick<Reply, 'hits' | 'prompt' | 'shown'>
 }
 
 /** The baseline gets the same passages, budget and line format, and an as-of filter. */
-export function bm25({ entries }: Corpus): System {
+export function bm25({ entries }: Pick<Corpus, 'entries'>): System {
   const index = new Index(entries);
   return async ({ text, asOf }) => {
     const latest = asOf === undefined ? Infinity : parseTime(asOf, 'as_of');

@@ -3,14 +3,15 @@ import { fileURLToPath } from 'node:url';
 import { invalidRequest } from '@zaxy/eventloom';
 import { idOfTurn, type ChatTurn, type History, type Question } from '../model.js';
 import { codingProject } from './coding.js';
+import { realHistories } from './histories.js';
 import { locomo } from './locomo.js';
 import { longMemEval } from './longmemeval.js';
 import { readQuestions } from './questions-file.js';
 
 export interface WorkloadOptions {
-  /** `longmemeval`, `locomo`, `transcripts` or `coding`. */
+  /** `histories`, `longmemeval`, `locomo`, `transcripts` or `coding`. */
   workload: string;
-  /** The data set's file, or the folder of transcripts. */
+  /** The data set's file, or the folder of transcripts or of projects. */
   dataset?: string;
   /** The questions for `transcripts`. Default: those that ship with this package. */
   queriesFile?: string;
@@ -37,6 +38,7 @@ async function* transcripts(options: WorkloadOptions): AsyncIterable<History> {
 }
 
 const WORKLOADS = new Map<string, (options: WorkloadOptions) => Histories>([
+  ['histories', (options) => realHistories(datasetOf(options))],
   ['longmemeval', (options) => longMemEval(datasetOf(options))],
   ['locomo', (options) => locomo(datasetOf(options))],
   ['transcripts', transcripts],
