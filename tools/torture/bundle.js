@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import '../../packages/checkout/scripts/build-vocabulary.js';
+import '../../packages/text/scripts/build-libraries.js';
 import { repositoryRoot } from '../testing/index.js';
 
 /** Bundles the worker and the checks with the library, as the CLI is, so that a start is cheap. */

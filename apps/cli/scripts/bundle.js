@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { bundledNotices } from '../../../tools/release/notices.js';
 import '../../../packages/checkout/scripts/build-vocabulary.js';
+import '../../../packages/text/scripts/build-libraries.js';
 import '../../dashboard/scripts/build-page.js';
 
 const root = join(import.meta.dirname, '..');
@@ -72,12 +73,6 @@ await build({
   },
   external: [...common.external, '@modelcontextprotocol/sdk', 'zod', 'yaml'],
 });
-// Stemmers and word lists, which @zaxy/text loads from beside the bundle when a question needs one.
-await build({
-  ...common,
-  entryPoints: ['../../packages/text/assets/*.cjs'],
-  outdir: 'assets',
-  charset: 'utf8',
-});
-cpSync(join(root, '../../packages/checkout/assets'), join(root, 'assets'), { recursive: true });
+for (const name of ['checkout', 'text'])
+  cpSync(join(root, '../../packages', name, 'assets'), join(root, 'assets'), { recursive: true });
 cpSync(join(root, '../dashboard/assets'), join(root, 'assets'), { recursive: true });

@@ -3,7 +3,7 @@ import type { Progress } from '@zaxy/memory';
 import { Corpus } from './corpus.js';
 import { round } from './statistics.js';
 import { bm25 } from './systems/bm25.js';
-import { paragraphsOf } from './systems/paragraphs.js';
+import { paragraphBm25 } from './systems/paragraphs.js';
 import { zaxy, type AskOptions } from './systems/zaxy.js';
 import { Tally, type Results } from './tally.js';
 import { countQuestions, readWorkload, type WorkloadOptions } from './workloads/index.js';
@@ -51,7 +51,7 @@ export async function runBenchmark(options: BenchmarkOptions): Promise<Report> {
       if (counted.length === 0) continue;
       // Where the evidence is a phrase and not a whole turn, paragraphs are the stronger baseline.
       const byPhrases = counted.some(({ phrases }) => phrases);
-      const plain = bm25(byPhrases ? { entries: paragraphsOf(corpus.entries) } : corpus);
+      const plain = byPhrases ? paragraphBm25(corpus) : bm25(corpus);
       for (const question of counted) await baseline.ask(plain, question, corpus);
       counts.questions += counted.length;
       counts.passages += corpus.entries.length;

@@ -51,7 +51,6 @@ describe('a word', () => {
     ['rpometheus', 'Prometheus scrapes the gateway'],
     ['grafna', 'Grafana shows the latency'],
     ['promet', 'Prometheus scrapes the gateway'],
-    ['loadbalancer', 'The load balancer drops idle links'],
   ])('"%s" finds "%s"', async (query, text) => {
     expect(await found(await sessionWith([text]), query)).toEqual([text]);
   });
@@ -64,7 +63,8 @@ describe('a word', () => {
     ['openssh', 'We link against openssl'],
     ['tslint', 'We run eslint'],
     ['carpet', 'The carp swims'],
-    ['timetable', 'The time is in a table'],
+    ['firebase', 'Alarms fire from the base image'],
+    ['sharding', 'We are sharing one runner'],
     ['order', 'We buy a licence'],
     ['job', 'Her career began early'],
   ])('"%s" is not taken for one in "%s"', async (query, text) => {

@@ -1,6 +1,6 @@
 import { LANGUAGES, type Language } from './languages.js';
 import { BEYOND_ASCII, plainLetters, withUmlauts } from './letters.js';
-import { isCommonEnglish, library } from './libraries.js';
+import { isCommonEnglish, stopWordsOf } from './libraries.js';
 import { STOP_WORDS } from './stop-words.js';
 
 /** What a question's function words tell. */
@@ -24,27 +24,28 @@ const [LONGEST_NARROW, LONGEST_WIDE] = [5, 3];
 /** Identifiers, paths and abbreviations such as "OS" are in no language. */
 const NO_PROSE = /[\d_./]|[a-z][A-Z]|^[A-Z]{2,4}$/;
 
-const lists = new Map<string[] | undefined, string>();
+const plainLists = new Map<string, string>();
 
 /** Also as typed without accents. Searched as one text, since sets of all take 10 ms to build. */
-function holds(list: string[] | undefined, word: string): boolean {
-  let text = lists.get(list);
-  if (text === undefined) {
-    text = ` ${list?.join(' ') ?? ''} `;
-    lists.set(list, (text = / [a-z]/.test(text) ? text + plainLetters(text) : text));
-  }
-  return text.includes(` ${word} `) || text.includes(` ${withUmlauts(word)} `);
+function holds(list: string, word: string): boolean {
+  if (BEYOND_ASCII.test(word)) return list.includes(` ${word} `);
+  let plain = plainLists.get(list);
+  if (plain === undefined)
+    plainLists.set(list, (plain = /[a-z]/.test(list) ? plainLetters(list) : ''));
+  return (
+    plain.includes(` ${word} `) || (/[aou]e/.test(word) && list.includes(` ${withUmlauts(word)} `))
+  );
 }
 
 function isListed({ code, please }: Language, word: string): boolean {
   const isPlease = please !== undefined && plainLetters(please) === plainLetters(word);
-  return isPlease || holds(library('stop-words').wide[code], word);
+  return isPlease || holds(stopWordsOf(code).wide, word);
 }
 
 function isStopWord({ code }: Language, word: string): boolean {
-  const { wide, narrow } = library('stop-words');
-  if (word.length <= LONGEST_WIDE) return holds(wide[code], word);
-  return word.length <= LONGEST_NARROW && holds(narrow[code]?.(), word);
+  const { wide, narrow } = stopWordsOf(code);
+  if (word.length <= LONGEST_WIDE) return holds(wide, word);
+  return word.length <= LONGEST_NARROW && holds(narrow, word);
 }
 
 const lowerCase = (word: string): string => word.normalize().replaceAll('İ', 'I').toLowerCase();

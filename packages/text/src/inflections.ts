@@ -7,13 +7,22 @@ import { termOf } from './terms.js';
 const SIGN_SHARE = 0.01;
 const SHORTEST_STEM = 3;
 
+const heldLanguages = new WeakMap<Lexicon, Language[]>();
+
+function languagesOf(lexicon: Lexicon): Language[] {
+  const least = Math.ceil(SIGN_SHARE * lexicon.passages);
+  const isCommon = (sign: string): boolean =>
+    lexicon.has(sign) && lexicon.holders(termOf(sign), least) >= least;
+  return LANGUAGES.filter(({ signs }) => signs && signs.split(' ').filter(isCommon).length >= 2);
+}
+
 /** The languages to read a word in, when its question does not show one. */
 export function likelyLanguages(spelling: string, lexicon: Lexicon): Language[] {
   if (BEYOND_ASCII.test(spelling))
     return LANGUAGES.filter(({ letters }) => letters?.test(spelling));
-  const least = Math.ceil(SIGN_SHARE * lexicon.passages);
-  const isCommon = (sign: string): boolean => lexicon.holders(termOf(sign), least) >= least;
-  return LANGUAGES.filter(({ signs }) => signs && signs.split(' ').filter(isCommon).length >= 2);
+  const languages = heldLanguages.get(lexicon) ?? languagesOf(lexicon);
+  heldLanguages.set(lexicon, languages);
+  return languages;
 }
 
 /** The same word with its umlauts spelt out, or put back. */

@@ -1,12 +1,12 @@
 import { withUmlauts } from './letters.js';
-import { library } from './libraries.js';
+import { stemmerOf } from './libraries.js';
 
 export interface Language {
   /** ISO 639-1, which names its stemmer and its stop words. */
   code: string;
   /** Letters that English lacks and that tell of this language. */
   letters?: RegExp;
-  /** Some of its commonest words, by which a memory is seen to hold it with no library loaded. */
+  /** Common words of three plain letters or more, by which a memory is seen to hold it with no library loaded. */
   signs?: string;
   /** Its "please", which the lists of stop words lack. */
   please?: string;
@@ -24,19 +24,19 @@ const CYRILLIC = /[а-я]/;
 export const LANGUAGES: readonly Language[] = [
   { code: 'de', letters: /[äöüß]/, signs: 'und der das ist nicht wir haben ein', please: 'bitte', compounds: true, prepare: withUmlauts },
   { code: 'fr', letters: /[àâçéèêëîïôùûœ]/, signs: 'les des est une nous pour dans pas', please: 'plaît' },
-  { code: 'es', letters: /[áéíñóú]/, signs: 'el los las que una por para', please: 'favor' },
-  { code: 'it', letters: /[àèéìòù]/, signs: 'il che di della gli una sono abbiamo', please: 'favore' },
-  { code: 'pt', letters: /[áâãçéêíóôõú]/, signs: 'que uma nao dos das para foi em', please: 'favor', prepare: (word) => word.replace(/[õã]es$/, 'ão') },
+  { code: 'es', letters: /[áéíñóú]/, signs: 'del los las que una por para', please: 'favor' },
+  { code: 'it', letters: /[àèéìòù]/, signs: 'che del della gli una sono questo abbiamo', please: 'favore' },
+  { code: 'pt', letters: /[áâãçéêíóôõú]/, signs: 'que uma dos das para foi pelo', please: 'favor', prepare: (word) => word.replace(/[õã]es$/, 'ão') },
   { code: 'nl', signs: 'het een van niet voor zijn hebben', please: 'alsjeblieft', compounds: true },
   { code: 'sv', letters: /[åäö]/, signs: 'och att det inte som ett', please: 'snälla', compounds: true },
-  { code: 'da', letters: /[åæø]/, signs: 'og det ikke til af har', please: 'venligst', compounds: true },
-  { code: 'no', letters: /[åæø]/, signs: 'og det ikke til av har', please: 'vennligst', compounds: true },
-  { code: 'fi', letters: /[äö]/, signs: 'ja ei etta oli mutta kun', please: 'kiitos', compounds: true },
-  { code: 'hu', letters: /[áéíóöőúüű]/, signs: 'az egy hogy nem meg', please: 'kérlek', compounds: true },
-  { code: 'ro', letters: /[ăâîșțşţ]/, signs: 'si este pentru cu nu sunt', please: 'rog' },
-  { code: 'tr', letters: /[çğıöşü]/, signs: 've bir bu icin ile degil', please: 'lütfen' },
-  { code: 'pl', letters: /[ąćęłńóśźż]/, signs: 'nie sie jest na ze dla', please: 'proszę', endings: /(?<=...)(?:i?ami|i?ach|ów|i?om|owi|i?e[mj]|i?ego|i?emu|[iy](?:ch|mi?)|[aąeęiouy]+)$/ },
-  { code: 'cs', letters: /[áčďéěíňřšťůýž]/, signs: 'je se na ze jsme jsou', please: 'prosím', endings: /(?<=...)(?:[aeěíý]mi|[áeíý]ch|ov[éi]|[éí]ho|[éí]mu|[áeěíůý]m|[aáeéěiíouůyý]+)$/ },
+  { code: 'da', letters: /[åæø]/, signs: 'det ikke til har jeg skal', please: 'venligst', compounds: true },
+  { code: 'no', letters: /[åæø]/, signs: 'det ikke til har jeg skal', please: 'vennligst', compounds: true },
+  { code: 'fi', letters: /[äö]/, signs: 'oli mutta kun ovat ole jos', please: 'kiitos', compounds: true },
+  { code: 'hu', letters: /[áéíóöőúüű]/, signs: 'egy hogy nem meg volt', please: 'kérlek', compounds: true },
+  { code: 'ro', letters: /[ăâîșțşţ]/, signs: 'este pentru sunt din fost', please: 'rog' },
+  { code: 'tr', letters: /[çğıöşü]/, signs: 'bir ile ama daha olarak gibi', please: 'lütfen' },
+  { code: 'pl', letters: /[ąćęłńóśźż]/, signs: 'nie jest dla jak oraz przez', please: 'proszę', endings: /(?<=...)(?:i?ami|i?ach|ów|i?om|owi|i?e[mj]|i?ego|i?emu|[iy](?:ch|mi?)|[aąeęiouy]+)$/ },
+  { code: 'cs', letters: /[áčďéěíňřšťůýž]/, signs: 'jsme jsou jak nebo byl jako', please: 'prosím', endings: /(?<=...)(?:[aeěíý]mi|[áeíý]ch|ov[éi]|[éí]ho|[éí]mu|[áeěíůý]m|[aáeéěiíouůyý]+)$/ },
   { code: 'ru', letters: CYRILLIC, please: 'пожалуйста', prepare: (word) => word.replaceAll('ё', 'е') },
   { code: 'uk', letters: CYRILLIC, please: 'ласка' },
   { code: 'el', letters: /[α-ω]/, please: 'παρακαλώ' },
@@ -47,5 +47,5 @@ export const LANGUAGES: readonly Language[] = [
 /** For a word in lower case. */
 export function stemIn({ code, prepare, endings }: Language, word: string): string {
   if (endings) return word.replace(endings, '');
-  return library('stemmers')[code]?.()(prepare?.(word) ?? word) ?? word;
+  return stemmerOf(code)?.(prepare?.(word) ?? word) ?? word;
 }

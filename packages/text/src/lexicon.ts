@@ -1,4 +1,4 @@
-/** The words that one memory holds. */
+/** The words that one memory holds at one time. What is learned of it is kept as long as it is. */
 export interface Lexicon {
   /** The `spellingsOf` its words whose `plainLetters` start so. */
   startingWith(start: string): string[];

@@ -25,49 +25,54 @@ const COUNTED_HOLDERS = 1000;
 /** With no language known, a shorter stem joins names that have nothing in common. */
 const LONG_WORD = 7;
 
+/** The terms of those words that at least `least` passages hold, the commonest first. */
+function heldTerms(spellings: readonly string[], lexicon: Lexicon, least = 1): string[] {
+  return [...new Set(spellings.map(termOf))]
+    .map((term) => ({ term, holders: lexicon.holders(term, COUNTED_HOLDERS) }))
+    .filter(({ holders }) => holders >= least)
+    .sort((a, b) => b.holders - a.holders)
+    .map(({ term }) => term);
+}
+
+/** The stemmers are loaded only when memory has a word that starts alike. */
+function inAnyLanguage(spelling: string, lexicon: Lexicon): string[] {
+  if (spelling.length < LONG_WORD) return [];
+  const alike = lexicon.startingWith(plainLetters(spelling).slice(0, LONG_WORD - 1));
+  if (alike.every((word) => word === spelling)) return [];
+  return LANGUAGES.flatMap((language) => inflections(spelling, language, lexicon)).filter((word) =>
+    alike.includes(word),
+  );
+}
+
+/** Only for a word that memory all but lacks. A real word was meant as it stands. */
+function guessesAt(spelling: string, isLanguageOpen: boolean, lexicon: Lexicon): string[] {
+  const own = lexicon.holders(termOf(spelling), MOST_SLIPS + 1);
+  if (own > MOST_SLIPS || isEnglishWord(spelling)) return [];
+  const inflected = isLanguageOpen ? inAnyLanguage(spelling, lexicon) : [];
+  return heldTerms([...meantWords(spelling, lexicon), ...inflected], lexicon, Math.max(1, own));
+}
+
 export function standInsFor(
   { term, spelling, languages }: QuestionTerm,
   lexicon: Lexicon,
 ): StandIns {
   if (!spelling) return { forms: [], guesses: [], halves: [] };
-  const commonest = (spellings: string[], most: number, but: string[], least = 1): string[] =>
-    [...new Set(spellings.map(termOf))]
-      .filter((other) => other !== term && !but.includes(other))
-      .map((other) => ({ other, holders: lexicon.holders(other, COUNTED_HOLDERS) }))
-      .filter(({ holders }) => holders >= least)
-      .sort((a, b) => b.holders - a.holders)
-      .slice(0, most)
-      .map(({ other }) => other);
-
   const spoken = languages ?? likelyLanguages(spelling, lexicon);
   const inflected = spoken.flatMap((language) => inflections(spelling, language, lexicon));
-  const forms = commonest([...respellings(spelling, lexicon), ...inflected], MAX_FORMS, []);
+  const same = heldTerms([...respellings(spelling, lexicon), ...inflected], lexicon);
+  const forms = same.filter((other) => other !== term).slice(0, MAX_FORMS);
+  const meant = forms.length === 0 ? guessesAt(spelling, !languages, lexicon) : [];
+
+  // In English, what splits in two is mostly a name: "firebase" is no fire and no base.
   const joining = spoken.find(({ compounds }) => compounds);
-  const compounds = commonest(
-    joining ? compoundsWith(spelling, joining, lexicon) : [],
-    MAX_GUESSES,
+  const compounds = joining ? heldTerms(compoundsWith(spelling, joining, lexicon), lexicon) : [];
+  const isHeld = (word: string): boolean => lexicon.holders(termOf(word), 1) > 0;
+  const guesses = [...new Set([...meant, ...compounds])].filter(
+    (other) => other !== term && !same.includes(other),
+  );
+  return {
     forms,
-  );
-  const sure = { forms, guesses: compounds, halves: [] };
-
-  const own = lexicon.holders(term, MOST_SLIPS + 1);
-  if (own > MOST_SLIPS && !joining) return sure;
-  const parts = halves(spelling, (word) => lexicon.holders(termOf(word), 1) > 0).map(termOf);
-  const isUnknown = own <= MOST_SLIPS && forms.length === 0;
-  const meant = isUnknown ? meantWords(spelling, lexicon) : [];
-  if (isUnknown && !languages && spelling.length >= LONG_WORD)
-    meant.push(...inAnyLanguage(spelling, lexicon));
-  const guesses = commonest(meant, MAX_GUESSES, compounds, Math.max(1, own));
-  // A real word that memory lacks was meant as it stands. Asked last, as it loads the dictionary.
-  if (guesses.length + parts.length === 0 || isEnglishWord(spelling)) return sure;
-  return { forms, guesses: [...guesses, ...compounds], halves: parts };
-}
-
-/** The stemmers are loaded only when memory has a word that starts alike. */
-function inAnyLanguage(spelling: string, lexicon: Lexicon): string[] {
-  const alike = lexicon.startingWith(plainLetters(spelling).slice(0, LONG_WORD - 1));
-  if (alike.every((word) => word === spelling) || isEnglishWord(spelling)) return [];
-  return LANGUAGES.flatMap((language) => inflections(spelling, language, lexicon)).filter((word) =>
-    alike.includes(word),
-  );
+    guesses: guesses.slice(0, MAX_GUESSES),
+    halves: joining && !isEnglishWord(spelling) ? halves(spelling, isHeld).map(termOf) : [],
+  };
 }

@@ -10,21 +10,24 @@ const [K1, B] = [1.2, 0.75];
 /** Whole turns would fill the budget after a few hits, which would flatter Zaxy. */
 const ITEM_CHARACTERS = 600;
 
-/** Textbook BM25 over lower-case words. It shares no code with the ranking that it is set against. */
+/** Textbook BM25. It shares no code with the ranking that it is set against. */
 class Index {
   /** For each word: a passage's number, its count, the next passage's number, and so on. */
   private readonly postings = new Map<string, number[]>();
   private readonly lengths: number[];
   private readonly meanLength: number;
 
-  constructor(private readonly entries: readonly Entry[]) {
+  constructor(
+    private readonly entries: readonly Entry[],
+    private readonly split: (text: string) => string[],
+  ) {
     this.lengths = entries.map(({ text }, at) => this.add(text, at));
     this.meanLength = this.lengths.reduce((sum, length) => sum + length, 0) / entries.length;
   }
 
   search(query: string, latest: number): Entry[] {
     const scores = new Map<number, number>();
-    for (const word of new Set(plainWords(query))) {
+    for (const word of new Set(this.split(query))) {
       const list = this.postings.get(word) ?? [];
       const holders = list.length / 2;
       const idf = Math.log(1 + (this.entries.length - holders + 0.5) / (holders + 0.5));
@@ -42,7 +45,7 @@ class Index {
   }
 
   private add(text: string, id: number): number {
-    const words = plainWords(text);
+    const words = this.split(text);
     for (const word of words) {
       const list = this.postings.get(word);
       if (!list) this.postings.set(word, [id, 1]);
@@ -69,8 +72,8 @@ function pack(found: readonly Entry[]): Pick<Reply, 'hits' | 'prompt' | 'shown'>
 }
 
 /** The baseline gets the same passages, budget and line format, and an as-of filter. */
-export function bm25({ entries }: Pick<Corpus, 'entries'>): System {
-  const index = new Index(entries);
+export function bm25({ entries }: Pick<Corpus, 'entries'>, split = plainWords): System {
+  const index = new Index(entries, split);
   return async ({ text, asOf }) => {
     const latest = asOf === undefined ? Infinity : parseTime(asOf, 'as_of');
     const { result, ...times } = await timed(() => pack(index.search(text, latest)));

@@ -1,5 +1,7 @@
-import { singleLine } from '@zaxy/text';
-import type { Entry } from '../corpus.js';
+import { singleLine, termsOfWord, words } from '@zaxy/text';
+import type { Corpus, Entry } from '../corpus.js';
+import type { System } from '../model.js';
+import { bm25 } from './bm25.js';
 
 const PARAGRAPH_CHARACTERS = 450;
 /** As much as fits, up to a sentence's end if there is one, or else a word's. */
@@ -18,4 +20,9 @@ export function paragraphsOf(entries: readonly Entry[]): Entry[] {
     }
   }
   return [...byText.values()];
+}
+
+/** With stems, stop words and the parts of identifiers, without which it finds 0.06 less in code. */
+export function paragraphBm25({ entries }: Corpus): System {
+  return bm25({ entries: paragraphsOf(entries) }, (text) => words(text).flatMap(termsOfWord));
 }

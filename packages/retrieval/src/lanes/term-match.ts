@@ -6,7 +6,7 @@ import type { PassageTable } from '../passages/table.js';
 
 /** An occurrence of a related word counts as this part of one of the word itself. */
 const RELATED_PART = 0.35;
-/** Under 1, so that a passage which holds a guess once does not pass for holding the word. */
+/** What a guess counts for, however often it occurs: under 1, so it never passes for the word. */
 const GUESS_PART = 0.8;
 /** A related word or a frame word in this many passages costs time and tells nothing. */
 const COMMON_HOLDERS = 2000;
@@ -53,12 +53,10 @@ function merged(base: Postings, more: Postings, part: number): Postings {
   return { seqs: seqs.subarray(0, size), counts: counts.subarray(0, size) };
 }
 
-/** The passages that hold both, each as often as it holds the rarer. */
-function together(first: Postings, second: Postings): Postings {
-  const counts = first.counts.map((count, at) =>
-    Math.min(count, countIn(second, first.seqs[at] ?? 0)),
-  );
-  return { seqs: first.seqs.filter((_, at) => counts[at]), counts: counts.filter(Boolean) };
+/** The passages that hold both, with the counts of the first. */
+function together({ seqs, counts }: Postings, second: Postings): Postings {
+  const isShared = (_: number, at: number): boolean => countIn(second, seqs[at] ?? 0) > 0;
+  return { seqs: seqs.filter(isShared), counts: counts.filter(isShared) };
 }
 
 /** Adds the word's other inflections and spellings, and what it may be a slip for or a part of. */
@@ -73,7 +71,8 @@ function withStandIns(
     decodePostings(map.get(postingsKey(term)), table.lastSeq);
   const same = forms.map(read).reduce((all, more) => merged(all, more, 1), own);
   const apart = halves.length > 0 ? halves.map(read).reduce(together) : NOWHERE;
-  const guessed = guesses.map(read).reduce((all, more) => merged(all, more, 1), apart);
+  const { seqs } = guesses.map(read).reduce((all, more) => merged(all, more, 1), apart);
+  const guessed = { seqs, counts: new Float32Array(seqs.length).fill(1) };
   const standIns = new Map<string, number>();
   if (apart.seqs.length > 0) for (const term of halves) standIns.set(term, GUESS_PART / 2);
   for (const term of guesses) standIns.set(term, GUESS_PART);

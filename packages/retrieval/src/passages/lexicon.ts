@@ -12,28 +12,25 @@ export function spellingKey(spelling: string): string {
   return PREFIX + (plain === spelling ? plain : `${plain} ${spelling}`);
 }
 
-const lexicons = new WeakMap<SegmentMap, { seq: number | undefined; words: string[] }>();
-
-function wordsUnder(map: SegmentMap, start: string): string[] {
-  return map
-    .keys(PREFIX + start)
-    .map((key) => key.slice(Math.max(PREFIX.length, key.indexOf(' ') + 1)));
-}
-
-/** The whole list is kept until the next event, as each word of a question may ask for it. */
-function allWords(map: SegmentMap): string[] {
-  let kept = lexicons.get(map);
-  if (!kept || kept.seq !== map.cursor?.seq)
-    lexicons.set(map, (kept = { seq: map.cursor?.seq, words: wordsUnder(map, '') }));
-  return kept.words;
-}
-
 /** It may list words from after the table's last event, but counts no holder of them. */
-export function lexiconOf(map: SegmentMap, { lastSeq, passages }: PassageTable): Lexicon {
+function newLexicon(map: SegmentMap, { lastSeq, passages }: PassageTable): Lexicon {
+  const wordsUnder = (start: string): string[] =>
+    map.keys(PREFIX + start).map((key) => key.slice(Math.max(PREFIX.length, key.indexOf(' ') + 1)));
+  let all: string[] | undefined;
   return {
     passages,
-    startingWith: (start) => (start ? wordsUnder(map, start) : allWords(map)),
+    startingWith: (start) => (start ? wordsUnder(start) : (all ??= wordsUnder(''))),
     has: (spelling) => map.has(PREFIX + spelling),
     holders: (term, most) => decodePostings(map.get(postingsKey(term)), lastSeq, most).seqs.length,
   };
+}
+
+const lexicons = new WeakMap<SegmentMap, { lastSeq: number; lexicon: Lexicon }>();
+
+/** The same one until the next event, so that the words of a question share what it has read. */
+export function lexiconOf(map: SegmentMap, table: PassageTable): Lexicon {
+  let kept = lexicons.get(map);
+  if (kept?.lastSeq !== table.lastSeq)
+    lexicons.set(map, (kept = { lastSeq: table.lastSeq, lexicon: newLexicon(map, table) }));
+  return kept.lexicon;
 }
