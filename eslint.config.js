@@ -9,7 +9,7 @@ const layers = {
   projection: ['base'],
   retrieval: ['base', 'projection'],
   checkout: ['base', 'projection', 'retrieval'],
-  capture: ['base'],
+  capture: ['base', 'projection'],
   adapter: ['base', 'projection', 'retrieval', 'adapter'],
   memory: ['base', 'projection', 'retrieval', 'checkout', 'capture'],
   harness: ['base', 'projection', 'capture', 'memory'],

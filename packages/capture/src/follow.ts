@@ -5,7 +5,8 @@ import { firstAnswer, readRecord, TRANSCRIPT_FORMATS } from './formats.js';
 import { copied, utf8Chunks } from './input/bytes.js';
 import { LineSplitter, rawRecords } from './input/records.js';
 
-const CURSOR_VERSION = 1;
+/** Raise it when the readers take more from a file: each is then read again from its start. */
+const CURSOR_VERSION = 2;
 const ANCHOR_BYTES = 1024;
 
 export interface GrowingSource extends ImportSource {

@@ -10,6 +10,7 @@ export { followTranscript, transcriptCwd } from './follow.js';
 export type { GrowingSource, TranscriptBatch, TranscriptCursor } from './follow.js';
 export { captureHook, HOOK_CLIENTS, hookReply, parseHook } from './hooks/client-hook.js';
 export type { Hook, HookCapture, HookClient, Recall } from './hooks/client-hook.js';
+export { escapesHooks } from './hooks/coverage.js';
 export type { HookContext } from './hooks/contract.js';
 export { captureHookEvent, HOOK_TRIGGERS } from './hooks/hook-event.js';
 export type { HookEventFlags } from './hooks/hook-event.js';

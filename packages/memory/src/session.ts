@@ -119,6 +119,12 @@ export class Session {
     return followTranscripts(this.context, transcripts, isWanted);
   }
 
+  /** Records those of a transcript's events that the log does not have yet. */
+  async recordCaptured(drafts: readonly EventDraft[]): Promise<void> {
+    const { recordOnce } = await import('./import/record.js');
+    await recordOnce(this.context, drafts);
+  }
+
   /** What a hook puts before the model at a start or a prompt. Empty when nothing is worth it. */
   recall(request: RecallRequest): Promise<string> {
     return recall(this.context, request);

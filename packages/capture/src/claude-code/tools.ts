@@ -1,21 +1,25 @@
 import type { Json, JsonObject } from '@zaxy/eventloom';
+import { backgroundTaskOf, elementText, neverRan } from '@zaxy/projection';
 import type { Call, CallResult, ToolCalls } from '../events/tool-call.js';
-import { objectOf, objectsOf, textOf } from '../input/values.js';
+import { contentText, objectOf, objectsOf, textOf } from '../input/values.js';
 
 const SHELL_TOOLS = new Set(['Bash', 'PowerShell']);
 const EDIT_TOOLS = new Set(['Write', 'Edit', 'MultiEdit', 'NotebookEdit']);
-/** The client's own bookkeeping: these repeat a plan at every step, or load instructions. */
-const UNSTORED_TOOLS = new Set(['TodoWrite', 'TodoRead', 'ToolSearch']);
-const NEVER_RAN = /^(?:The user doesn't want to|\[Request interrupted|Permission to use \w+ )/;
+const REFUSED = /^The user doesn't want to/;
+const REASON = /(?:the user said|following reason for the rejection):\s*([^]*)/;
+const REASON_END = /\n\nNote: The user's next message [^]*/;
+/** The client's reading of exit status 1 from `grep`, `diff` and `test`. */
+const ANSWERED_NO = /^(?:No matches found|Files differ|Condition is false)/;
 const EXIT_CODE = /^(?:Error: )?Exit code (-?\d{1,10})\n?/;
+
+export interface ClaudeResult extends CallResult {
+  /** The id of the background task that a command became. */
+  task?: string;
+}
 
 export function claudeCall(calls: ToolCalls, name: string, input: JsonObject): Call | undefined {
   const command = textOf(input.command);
-  if (SHELL_TOOLS.has(name) && command) {
-    // A background command's result says only that it started, not how it ended.
-    const call = calls.command(command);
-    return input.run_in_background === true ? calls.withoutOutcome(name, call) : call;
-  }
+  if (SHELL_TOOLS.has(name) && command) return calls.command(command);
   const path = textOf(input.file_path) ?? textOf(input.notebook_path);
   if (EDIT_TOOLS.has(name) && path) {
     const steps = name === 'MultiEdit' ? objectsOf(input.edits) : [input];
@@ -25,24 +29,53 @@ export function claudeCall(calls: ToolCalls, name: string, input: JsonObject): C
     const removed = joined('old_string');
     return calls.edits(name, [{ path, operation: 'modified', added, removed }]);
   }
-  return UNSTORED_TOOLS.has(name) ? undefined : calls.tool(name, input);
+  return calls.tool(name, input);
 }
 
-/** `details` is a hook's `tool_response` or a transcript's `toolUseResult`. Undefined if denied. */
+function failure(text: string): CallResult {
+  if (neverRan(text))
+    return { failed: true, outcome: 'denied', output: REFUSED.test(text) ? '' : text };
+  if (text.startsWith('[Request interrupted'))
+    return { failed: true, outcome: 'unknown', output: '' };
+  const code = EXIT_CODE.exec(text)?.[1];
+  const exitCode = code === undefined ? undefined : Number(code);
+  return { failed: true, exitCode, output: text.replace(EXIT_CODE, '') };
+}
+
+/** `details` is a hook's `tool_response` or a transcript's `toolUseResult`. */
 export function claudeResult(
   text: string,
   failed: boolean,
   details: Json | undefined,
-): CallResult | undefined {
-  if (failed) {
-    if (NEVER_RAN.test(text)) return undefined;
-    const code = EXIT_CODE.exec(text)?.[1];
-    const exitCode = code === undefined ? undefined : Number(code);
-    return { failed, exitCode, output: text.replace(EXIT_CODE, '') };
-  }
-  const { stdout, stderr, interrupted, type } = objectOf(details);
-  if (typeof stdout === 'string') {
-    return { failed: interrupted === true, output: stdout, stderr: textOf(stderr) };
-  }
-  return { failed, output: text, operation: type === 'create' ? 'created' : undefined };
+): ClaudeResult {
+  if (failed) return failure(text);
+  const { stdout, stderr, interrupted, type, answers, annotations, plan, ...rest } =
+    objectOf(details);
+  if (answers) return { failed, output: JSON.stringify({ answers, annotations }) };
+  if (textOf(plan)) return { failed, output: `## Approved Plan:\n${contentText(plan)}` };
+  const task = textOf(rest.backgroundTaskId) ?? backgroundTaskOf(text);
+  const printed =
+    typeof stdout === 'string' ? { output: stdout, stderr: textOf(stderr) } : { output: text };
+  if (task || interrupted === true) return { failed, outcome: 'unknown', task, ...printed };
+  if (ANSWERED_NO.test(textOf(rest.returnCodeInterpretation) ?? ''))
+    return { failed, outcome: 'no_match', exitCode: 1, ...printed };
+  const operation = type === 'create' ? 'created' : undefined;
+  return { failed, operation, ...printed, ...(rest.status === 'async_launched' && { output: '' }) };
+}
+
+/** What the user typed when refusing a call. */
+export function refusalReason(text: string): string {
+  const reason = REFUSED.test(text) ? (REASON.exec(text)?.[1] ?? '') : '';
+  return reason.startsWith('The user wants to clarify') ? '' : reason.replace(REASON_END, '');
+}
+
+/** The output of a command that the user ran with `!`. The client rarely gives its exit status. */
+export function userShellResult(sent: string): CallResult | undefined {
+  if (!/^<bash-(?:input|stdout|stderr)>/.test(sent)) return undefined;
+  const [output, stderr] = [elementText(sent, 'bash-stdout'), elementText(sent, 'bash-stderr')];
+  if (output === undefined && stderr === undefined) return undefined;
+  const code = /^Exit code (\d{1,10})$/m.exec(stderr ?? '')?.[1];
+  const result = { failed: false, output: output ?? '', stderr };
+  if (code !== undefined) return { ...result, exitCode: Number(code) };
+  return stderr || backgroundTaskOf(result.output) ? { ...result, outcome: 'untold' } : result;
 }

@@ -28,6 +28,7 @@ describe('Claude Code transcripts', () => {
       { type: 'file.edit.applied', summary: 'Modified src/a.ts:\none\ntwo', line_count: 2 },
       { tool_name: 'Edit', status: 'error', path: 'src/b.ts' },
       { tool_name: 'Read', status: 'ok', path: '/etc/hosts', result_summary: 'localhost' },
+      { command: 'rm x', outcome: 'denied', stdout_excerpt: '' },
       { role: 'assistant', content: 'Done.' },
     ]);
   });

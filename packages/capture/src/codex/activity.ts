@@ -1,12 +1,12 @@
 import type { EventDraft, JsonObject } from '@zaxy/eventloom';
 import type { Origin } from '../events/origin.js';
+import { remember } from '../events/remember.js';
 import { addWaiting, takeWaiting, type Call, type CallResult } from '../events/tool-call.js';
 import type { ToolCalls, WaitingCalls } from '../events/tool-call.js';
 import { numberOf, objectOf, textOf } from '../input/values.js';
 import { reportedChanges } from './patch.js';
+import { isScript, scriptOf, scriptResult, type Script } from './script.js';
 import { argumentsOf, codexCall, codexResult, durationOf } from './tools.js';
-
-const MAX_REMEMBERED = 32;
 
 /** A command that outlived its call. The agent polls it with further calls. */
 interface Running {
@@ -22,10 +22,14 @@ export interface ActivityState {
   running: Running[];
   /** The latest calls to end: a rollout can report one end both as an output and as an event. */
   ended: string[];
+  /** The script that code mode is running. */
+  script?: Script;
 }
 
-function remember<T>(list: T[], item: T): void {
-  if (list.push(item) > MAX_REMEMBERED) list.shift();
+const DECLINED: CallResult = { failed: true, outcome: 'denied', output: '' };
+
+export function isUserShell({ source }: JsonObject): boolean {
+  return /^user_?shell$/i.test(textOf(source) ?? '');
 }
 
 /** The tool calls of a rollout. */
@@ -48,13 +52,17 @@ export class Activity {
         return [];
       case 'function_call_output':
       case 'custom_tool_call_output':
-        return this.output(id, item, origin);
+        return this.state.script?.id === id
+          ? this.scriptOutput(this.state.script, item, origin)
+          : this.output(id, item, origin);
       case 'exec_command_end':
       case 'CommandExecution': {
-        if (numberOf(item.exit_code) === undefined) return [];
-        const call = codexCall(this.calls, 'shell', item);
         const wasDeclined = item.status === 'declined';
-        return this.end(origin, id, call, wasDeclined ? undefined : codexResult(item));
+        if (numberOf(item.exit_code) === undefined && !wasDeclined) return [];
+        const call = codexCall(this.calls, 'shell', item);
+        if (call?.kind === 'command' && isUserShell(item)) call.byUser = true;
+        const result = wasDeclined ? DECLINED : codexResult(item);
+        return this.end(origin, id, call, result, textOf(item.process_id));
       }
       case 'patch_apply_end':
       case 'FileChange': {
@@ -75,17 +83,17 @@ export class Activity {
     const input = argumentsOf(item.arguments ?? item.input ?? item.action);
     const polled = this.state.running.find(({ process }) => Number(process) === input.session_id);
     if (name === 'write_stdin' && polled) polled.pollId = id;
+    else if (isScript(name, input)) this.state.script = scriptOf(this.calls, id, input);
     else addWaiting(this.state.waiting, id, codexCall(this.calls, name, input));
   }
 
   private output(id: string, item: JsonObject, origin: Origin): EventDraft[] {
     const { running, waiting } = this.state;
-    const at = running.findIndex(({ pollId }) => pollId === id);
-    const earlier = at < 0 ? undefined : running.splice(at, 1)[0];
+    const earlier = running.find(({ pollId }) => pollId === id);
     const callId = earlier?.callId ?? id;
     const call = takeWaiting(waiting, callId);
     const result = codexResult(item.output);
-    if (!call || !result) return [];
+    if (!call) return [];
     if (earlier) {
       result.output = `${earlier.output}\n${result.output}`;
       result.durationMs = undefined;
@@ -93,7 +101,19 @@ export class Activity {
     if (result.process === undefined) return this.end(origin, callId, call, result);
     addWaiting(waiting, callId, call);
     const output = this.calls.output(call, result.output);
-    remember(running, { ...earlier, process: result.process, callId, output });
+    if (earlier) earlier.output = output;
+    else remember(running, { process: result.process, callId, output });
+    return [];
+  }
+
+  private scriptOutput(script: Script, item: JsonObject, origin: Origin): EventDraft[] {
+    const { id } = script;
+    const { call, result } = scriptResult(script, item.output);
+    this.state.script = undefined;
+    if (!call || result.process === undefined) return this.calls.drafts(origin, id, call, result);
+    addWaiting(this.state.waiting, id, call);
+    const output = this.calls.output(call, result.output);
+    remember(this.state.running, { process: result.process, callId: id, output });
     return [];
   }
 
@@ -104,9 +124,8 @@ export class Activity {
       const call = this.state.waiting.find(([id]) => id === callId)?.[1];
       if (isRecorded) return [];
       running.isRecorded = true;
-      const result = { failed: false, status: 'running', output };
-      const started = this.calls.withoutOutcome('shell', call);
-      return this.calls.drafts(origin, `${callId}#running`, started, result);
+      const result = { failed: false, outcome: 'unknown', output } as const;
+      return this.calls.drafts(origin, `${callId}#running`, call, result);
     });
   }
 
@@ -117,8 +136,8 @@ export class Activity {
     const error = textOf(Err) ?? textOf(objectOf(item.error).message);
     const result = codexResult(error ?? Ok ?? item.result);
     return this.end(origin, id, this.calls.tool(name, argumentsOf(input)), {
-      failed: hasFailed || error !== undefined || result?.failed === true,
-      output: result?.output ?? '',
+      failed: hasFailed || error !== undefined || result.failed,
+      output: result.output,
       durationMs: durationOf(item.duration),
     });
   }
@@ -128,14 +147,22 @@ export class Activity {
     origin: Origin,
     id: string,
     reported: Call | undefined,
-    result: CallResult | undefined,
+    result: CallResult,
+    process?: string,
   ): EventDraft[] {
-    const call = takeWaiting(this.state.waiting, id) ?? reported;
-    if (!result || this.state.ended.includes(id)) return [];
-    remember(this.state.ended, id);
-    const isKnown = call?.kind !== 'command' || result.failed || result.exitCode !== undefined;
-    if (isKnown) return this.calls.drafts(origin, id, call, result);
-    const unknown = { ...result, status: 'unknown' };
-    return this.calls.drafts(origin, id, this.calls.withoutOutcome('shell', call), unknown);
+    const { waiting, running, ended, script } = this.state;
+    if (script) script.isReported = true;
+    // In code mode a command ends under another id than that of the script that began it.
+    const at = running.findIndex((each) => each.callId === id || each.process === process);
+    const [began] = at < 0 ? [] : running.splice(at, 1);
+    if (began && began.callId !== id) takeWaiting(waiting, began.callId);
+    const call = takeWaiting(waiting, id) ?? reported;
+    if (ended.includes(id)) return [];
+    remember(ended, id);
+    return this.calls.drafts(origin, id, call, {
+      ...(!result.failed && result.exitCode === undefined && { outcome: 'untold' }),
+      ...result,
+      replaces: began?.isRecorded ? [`${began.callId}#running`] : undefined,
+    });
   }
 }

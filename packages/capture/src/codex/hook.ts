@@ -1,24 +1,22 @@
 import type { HookDialect } from '../hooks/contract.js';
 import { CODEX } from './rollout.js';
-import { promptText } from './text.js';
 import { argumentsOf, codexCall, codexResult } from './tools.js';
 
 export const codexHooks: HookDialect = {
   source: CODEX,
-  promptText,
   // Its cap is 2,500 tokens, at four bytes each.
   sizeOf: (text) => Buffer.byteLength(text),
   toolDrafts({ id, name, payload, calls, origin }) {
     const call = codexCall(calls, name, argumentsOf(payload.tool_input));
     const result = codexResult(payload.tool_response);
-    if (!result) return { drafts: [] };
-    if (call?.kind !== 'command' || result.exitCode !== undefined) {
+    if (call?.kind !== 'command' || result.exitCode !== undefined || result.outcome === 'denied') {
       return { drafts: calls.drafts(origin, id, call, result) };
     }
     // Codex may give a hook a command's output without its exit status. The rollout has both,
     // and an event stored now under the same id would keep that one out.
-    const unknown = { ...result, status: 'unknown' };
-    const fallbackDrafts = calls.drafts(origin, id, calls.withoutOutcome(name, call), unknown);
-    return { drafts: [], fallbackDrafts };
+    return {
+      drafts: [],
+      fallbackDrafts: calls.drafts(origin, id, call, { outcome: 'untold', ...result }),
+    };
   },
 };

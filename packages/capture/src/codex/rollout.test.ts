@@ -114,7 +114,7 @@ describe('Codex rollouts', () => {
       { command: 'make', exit_code: 2, stdout_excerpt: 'one\ntwo' },
     ]);
     expect(await eventsOf(header, started, event('task_complete'))).toMatchObject([
-      { status: 'running', arguments_redacted: { command: 'make' }, result_summary: 'one' },
+      { command: 'make', outcome: 'unknown', stdout_excerpt: 'one' },
     ]);
   });
 

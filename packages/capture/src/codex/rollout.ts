@@ -1,13 +1,16 @@
-import { formatTime, isObject, tryParseTime } from '@zaxy/eventloom';
+import { formatTime, isObject, maskSecrets, tryParseTime } from '@zaxy/eventloom';
 import type { EventDraft, JsonObject } from '@zaxy/eventloom';
+import { elementText } from '@zaxy/projection';
 import type { ReadContext, RecordReader, TranscriptFormat } from '../contract.js';
 import { idPart, nativeId, type Origin } from '../events/origin.js';
 import type { Place } from '../events/project.js';
 import { ToolCalls } from '../events/tool-call.js';
-import { turnDrafts } from '../events/turn.js';
-import { contentText, objectOf, textOf, timeOf } from '../input/values.js';
-import { Activity, type ActivityState } from './activity.js';
-import { promptText } from './text.js';
+import { beginExchange, noteInExchange, undoLast, type Exchange } from '../events/trail.js';
+import { promptDrafts, turnDrafts } from '../events/turn.js';
+import { contentText, numberOf, objectOf, textOf, timeOf } from '../input/values.js';
+import { cleanText } from '../text/clean.js';
+import { Activity, isUserShell, type ActivityState } from './activity.js';
+import { codexResult } from './tools.js';
 
 export const CODEX = 'codex';
 
@@ -15,12 +18,17 @@ const ENVELOPES = new Set(['session_meta', 'response_item', 'event_msg', 'turn_c
 /** A fork writes its parent's history in one go. */
 const REPLAY_MILLISECONDS = 1000;
 
+/** What the client sends when the user approves a proposed plan. */
+const APPROVAL = 'Implement the plan.';
+
 interface Thread {
   id: string;
   /** When its header was written to this file. */
   writtenAt?: number;
   startedAt?: string;
   isSubagent: boolean;
+  /** One that the client runs for itself, as to approve a call or to compact a history. */
+  isInternal: boolean;
   branch?: string;
   commit?: string;
 }
@@ -31,7 +39,14 @@ interface State extends Place, ActivityState {
   parent?: Thread;
   turn?: string;
   /** Messages so far in the turn, or in the thread where turns have no ids. */
-  counts: { user: number; assistant: number };
+  counts: { user: number; assistant: number; shell?: number };
+  trail: Exchange[];
+  /** During a review, the client writes the prompt. */
+  isReviewing?: boolean;
+  /** A command that the user ran was told as an event, and comes again as a message. */
+  wasShellTold?: boolean;
+  /** The latest plan that was proposed. */
+  plan?: string;
 }
 
 /** Thread and turn ids are version 7 UUIDs, which begin with their time. */
@@ -55,16 +70,23 @@ function cwdOf(record: JsonObject): string | undefined {
 }
 
 class RolloutReader implements RecordReader {
+  private readonly calls: ToolCalls;
   private readonly activity: Activity;
 
   constructor(
     private readonly context: ReadContext,
     readonly state: State,
   ) {
-    this.activity = new Activity(new ToolCalls(context.project, state), state);
+    this.calls = new ToolCalls(context.project, state);
+    this.activity = new Activity(this.calls, state);
   }
 
   read(record: JsonObject): EventDraft[] {
+    const drafts = this.state.own?.isInternal ? [] : this.drafts(record);
+    return noteInExchange(this.state.trail, drafts);
+  }
+
+  private drafts(record: JsonObject): EventDraft[] {
     const { state } = this;
     state.cwd = cwdOf(record) ?? state.cwd;
     state.root ??= state.cwd;
@@ -92,17 +114,41 @@ class RolloutReader implements RecordReader {
         return this.message(role.toLowerCase(), contentText(item.message ?? item.content), record);
       }
     }
-    return this.activity.read(type, item, this.origin(record));
+    const origin = this.origin(record);
+    if (type === 'thread_rolled_back')
+      return undoLast(state.trail, numberOf(item.num_turns) ?? 0, origin);
+    if (type === 'message')
+      return item.role === 'user' ? this.userShell(contentText(item.content), origin) : [];
+    if (/^(?:entered|exited)_?review_?mode$/i.test(type)) state.isReviewing = /^en/i.test(type);
+    if (type === 'task_complete' || type === 'turn_aborted') state.isReviewing = false;
+    if (type === 'Plan') state.plan = maskSecrets(cleanText(textOf(item.text) ?? ''));
+    if (isUserShell(item) && 'exit_code' in item) state.wasShellTold = true;
+    return this.activity.read(type, item, origin);
+  }
+
+  private userShell(text: string, origin: Origin): EventDraft[] {
+    if (!text.startsWith('<user_shell_command>')) return [];
+    const { counts, wasShellTold, turn } = this.state;
+    this.state.wasShellTold = false;
+    counts.shell = (counts.shell ?? 0) + 1;
+    const call = this.calls.command(elementText(text, 'command') ?? '');
+    if (wasShellTold || call?.kind !== 'command') return [];
+    const id = `${turn ?? origin.conversation ?? ''}#shell-${counts.shell}`;
+    const result = codexResult(`${elementText(text, 'result') ?? ''}\n`);
+    return this.calls.drafts(origin, id, { ...call, byUser: true }, result);
   }
 
   private enterThread(header: JsonObject, writtenAt: number | undefined): void {
     const { state } = this;
     const git = objectOf(header.git);
+    const { subagent, internal } = objectOf(header.source);
+    const role = textOf(objectOf(subagent).other) ?? textOf(subagent) ?? '';
     const thread: Thread = {
       id: textOf(header.id) ?? this.context.fileName,
       writtenAt,
       startedAt: timeOf(header.timestamp),
-      isSubagent: objectOf(header.source).subagent !== undefined,
+      isSubagent: subagent !== undefined,
+      isInternal: internal !== undefined || /guardian|compact|memory/.test(role),
       branch: textOf(git.branch),
       commit: textOf(git.commit_hash),
     };
@@ -151,7 +197,16 @@ class RolloutReader implements RecordReader {
     const speaker = (parent ?? own)?.isSubagent ? 'subagent' : undefined;
     if (role === 'assistant') return turnDrafts(origin, { id, role, text: text.trim(), speaker });
     // A subagent's "user" is the agent that gave the task, and its call has that text.
-    return speaker ? [] : turnDrafts(origin, { id, role, text: promptText(text) });
+    if (speaker) return [];
+    const { trail, isReviewing, plan = '' } = this.state;
+    beginExchange(trail, {});
+    this.state.plan = undefined;
+    if (isReviewing) return [];
+    const approved = text.trim() === APPROVAL ? plan : '';
+    return [
+      ...promptDrafts(origin, text, { id }),
+      ...turnDrafts(origin, { id: `${id}#plan`, role: 'assistant', form: 'plan', text: approved }),
+    ];
   }
 }
 
@@ -163,7 +218,10 @@ export const codexFormat: TranscriptFormat<State> = {
     isBareHeader(record),
   reader(context, state) {
     const counts = { user: 0, assistant: 0 };
-    return new RolloutReader(context, state ?? { waiting: [], running: [], ended: [], counts });
+    return new RolloutReader(
+      context,
+      state ?? { waiting: [], running: [], ended: [], trail: [], counts },
+    );
   },
   cwdOf,
 };

@@ -1,14 +1,13 @@
 import { isObject, type Json, type JsonObject } from '@zaxy/eventloom';
+import { neverRan } from '@zaxy/projection';
 import type { Call, CallResult, ToolCalls } from '../events/tool-call.js';
 import { contentText, numberOf, objectOf, textOf, tryParseObject } from '../input/values.js';
 import { patchChanges } from './patch.js';
 
 const SHELL_TOOL = /^(?:Bash|shell|shell_command|exec_command|local_shell|container\.exec)$/;
-/** The client's own bookkeeping. */
-const UNSTORED_TOOLS = new Set(['update_plan', 'tool_search', 'write_stdin']);
 const OUTPUT_HEADER =
-  /^(?:Command: [^]{0,8192}?\n)?(?:(?:Chunk ID|Exit code|Wall time|Process|Original token count|Total output lines)\b.{0,80}\n){1,8}(?:Final o|O)utput:\n?/;
-const NEVER_RAN = /^(?:aborted|(?:exec command |patch )?rejected by user)/i;
+  /^(?:Command: [^]{0,8192}?\n)?(?:(?:Chunk ID|Exit code|Wall time|Duration|Process|Original token count|Total output lines)\b.{0,80}\n){1,8}(?:Final o|O)utput:\n?/;
+const ABORTED = /^aborted/i;
 const TOOL_ERROR =
   /^(?:apply_patch verification failed|\w+ failed:|failed (?:to|in) |err(?:or)?:)/i;
 
@@ -36,8 +35,7 @@ export function codexCall(calls: ToolCalls, name: string, input: JsonObject): Ca
   if (name === 'apply_patch' || (isShell && text.startsWith('apply_patch'))) {
     return calls.edits('apply_patch', patchChanges(text));
   }
-  if (isShell) return calls.command(text);
-  return UNSTORED_TOOLS.has(name) ? undefined : calls.tool(name, input);
+  return isShell ? calls.command(text) : calls.tool(name, input);
 }
 
 function milliseconds(seconds: number | undefined): number | undefined {
@@ -63,14 +61,15 @@ function structuredResult(fields: JsonObject): CodexResult | undefined {
   };
 }
 
-/** Reads a tool's output, which has the exit status in one of several wrappers. Undefined if denied. */
-export function codexResult(value: Json | undefined): CodexResult | undefined {
+/** Reads a tool's output, which has the exit status in one of several wrappers. */
+export function codexResult(value: Json | undefined): CodexResult {
   const fields = objectOf(value);
   const text = contentText(fields.content ?? fields.output ?? fields.stdout ?? value);
   const wrapped = isObject(value) || !text.startsWith('{"output"') ? fields : tryParseObject(text);
   const structured = structuredResult(wrapped ?? {});
   if (structured) return structured;
-  if (NEVER_RAN.test(text)) return undefined;
+  if (neverRan(text)) return { failed: true, outcome: 'denied', output: text };
+  if (ABORTED.test(text)) return { failed: true, outcome: 'unknown', output: text };
 
   const header = OUTPUT_HEADER.exec(text)?.[0] ?? '';
   const number = (pattern: RegExp): number | undefined =>

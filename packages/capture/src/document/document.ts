@@ -1,10 +1,11 @@
 import { isUtf8 } from 'node:buffer';
+import { tagRemover } from '@zaxy/projection';
 import { createHash } from 'node:crypto';
 import { MASK, maskSecrets } from '@zaxy/eventloom';
 import type { ImportItem, ImportSource } from '../contract.js';
 import { unreadable, utf8Chunks } from '../input/bytes.js';
 import { withoutBase64 } from '../text/base64.js';
-import { tagRemover, UNSTORED_TAGS } from '../text/clean.js';
+import { UNSTORED_TAGS } from '../text/clean.js';
 import { chunksOf } from './chunks.js';
 
 export const DOCUMENT = 'document';

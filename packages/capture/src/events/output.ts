@@ -1,6 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import { tagRemover, unwrappedOutput } from '@zaxy/projection';
 import { withoutWrappedBase64 } from '../text/base64.js';
-import { cleanText, holdsCheckout, tagRemover } from '../text/clean.js';
+import { cleanText, holdsCheckout } from '../text/clean.js';
 import { excerptOf } from '../text/cut.js';
 
 export const WITHHELD = '[contents of an ignored path]';
@@ -24,6 +25,12 @@ function withoutIgnoredFiles(text: string, isIgnored: (path: string) => boolean)
     .join('\n');
 }
 
+/** Output without terminal codes, and without what the client put around it. */
+export function plainOutput(text: string): string {
+  const plain = stripVTControlCharacters(text).replaceAll('\r\n', '\n').replaceAll('\0', '');
+  return unwrappedOutput(withoutReminders(plain));
+}
+
 /** What is kept of a tool's output. */
 export function outputExcerpt(
   text: string,
@@ -31,7 +38,6 @@ export function outputExcerpt(
   isIgnored: (path: string) => boolean,
 ): string {
   if (holdsCheckout(text)) return '';
-  const plain = stripVTControlCharacters(text).replaceAll('\r\n', '\n').replaceAll('\0', '');
-  const clean = withoutWrappedBase64(cleanText(withoutReminders(plain)));
+  const clean = withoutWrappedBase64(cleanText(plainOutput(text)));
   return excerptOf(withoutIgnoredFiles(clean, isIgnored).trim(), size);
 }

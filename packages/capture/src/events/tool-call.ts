@@ -1,18 +1,21 @@
-import { isObject, type EventDraft, type Json, type JsonObject } from '@zaxy/eventloom';
+import { maskSecrets, type EventDraft, type JsonObject } from '@zaxy/eventloom';
+import { approvedPlan, menuAnswer, outcomeOf, reportIn, toolKindOf } from '@zaxy/projection';
+import type { Outcome } from '@zaxy/projection';
 import { textOf } from '../input/values.js';
 import { cleanText } from '../text/clean.js';
 import { excerptOf, headOf } from '../text/cut.js';
+import { boundedArguments, MENU_BOUNDS } from './arguments.js';
 import { draftOf, nativeId, type Origin } from './origin.js';
-import { outputExcerpt, WITHHELD } from './output.js';
+import { outputExcerpt, plainOutput, WITHHELD } from './output.js';
 import type { Place, Project } from './project.js';
+import { turnDrafts } from './turn.js';
 
 const COMMAND_LENGTH = 2000;
 const OUTPUT_LENGTH = 4000;
 const RESULT_LENGTH = 3000;
 const EDIT_LENGTH = 1500;
-const ARGUMENT_LENGTH = 1500;
-const MAX_ARGUMENT_VALUES = 48;
-const MAX_ARGUMENT_DEPTH = 4;
+/** Commit messages, pull requests, documents and reports give the reasons, so they stay whole. */
+const PROSE_LENGTH = 30_000;
 const MAX_WAITING_CALLS = 256;
 
 const ZAXY_TOOL =
@@ -21,6 +24,9 @@ const ZAXY_COMMAND =
   /(?:^|[;&|(\n])[ \t]{0,8}(?:\w{1,64}=\S{0,256} |(?:npx|bunx|pnpm|yarn|npm|exec|dlx|env|time|node|-{1,2}\w{0,8}) ){0,8}["']?(?:[^\s;&|(]{0,256}[/\\])?(?:zaxy(?:\.cmd|\.js)?|@zaxy\/cli(?:@\S{1,32})?)["']?(?:\s|$)/;
 const WRITES =
   /<<|(?<![\d&])>(?!&| ?\/dev\/null)|\b(?:tee|sed|perl|Set-Content|Add-Content)\b| -[ce] /;
+const PROSE_FILE = /\.(?:md|mdx|markdown|rst|adoc)$/i;
+const PROSE_COMMAND =
+  /\b(?:git|jj|hg)\b.{0,200}? (?:commit|tag|describe)\b|\b(?:gh|glab) (?:pr|mr|issue|release) |\.mdx?["']? *<</;
 const PATH_ARGUMENTS = ['file_path', 'notebook_path', 'path', 'filePath', 'file', 'filename'];
 const SCRIPT_ARGUMENTS = ['command', 'cmd', 'code', 'input'];
 
@@ -43,7 +49,9 @@ interface Edit {
 
 /** A call that waits for its result. Its text is already cleaned, masked and bounded. */
 export type Call =
-  | { kind: 'command'; command: string; withheld: boolean }
+  | { kind: 'command'; command: string; withheld: boolean; byUser?: boolean }
+  | { kind: 'menu'; input: JsonObject }
+  | { kind: 'plan'; text: string }
   | { kind: 'edits'; tool: string; edits: Edit[] }
   | { kind: 'tool'; tool: string; arguments: JsonObject; path?: string; withheld: boolean };
 
@@ -53,6 +61,10 @@ export interface CallResult {
   stderr?: string;
   exitCode?: number;
   durationMs?: number;
+  /** What the client says, beyond an exit status. `untold` is a command that ended without one. */
+  outcome?: Exclude<Outcome, 'passed' | 'failed'> | 'untold';
+  /** The calls whose records said less about the same command. */
+  replaces?: string[];
   /** For an edit, when only the result tells whether the file was new. */
   operation?: string;
   /** For a tool, when "ok" and "error" do not say it. */
@@ -71,24 +83,18 @@ export function takeWaiting(waiting: WaitingCalls, id: string): Call | undefined
   return at < 0 ? undefined : waiting.splice(at, 1)[0]?.[1];
 }
 
-function boundedArguments(input: JsonObject, withheld: boolean): JsonObject {
-  let room = MAX_ARGUMENT_VALUES;
-  const fields = (object: JsonObject, depth: number): JsonObject =>
-    Object.fromEntries(
-      Object.entries(object).flatMap(([key, item]) =>
-        room-- > 0 ? [[headOf(key, 100), bounded(item, depth + 1)]] : [],
-      ),
-    );
-  const bounded = (value: Json, depth: number): Json => {
-    if (withheld) return WITHHELD;
-    if (typeof value === 'string') return headOf(cleanText(value), ARGUMENT_LENGTH);
-    if (typeof value === 'number') return Number.isFinite(value) ? value : null;
-    if (typeof value !== 'object' || value === null) return value;
-    if (depth >= MAX_ARGUMENT_DEPTH) return '…';
-    if (isObject(value)) return fields(value, depth);
-    return value.flatMap((item) => (room-- > 0 ? [bounded(item, depth + 1)] : []));
-  };
-  return fields(input, 0);
+function exitCodeOf({ exitCode, failed, outcome }: CallResult): number | undefined {
+  return exitCode ?? (outcome === undefined ? Number(failed) : undefined);
+}
+
+/** Judged on the whole output, of which only an excerpt is kept. */
+function judged(command: string, result: CallResult): Outcome {
+  const exitCode = exitCodeOf(result);
+  const stated = result.outcome === 'untold' ? undefined : result.outcome;
+  const output = plainOutput(`${result.output}\n${result.stderr ?? ''}`);
+  const reported = stated ?? (exitCode ? 'failed' : 'passed');
+  const outcome = outcomeOf({ command, reported, exitCode, output });
+  return outcome === 'passed' && result.outcome === 'untold' ? 'unknown' : outcome;
 }
 
 function editSummary({ path, excerpt }: Edit, operation: string): string {
@@ -121,24 +127,19 @@ export class ToolCalls {
     const hidden = ignored !== undefined && WRITES.test(text);
     const program = /^[\w./-]*/.exec(clean)?.[0] ?? '';
     const shown = hidden ? `${program} … ${clean.includes(ignored) ? ignored : ''}` : clean;
-    const command = excerptOf(shown, COMMAND_LENGTH);
+    const command = excerptOf(shown, PROSE_COMMAND.test(shown) ? PROSE_LENGTH : COMMAND_LENGTH);
     return command ? { kind: 'command', command, withheld: ignored !== undefined } : undefined;
-  }
-
-  /** A command whose exit status will not be known is recorded as a tool call. */
-  withoutOutcome(tool: string, call: Call | undefined): Call | undefined {
-    if (call?.kind !== 'command') return call;
-    return { kind: 'tool', tool, arguments: { command: call.command }, withheld: call.withheld };
   }
 
   edits(tool: string, changes: readonly FileChange[]): Call {
     const edits = changes.map((change): Edit => {
       const { path, operation, added = '', removed = '', summary, lineCount } = change;
       const text = summary ?? (added || (removed && `(removed) ${removed}`));
+      const size = PROSE_FILE.test(path) ? PROSE_LENGTH : EDIT_LENGTH;
       return {
         path: this.project.relative(path, this.place),
         operation,
-        excerpt: this.isIgnored(path) ? '' : headOf(cleanText(text).trimEnd(), EDIT_LENGTH),
+        excerpt: this.isIgnored(path) ? '' : headOf(cleanText(text).trimEnd(), size),
         lineCount: added ? added.replace(/\n$/, '').split('\n').length : lineCount,
       };
     });
@@ -147,10 +148,13 @@ export class ToolCalls {
     return { kind: 'edits', tool, edits };
   }
 
-  /** Undefined for Zaxy's own tools. */
+  /** Undefined for Zaxy's own tools, and for a client's bookkeeping. */
   tool(name: string, input: JsonObject): Call | undefined {
     const tool = name.slice(0, 200);
-    if (ZAXY_TOOL.test(tool)) return undefined;
+    const kind = toolKindOf(tool);
+    if (ZAXY_TOOL.test(tool) || kind === 'bookkeeping') return undefined;
+    if (kind === 'menu') return { kind, input: boundedArguments(input, false, MENU_BOUNDS) };
+    if (kind === 'plan') return { kind, text: maskSecrets(cleanText(textOf(input.plan) ?? '')) };
     const named = [...PATH_ARGUMENTS, 'glob', 'paths'].flatMap((key) => input[key] ?? []);
     const scripts = SCRIPT_ARGUMENTS.flatMap((key) => textOf(input[key]) ?? []);
     if (scripts.some((script) => script.includes('mcp__zaxy'))) return undefined;
@@ -163,32 +167,52 @@ export class ToolCalls {
   }
 
   /** What may be kept of the call's output. */
-  output(call: Call, text: string): string {
-    if (text && call.kind !== 'edits' && call.withheld) return WITHHELD;
-    const size = call.kind === 'command' ? OUTPUT_LENGTH : RESULT_LENGTH;
+  output(
+    call: Call,
+    text: string,
+    size = call.kind === 'command' ? OUTPUT_LENGTH : RESULT_LENGTH,
+  ): string {
+    if (text && 'withheld' in call && call.withheld) return WITHHELD;
     return outputExcerpt(text, size, this.isIgnored);
   }
 
   drafts(origin: Origin, id: string, call: Call | undefined, result: CallResult): EventDraft[] {
-    if (!call) return [];
+    // Only of a command is it worth knowing that it was not allowed.
+    if (!call || (result.outcome === 'denied' && call.kind !== 'command')) return [];
     const record_id = nativeId(origin, id);
-    const draft = (type: string, fields: Record<string, unknown>): EventDraft =>
-      draftOf(type, 'assistant', origin, { record_id, ...fields });
+    const draft = (
+      type: string,
+      fields: Record<string, unknown>,
+      actor = 'assistant',
+    ): EventDraft => draftOf(type, actor, origin, { record_id, ...fields });
 
     if (call.kind === 'command') {
-      const exitCode = result.exitCode ?? Number(result.failed);
-      return [
-        draft('command.completed', {
-          command: call.command,
-          exit_code: exitCode,
-          outcome: exitCode === 0 ? 'passed' : 'failed',
-          duration_ms: result.durationMs,
-          stdout_excerpt: this.output(call, result.output),
-          stderr_excerpt: this.output(call, result.stderr ?? ''),
-        }),
-      ];
+      const fields = {
+        command: call.command,
+        exit_code: exitCodeOf(result),
+        outcome: judged(call.command, result),
+        duration_ms: result.durationMs,
+        stdout_excerpt: this.output(call, result.output),
+        stderr_excerpt: this.output(call, result.stderr ?? ''),
+        replaces_records: result.replaces?.map((other) => nativeId(origin, other)),
+      };
+      return [draft('command.completed', fields, call.byUser ? 'user' : undefined)];
+    }
+    if (call.kind === 'menu' || call.kind === 'plan') {
+      const said =
+        call.kind === 'menu'
+          ? ({ role: 'user', form: 'answer', text: menuAnswer(call.input, result.output) } as const)
+          : ({
+              role: 'assistant',
+              form: 'plan',
+              text: approvedPlan(result.output) ?? call.text,
+            } as const);
+      const turn = { ...said, id: `${record_id}#${said.form}`, replaces: record_id };
+      return result.failed ? [] : turnDrafts(origin, turn);
     }
     if (call.kind === 'tool') {
+      const report = result.failed ? undefined : reportIn(toolKindOf(call.tool), result.output);
+      if (report === '') return [];
       return [
         draft('tool.call.completed', {
           tool_name: call.tool,
@@ -196,7 +220,10 @@ export class ToolCalls {
           call_id: id.slice(0, 200),
           argument_keys: Object.keys(call.arguments),
           arguments_redacted: call.arguments,
-          result_summary: this.output(call, result.output),
+          result_summary: report
+            ? this.output(call, report, PROSE_LENGTH)
+            : this.output(call, result.output),
+          form: report && 'report',
           path: call.path,
         }),
       ];

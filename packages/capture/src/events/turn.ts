@@ -1,7 +1,8 @@
 import type { EventDraft } from '@zaxy/eventloom';
+import { elementText, readPrompt, type Passage } from '@zaxy/projection';
 import { cleanText } from '../text/clean.js';
 import { splitText } from '../text/cut.js';
-import { draftOf, type Origin } from './origin.js';
+import { draftOf, nativeId, type Origin } from './origin.js';
 
 export type Role = 'user' | 'assistant' | 'system' | 'tool';
 
@@ -11,6 +12,13 @@ export interface Turn {
   text: string;
   index?: number;
   speaker?: string;
+  form?: Passage['form'];
+  /** Where the human typed it, when that was not the ordinary prompt. */
+  via?: 'permission' | 'queue' | 'command';
+  /** It may not be the human's, and so declares no rule. */
+  isDoubtful?: boolean;
+  /** The record under which an older log may have a poorer copy. */
+  replaces?: string;
   /** Seen by a hook, which is not told the turn's native id. */
   provisional?: true;
 }
@@ -21,13 +29,27 @@ const RULE_PREFIX = /^\s*remember[:：]\s*(?=\S)/i;
 
 /** No event when nothing is left to store, and several for a turn too long for one. */
 export function turnDrafts(origin: Origin, turn: Turn): EventDraft[] {
-  const { id, role, index: turn_index, speaker, provisional } = turn;
+  const {
+    id,
+    role,
+    index: turn_index,
+    speaker,
+    form,
+    via: entered_via,
+    replaces,
+    provisional,
+  } = turn;
   const clean = cleanText(turn.text);
   const text = clean === turn.text ? clean : clean.trim();
   if (!/\S/.test(text)) return [];
-  if (role === 'user' && text.length <= MAX_TURN_LENGTH && RULE_PREFIX.test(text)) {
+  if (
+    role === 'user' &&
+    !turn.isDoubtful &&
+    text.length <= MAX_TURN_LENGTH &&
+    RULE_PREFIX.test(text)
+  ) {
     const rule = text.replace(RULE_PREFIX, '').trim();
-    const fields = { rule, turn_index, speaker, record_id: id, provisional };
+    const fields = { rule, turn_index, speaker, entered_via, record_id: id, provisional };
     return [draftOf('rule.declared', role, origin, fields)];
   }
   const pieces = splitText(text, MAX_TURN_LENGTH);
@@ -37,9 +59,27 @@ export function turnDrafts(origin: Origin, turn: Turn): EventDraft[] {
       content,
       turn_index,
       speaker,
+      form,
+      entered_via,
+      replaces_records: replaces && at === 0 ? [replaces] : undefined,
       part: pieces.length > 1 ? at + 1 : undefined,
       record_id: at === 0 ? id : `${id}#part${at + 1}`,
       provisional,
     }),
   );
+}
+
+/** The events of a message that a client sent in the human's name. */
+export function promptDrafts(
+  origin: Origin,
+  sent: string,
+  turn: Pick<Turn, 'id' | 'via' | 'provisional'>,
+): EventDraft[] {
+  const { kind, text } = readPrompt(sent);
+  if (kind === 'plan') return turnDrafts(origin, { ...turn, role: 'assistant', form: kind, text });
+  if (kind !== 'report') return turnDrafts(origin, { ...turn, role: 'user', text });
+  // A notification is delivered in several records, and again when its agent was resumed.
+  const task = elementText(sent, 'task-id');
+  const id = task ? nativeId(origin, `${task}#${text.length}`) : turn.id;
+  return turnDrafts(origin, { id, role: 'assistant', speaker: 'subagent', form: kind, text });
 }

@@ -4,9 +4,9 @@ import { codexHooks } from '../codex/hook.js';
 import { nativeId } from '../events/origin.js';
 import { Project } from '../events/project.js';
 import { ToolCalls } from '../events/tool-call.js';
-import { turnDrafts } from '../events/turn.js';
+import { promptDrafts, turnDrafts } from '../events/turn.js';
 import { textOf, tryParseObject } from '../input/values.js';
-import { cleanText, MEMORY_TAG } from '../text/clean.js';
+import { MEMORY_TAG } from '../text/clean.js';
 import { headOf } from '../text/cut.js';
 import type { HookContext, HookDrafts } from './contract.js';
 import { hookOrigin, lifecycleDraft, type LifecycleTrigger } from './origin.js';
@@ -59,10 +59,7 @@ export function captureHook(hook: Hook, context: HookContext): HookCapture {
   const origin = hookOrigin(dialect.source, hook.conversation, context);
   const lifecycle = (trigger: LifecycleTrigger, reason?: unknown): EventDraft =>
     lifecycleDraft(trigger, origin, context, { reason: textOf(reason)?.slice(0, 200) });
-  const turn = (role: 'user' | 'assistant', text: string): EventDraft[] => {
-    const id = nativeId(origin, context.invocationId);
-    return turnDrafts(origin, { id, role, text, provisional: true });
-  };
+  const turn = { id: nativeId(origin, context.invocationId), provisional: true } as const;
 
   switch (hook.event) {
     case 'SessionStart': {
@@ -72,10 +69,14 @@ export function captureHook(hook: Hook, context: HookContext): HookCapture {
     }
     case 'UserPromptSubmit': {
       // A subagent's prompt comes from the agent that gave it the task.
-      const text = payload.agent_id ? '' : dialect.promptText(textOf(payload.prompt) ?? '');
-      const drafts = turn('user', text);
-      if (drafts[0]?.type !== 'transcript.turn') return { drafts };
-      const query = headOf(cleanText(text), MAX_QUERY_LENGTH);
+      const drafts = promptDrafts(
+        origin,
+        payload.agent_id ? '' : (textOf(payload.prompt) ?? ''),
+        turn,
+      );
+      const { content, form } = drafts[0]?.payload ?? {};
+      if (typeof content !== 'string' || form === 'report') return { drafts };
+      const query = headOf(content, MAX_QUERY_LENGTH);
       return { drafts, recall: { kind: 'prompt', query } };
     }
     case 'PostToolUse':
@@ -86,8 +87,10 @@ export function captureHook(hook: Hook, context: HookContext): HookCapture {
       return dialect.toolDrafts({ id, name, payload, calls, origin });
     }
     case 'Stop': {
-      const reply = textOf(payload.last_assistant_message)?.trim() ?? '';
-      return { drafts: [...turn('assistant', reply), lifecycle('stop')] };
+      const text = textOf(payload.last_assistant_message)?.trim() ?? '';
+      return {
+        drafts: [...turnDrafts(origin, { ...turn, role: 'assistant', text }), lifecycle('stop')],
+      };
     }
     case 'PreCompact':
       return { drafts: [lifecycle('precompact', payload.trigger)] };

@@ -30,7 +30,6 @@ export interface HookDrafts {
 /** What differs between the clients' hooks. */
 export interface HookDialect {
   source: string;
-  promptText(text: string): string;
   toolDrafts(use: ToolUse): HookDrafts;
   /** The size of injected text in the client's own measure, in which it allows 10,000. */
   sizeOf(text: string): number;

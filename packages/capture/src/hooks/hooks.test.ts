@@ -73,7 +73,7 @@ describe('client hooks', () => {
     expect(flat(known.drafts)).toMatchObject([{ record_id, exit_code: 2 }]);
     const unknown = capture('codex', 'PostToolUse', { ...use, tool_response: 'boom' });
     expect(unknown.drafts).toEqual([]);
-    expect(flat(unknown.fallbackDrafts)).toMatchObject([{ record_id, status: 'unknown' }]);
+    expect(flat(unknown.fallbackDrafts)).toMatchObject([{ record_id, outcome: 'unknown' }]);
   });
 
   it('refuses input that is not a hook payload', () => {

@@ -1,3 +1,4 @@
+import { tagRemover } from '@zaxy/projection';
 import { withoutBase64 } from './base64.js';
 
 export const MEMORY_TAG = 'zaxy-memory';
@@ -6,38 +7,6 @@ const CHECKOUT_TITLE = '# Memory Checkout';
 const CHECKOUT_TITLE_LINE = /^[> \t]{0,8}# Memory Checkout[ \t]*$/m;
 const SHORT_CITATION = /\[e\d+#[\da-f]{4,}\]/;
 const LIST_ITEM = /^\s*(?:> ?)?(?:[-*] |\[e\d)/;
-
-/**
- * Makes a function that removes elements with these names, nested ones too. One left open runs to
- * the end of the text. A bare tag in backticks is talk about the tag, and stays.
- */
-export function tagRemover(
-  names: readonly string[],
-  replace: (removed: string) => string = () => '',
-): (text: string) => string {
-  const tags = new RegExp(`<(/?)(${names.join('|')})(?:\\s[^<>]{0,200})?>`, 'gi');
-  return (text) => {
-    if (!text.includes('<')) return text;
-    let kept = '';
-    let from = 0;
-    let open = '';
-    let depth = 0;
-    for (const { 0: tag, 1: closes, 2: name = '', index } of text.matchAll(tags)) {
-      const end = index + tag.length;
-      if (depth === 0) {
-        if (closes || (text[index - 1] === '`' && text[end] === '`')) continue;
-        kept += text.slice(from, index);
-        [from, open] = [index, name.toLowerCase()];
-      }
-      if (name.toLowerCase() !== open) continue;
-      depth += closes ? -1 : 1;
-      if (depth > 0) continue;
-      kept += replace(text.slice(from, end));
-      from = end;
-    }
-    return depth > 0 ? kept : kept + text.slice(from);
-  };
-}
 
 export const UNSTORED_TAGS = ['private', MEMORY_TAG];
 const withoutUnstored = tagRemover(UNSTORED_TAGS);

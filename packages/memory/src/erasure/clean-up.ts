@@ -10,7 +10,7 @@ import { containing } from '../history/text-match.js';
 import { openFileLogs } from '../logs.js';
 import { shelterOf } from '../settings/git.js';
 import { replacedLogs } from '../shelter.js';
-import { cursorFolderOf } from '../watcher/follow.js';
+import { cursorFolderOf } from '../watcher/source.js';
 
 const STORE_DEADLINE_MS = 10_000;
 
@@ -39,7 +39,7 @@ export async function tornLinesWith(
 
 /** A cursor holds the calls that still wait for a result. Without it, its transcript is read again. */
 export function removeCursorsWith(context: SessionContext, text: string): void {
-  const [folder, holds] = [cursorFolderOf(context), containing(text)];
+  const [folder, holds] = [cursorFolderOf(context.indexPath), containing(text)];
   // A draft is renamed at any moment, so it is left to the process that writes it.
   const names = existsSync(folder) ? readdirSync(folder).filter((n) => !n.endsWith('.tmp')) : [];
   for (const path of names.map((name) => join(folder, name)))

@@ -10,7 +10,7 @@ import type { Targets } from './targets.js';
 const REFERENCES = fieldSet('supersedes entity_name goalTitle goal taskId task_id task');
 /** Fields that say where an event came from, or of what kind it is. */
 const LABELS = fieldSet(`source conversation record_id call_id git_branch git_commit session_id
-  workspace file_hashes entity_type`);
+  workspace file_hashes entity_type replaces_records`);
 /** Unrelated events repeat these word for word. */
 const RECURRING = fieldSet('command file files path');
 /** What bookkeeping says about a memory, in anyone's words. */

@@ -5,6 +5,7 @@ import { captureHook, captureHookEvent, hookReply, parseHook, pathWithin } from 
 import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
 import { formatTime, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventRecord } from '@zaxy/eventloom';
+import { UNDONE_EVENT } from '@zaxy/projection';
 import { withDeadline } from '../deadline.js';
 import { captureOptions } from '../import/options.js';
 import { assertUsableSession, openLogs } from '../logs.js';
@@ -26,6 +27,9 @@ const DEADLINES_MS: Readonly<Record<string, number>> = { SessionStart: 15_000, S
 const DEFAULT_DEADLINE_MS = 8000;
 /** The rest of the time is kept for recording. */
 const READING_SHARE = 0.6;
+
+/** A refusal can end a turn with no Stop, so the next prompt and the end look too. */
+const TURN_BOUNDARIES = new Set(['UserPromptSubmit', 'Stop', 'SessionEnd']);
 
 /** An agent waits for each hook, so a database that does not answer is soon given up. */
 const DEFAULT_SETTINGS = { ZAXY_PG_CONNECT_TIMEOUT_MS: '2000' };
@@ -112,6 +116,8 @@ export class HookRun {
     const due: Transcript[] =
       recall?.kind === 'start' ? awaited.all() : own && awaited.has(own) ? [own] : [];
     const read = async (): Promise<string> => {
+      if (own && due.length === 0 && TURN_BOUNDARIES.has(hook.event))
+        await this.recordUnhooked(own);
       if (due.length === 0 && !recall) return '';
       const session = await this.openSession();
       // The commands go in before this hook's edit or reply, in the order in which they happened.
@@ -130,6 +136,18 @@ export class HookRun {
       this.fail(recording.reason);
     }
     return hookReply(hook, reading.value);
+  }
+
+  private async recordUnhooked(transcript: Transcript): Promise<void> {
+    assertUsableSession(this.settings.defaultSession());
+    const { readUnhooked } = await import('./unhooked.js');
+    await readUnhooked(this.settings, transcript, async (drafts) => {
+      const session = await this.openSession();
+      // Only the whole transcript tells which of the hooks' turns were undone.
+      if (drafts.some(({ type }) => type === UNDONE_EVENT))
+        await session.followTranscripts([transcript]);
+      else await session.recordCaptured(drafts);
+    });
   }
 
   private isDatabaseDown(error: unknown): boolean {

@@ -1,5 +1,5 @@
 import { tryParseTime, type EventDraft, type EventLog } from '@zaxy/eventloom';
-import { ERASED_TURNS, spokenText, streamOf, unpairedTurns } from '@zaxy/projection';
+import { ERASED_TURNS, readPrompt, spokenText, streamOf, unpairedTurns } from '@zaxy/projection';
 import type { Ledger, TurnTrace } from '@zaxy/projection';
 import { storedText } from './turns.js';
 
@@ -14,9 +14,14 @@ const toSpoken = (draft: EventDraft): Spoken => ({ draft, text: storedText(draft
 const SAME_MOMENT_MS = 10_000;
 
 /** An erased turn is the record of its length that is nearest in time. -1 when there is none. */
-function nearestTo(trace: TurnTrace, records: readonly Spoken[], withinMs = Infinity): number {
+function nearestTo(
+  trace: TurnTrace,
+  records: readonly Spoken[],
+  withinMs = Infinity,
+  fits = (length: number): boolean => length === trace.length,
+): number {
   const distances = records.map(({ draft, text }) =>
-    text.length === trace.length
+    fits(text.length)
       ? Math.abs((tryParseTime(draft.payload.observed_at) ?? 0) - trace.at)
       : Infinity,
   );
@@ -29,7 +34,7 @@ function byStream(drafts: readonly EventDraft[]): EventDraft[][] {
   for (const draft of drafts) {
     const { conversation } = draft.payload;
     if (typeof conversation !== 'string' || spokenText(draft) === undefined) continue;
-    const name = `${draft.type} ${draft.actor} ${conversation}`;
+    const name = `${draft.type} ${draft.actor} ${conversation} ${String(draft.payload.form === 'plan')}`;
     if (streams.get(name)?.push(draft) === undefined) streams.set(name, [draft]);
   }
   return [...streams.values()];
@@ -41,8 +46,9 @@ async function pairStream(
   log: EventLog,
 ): Promise<[EventDraft, number][]> {
   const left = drafts.map(toSpoken);
-  const lengths = new Set(left.map(({ text }) => text.length));
-  const possible = traces.filter(({ length }) => lengths.has(length));
+  // Older hooks stored a prompt with what the client had put around it.
+  const shortest = left.reduce((least, { text }) => Math.min(least, text.length), Infinity);
+  const possible = traces.filter(({ length }) => length >= shortest);
   const events = await log.get(possible.map(({ seq }) => ({ seq })));
   const pairs: [EventDraft, number][] = [];
   const take = (at: number, { seq }: TurnTrace): void => {
@@ -53,14 +59,20 @@ async function pairStream(
   possible.forEach((trace, index) => {
     const event = events[index];
     const words = event && spokenText(event);
-    if (words)
-      take(
-        left.findIndex(({ text }) => text === words),
-        trace,
-      );
-    else erased.push(trace);
+    if (!words) return void erased.push(trace);
+    const typed = event.actor === 'user' ? readPrompt(words).text : words;
+    take(
+      left.findIndex(({ text }) => text === words || text === typed),
+      trace,
+    );
   });
-  for (const trace of erased) take(nearestTo(trace, left), trace);
+  for (const trace of erased) {
+    const at = nearestTo(trace, left);
+    take(
+      at >= 0 ? at : nearestTo(trace, left, SAME_MOMENT_MS, (length) => length < trace.length),
+      trace,
+    );
+  }
   return pairs;
 }
 

@@ -1,5 +1,5 @@
-import { maskSecrets, type EventDraft, type LogEvent } from '@zaxy/eventloom';
-import { recordKey, type Ledger } from '@zaxy/projection';
+import { maskSecrets, type EventDraft, type Json, type LogEvent } from '@zaxy/eventloom';
+import { PAIRING_EVENT, recordKey, textList, UNDONE_EVENT, type Ledger } from '@zaxy/projection';
 import type { SessionContext } from '../context.js';
 import { lockRecording } from './lock.js';
 import { pairWithHooks } from './pairing.js';
@@ -26,7 +26,9 @@ function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[]
     if (typeof id !== 'string') return true;
     const isNew = !seen.has(id) && !ledger.hasImported(maskSecrets(id));
     seen.add(id);
-    return isNew;
+    // A fuller copy of an erased record would bring its words back.
+    const replaced = textList(payload.replaces_records as Json | undefined);
+    return isNew && !replaced.some((other) => ledger.wasRecordErased(other));
   });
 }
 
@@ -50,7 +52,14 @@ export async function recordOnce(
       recordKey(maskSecrets(String(payload.record_id))),
     );
     const pairing = pairs.size > 0 ? [pairingDraft([...pairs.values()], keys)] : [];
-    return (await context.write([...fresh, ...pairing])).slice(0, fresh.length);
+    // The pairing says which events the records that were undone stand for, so it comes first.
+    const undoes = ({ type }: EventDraft): boolean => type === UNDONE_EVENT;
+    const ordered = [
+      ...fresh.filter((draft) => !undoes(draft)),
+      ...pairing,
+      ...fresh.filter(undoes),
+    ];
+    return (await context.write(ordered)).filter(({ type }) => type !== PAIRING_EVENT);
   } finally {
     lock.release();
   }

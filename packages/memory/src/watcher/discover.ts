@@ -8,7 +8,7 @@ import { findRepository, worktreeRoots } from '../settings/git.js';
 import type { Settings } from '../settings/settings.js';
 import { findWorkspace } from '../settings/workspace.js';
 import { hostOf } from '../setup/host.js';
-import { transcriptSource } from './follow.js';
+import { transcriptSource } from './source.js';
 
 const HEADER_BYTES = 1 << 16;
 

@@ -1,27 +1,14 @@
-import { createReadStream } from 'node:fs';
-import { join } from 'node:path';
 import { followTranscript, openImport } from '@zaxy/capture';
-import type { GrowingSource, ImportItem, TranscriptCursor } from '@zaxy/capture';
-import { messageOf, sha256, type EventDraft } from '@zaxy/eventloom';
+import type { ImportItem, TranscriptCursor } from '@zaxy/capture';
+import { messageOf, type EventDraft } from '@zaxy/eventloom';
 import type { SessionContext } from '../context.js';
 import type { Transcript } from '../hooks/awaited.js';
 import { captureOptions } from '../import/options.js';
 import { addProblem, isUnreadable, newReport, store, type FileReport } from '../import/report.js';
 import { readState, writeState } from '../state-file.js';
+import { cursorPathOf, transcriptSource } from './source.js';
 
-const CHUNK_BYTES = 1 << 20;
 const BATCH_ITEMS = 1000;
-
-export function transcriptSource(path: string, chunkBytes = CHUNK_BYTES): GrowingSource {
-  return {
-    name: path,
-    open: (start = 0) => createReadStream(path, { start, highWaterMark: chunkBytes }),
-  };
-}
-
-export function cursorFolderOf({ indexPath }: SessionContext): string {
-  return join(indexPath, 'transcripts');
-}
 
 async function take(
   context: SessionContext,
@@ -43,7 +30,7 @@ async function follow(
   isWanted: () => boolean,
 ): Promise<void> {
   const options = captureOptions(context.services.settings, workspaceRoot);
-  const statePath = join(cursorFolderOf(context), sha256(path).slice(0, 32));
+  const statePath = cursorPathOf(context.indexPath, path);
   const state = readState<{ cursor: TranscriptCursor; finished: true }>(statePath);
   if (state?.finished) return;
   if (!path.endsWith('.zst')) {

@@ -1,3 +1,5 @@
+import { elementText } from './elements.js';
+
 const NEVER_RAN = new RegExp(
   `^(?:<tool_use_error>)?(?:${[
     "The user doesn't want to|Permission to use \\w+ |Permission for this \\w+ (?:was|has been) denied",
@@ -14,7 +16,6 @@ const CLIENT_LINE = new RegExp(
     'Output too large \\(.*|Preview \\(first \\w+\\):|\\[Truncated\\. Full output: .*',
     'Total output lines: \\d+|Warning: truncated output .*|Shell cwd was reset to .*',
     '\\(\\w+ completed with no output\\)|agentId: \\w+ \\(.*',
-    '<(retrieval_status|task_id|task_type)>.*</\\1>',
   ].join('|')})$\\n*`,
   'gm',
 );
@@ -30,7 +31,19 @@ export function backgroundTaskOf(result: string): string | undefined {
   return BACKGROUND.exec(result)?.[1];
 }
 
+/** A background task's output comes among fields that describe the task. */
+function taskOutput(result: string): string {
+  if (!/^<(?:retrieval_)?status>/.test(result)) return result;
+  return ['output', 'stdout', 'stderr']
+    .flatMap((name) => elementText(result, name) ?? [])
+    .join('\n');
+}
+
 /** What the tool itself printed. */
 export function unwrappedOutput(result: string): string {
-  return result.replace(CLIENT_TAG, '').replace(CLIENT_LINE, '').replace(BACKGROUND, '').trim();
+  return taskOutput(result)
+    .replace(CLIENT_TAG, '')
+    .replace(CLIENT_LINE, '')
+    .replace(BACKGROUND, '')
+    .trim();
 }

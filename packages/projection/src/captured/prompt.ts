@@ -29,7 +29,7 @@ const withoutWrappers = tagRemover(WRAPPERS, undefined, (before) =>
 const NOTIFICATION = /^\s*(?:\[SYSTEM NOTIFICATION\b|<task-notification[ >])/;
 const CLIENT_TEXT = new RegExp(
   `^(?:${[
-    '\\[Request interrupted|Caveat: The messages below|/[\\w:-]+$',
+    '\\[Request interrupted|Tool loaded\\.$|Caveat: The messages below|/[\\w:-]+$',
     '# AGENTS\\.md instructions|<skill>|<channel source=|<permissions instructions>',
     'This session is being continued from a previous conversation',
     'Stop hook feedback:|The following is the Codex agent history',
@@ -53,7 +53,7 @@ function request(text: string): string {
   return heading ? text.slice(heading.index + heading[0].length).trim() : text;
 }
 
-export function unescaped(text: string): string {
+function unescaped(text: string): string {
   return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 }
 

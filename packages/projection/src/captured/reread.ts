@@ -1,4 +1,4 @@
-import { isObject, type EventDraft, type JsonObject } from '@zaxy/eventloom';
+import { isObject, type JsonObject } from '@zaxy/eventloom';
 import { describeValue, textField } from '../extraction/fields.js';
 import { OUTCOMES, outcomeOf, type Outcome } from './outcome.js';
 import { backgroundTaskOf, neverRan, unwrappedOutput } from './output.js';
@@ -16,7 +16,7 @@ const SHELL_TOOL = /^(?:Bash|PowerShell|shell|shell_command|exec_command)$/;
 /** Where an excerpt left something out. */
 const CUT = '\n…\n';
 
-export function isFromClient({ source }: EventDraft['payload']): boolean {
+function isFromClient({ source }: JsonObject): boolean {
   return source === 'claude-code' || source === 'codex';
 }
 
@@ -32,7 +32,7 @@ function reportText(text: string): string {
   try {
     const value: unknown = text.startsWith('{') ? JSON.parse(text) : undefined;
     if (!isObject(value)) return text;
-    return 'risk_level' in value || 'outcome' in value ? '' : describeValue(value);
+    return value.outcome === 'allow' || value.outcome === 'deny' ? '' : describeValue(value);
   } catch {
     return text;
   }
@@ -108,7 +108,7 @@ function rereadCall(payload: JsonObject): Reading | undefined {
     return turn(payload, { role: 'assistant', form: 'plan', content: keptPlan(input, result) });
   // Each call inside a script of Codex's code mode has an event of its own.
   if (name === 'exec' && result.startsWith('Script completed')) return undefined;
-  const report = reportIn(kind, result);
+  const report = payload.form === 'report' ? result : reportIn(kind, result);
   if (report === '') return undefined;
   const fields = {
     result_summary: unwrappedOutput(report ?? result),

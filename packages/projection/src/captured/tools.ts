@@ -19,6 +19,7 @@ const KINDS: [ToolKind, RegExp][] = [
   ['bookkeeping', /^(?:collaboration)?(?:(?:spawn|wait|close|resume)_agent|list_agents)$/],
 ];
 const LAUNCHED = /^(?:Async agent launched|Spawned successfully|\{"isAsync":true)/;
+const PRINTED = /<(?:output|stdout|stderr)>/;
 const ANSWERED = /^(?:User has answered your questions?|Your questions have been answered): /;
 const ANSWERED_END = /\.? You can now continue with [^\n]{0,60}$/;
 
@@ -31,7 +32,8 @@ export function reportIn(kind: ToolKind | undefined, result: string): string | u
   if (kind === 'agent') return LAUNCHED.test(result) ? '' : result;
   if (kind !== 'task-output') return undefined;
   const isAgent = /^local_(?:agent|workflow)$/.test(elementText(result, 'task_type') ?? '');
-  if (!isAgent) return result.includes('<output>') || result.includes('<stdout>') ? undefined : '';
+  if (!isAgent)
+    return /^<(?:retrieval_)?status>/.test(result) && !PRINTED.test(result) ? '' : undefined;
   return elementText(result, 'status') === 'completed' ? (elementText(result, 'output') ?? '') : '';
 }
 
@@ -44,13 +46,16 @@ function optionText(option: Json): string {
   return description ? `${label} (${description})` : label;
 }
 
-/** Codex keys the answers by each question's id. */
+/** Claude Code keys the answers by each question's text, and Codex by its id. */
 function keyedAnswers(questions: JsonObject[], result: string): string[] {
   try {
-    const { answers } = JSON.parse(result) as JsonObject;
+    const { answers, annotations } = JSON.parse(result) as JsonObject;
     return questions.map(({ id, question }) => {
       const given = isObject(answers) ? (answers[said(id)] ?? answers[said(question)]) : undefined;
-      return isObject(given) ? listOf(given.answers).map(said).join(', ') : said(given);
+      const remarks = isObject(annotations) ? annotations[said(question)] : undefined;
+      const choices = isObject(given) ? listOf(given.answers) : [given];
+      const words = [...choices, isObject(remarks) ? remarks.notes : ''].map(said);
+      return [...new Set(words)].filter(Boolean).join(', ');
     });
   } catch {
     return [];

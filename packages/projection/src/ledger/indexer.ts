@@ -148,6 +148,7 @@ function recordBookkeeping(event: LogEvent, { feedback }: Extraction, map: Segme
   // An erasure keeps the keys of erased records, so that importing them again brings nothing back.
   for (const key of vouchers.length > 0 ? textList(payload.record_keys) : []) {
     tables.IMPORTED.append(map, key.slice(0, 64), seq);
+    tables.ERASED_RECORDS.append(map, key.slice(0, 64), seq);
   }
 }
 

@@ -100,7 +100,7 @@ it('marks undone records, and lets an earlier statement of an undone rule stand'
 it('closes a record that a fuller one replaces', async () => {
   await session.record(
     draft('command.completed', { command: 'make', outcome: 'unknown', record_id: 'a' }, 1),
-    draft('command.completed', { command: 'make', record_id: 'b', replaces: 'a' }, 2),
+    draft('command.completed', { command: 'make', record_id: 'b', replaces_records: ['a'] }, 2),
   );
   expect(ends(2, 3)).toEqual([day(1), null]);
 });

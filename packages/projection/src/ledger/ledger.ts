@@ -247,7 +247,11 @@ export class Ledger {
 
   /** Whether an erasure has taken the imported record, or any part of it. */
   wasRecordErased(recordId: string): boolean {
-    return tables.IMPORTED.all(this.map, recordKey(recordId)).some((seq) => this.wasErased(seq));
+    const key = recordKey(recordId);
+    return (
+      tables.ERASED_RECORDS.has(this.map, key) ||
+      tables.IMPORTED.all(this.map, key).some((seq) => this.wasErased(seq))
+    );
   }
 
   /** The `sha256` of the newest indexed revision of a document. */

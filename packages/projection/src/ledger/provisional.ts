@@ -29,7 +29,8 @@ export const ERASED_TURNS = 'erased';
 
 /** Stands for one role's turns, or its rules, in one conversation. */
 export function streamOf({ type, actor, payload }: EventDraft): string {
-  return digest(type, actor, String(payload.conversation));
+  // A plan can come in the user's name, and older logs have it so.
+  return digest(type, payload.form === 'plan' ? 'user' : actor, String(payload.conversation));
 }
 
 /** An erasure keeps it, as `provisional_turns`, so that a transcript cannot bring the turn back. */

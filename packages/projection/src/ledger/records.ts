@@ -19,9 +19,9 @@ const fromTheStart = (seq: number): Retirement => ({ at: 0, citation: { seq, has
 
 /** A fuller record of the same thing, such as a background command's end, closes the first. */
 export function replacedRecords({ payload }: LogEvent, map: SegmentMap): Retirement[] {
-  const { replaces, record_id: id } = payload;
-  if (typeof replaces !== 'string' || typeof id !== 'string') return [];
-  return eventsOf(map, recordKey(replaces)).map(fromTheStart);
+  return textList(payload.replaces_records)
+    .flatMap((id) => eventsOf(map, recordKey(id)))
+    .map(fromTheStart);
 }
 
 /** Notes what the user took back. Its turns and work stay as a record; its rules never held. */

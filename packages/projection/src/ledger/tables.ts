@@ -57,6 +57,8 @@ export const SHELVES = new RecordList<number>('shelf');
 export const FACT_TERMS = new RecordList<number>('term');
 /** By record key: the event that imported the record. */
 export const IMPORTED = new RecordList<number>('import');
+/** By record key: the erasure that took the record. */
+export const ERASED_RECORDS = new RecordList<number>('erased');
 /** By the digest of a path: its chunks, and the revision that each belongs to. */
 export const DOCUMENT_CHUNKS = new RecordList<[seq: number, revision: string]>('doc');
 /** One list. A target is a sequence number or an entity id. */
