@@ -126,7 +126,9 @@ export function buildPrompt(request: PromptRequest): Prompt {
       const { text: whole } = shown.item.passage;
       const paragraphs = [...(draft.chosen.get(shown.item)?.keys() ?? [])];
       const asStored = ({ start, end }: Paragraph): string => inert(whole.slice(start, end));
-      return paragraphs.length > 0 ? { ...shown, text: joined(whole, paragraphs, asStored) } : shown;
+      return paragraphs.length > 0
+        ? { ...shown, text: joined(whole, paragraphs, asStored) }
+        : shown;
     })
     .sort((a, b) => request.hits.indexOf(a.item) - request.hits.indexOf(b.item));
   const tokens = text ? maxTokens - draft.left : 0;

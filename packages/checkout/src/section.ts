@@ -42,7 +42,8 @@ export class Section<T extends Item> {
   /** In the order of the prompt. */
   shown(): (Entry<T> & { line: string })[] {
     const groups = [...this.groups.values()];
-    if (this.isAccount) groups.sort(({ entries: [a] }, { entries: [b] }) => (a && b ? inTime(a, b) : 0));
+    if (this.isAccount)
+      groups.sort(({ entries: [a] }, { entries: [b] }) => (a && b ? inTime(a, b) : 0));
     return groups.flatMap(({ entries, lines }) =>
       entries.map((entry, at) => ({ ...entry, line: lines[at] ?? '' })),
     );

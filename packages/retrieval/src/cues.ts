@@ -15,7 +15,7 @@ export const DISCARDING_COMMAND =
 
 /** At the start of a prompt: the user takes back what was just done. */
 export const ASKS_TO_REVERT =
-  /(?<!\b(?:don't|do not|not|never|to|should|could|if \w+) )\b(?:revert(?:ed)?|undo|undid|roll(?:ed)? (?:\w+ )?back|back (?:it|that|this) out|(?:put|change|switch) (?:it|that|this) back|scrap (?:it|that|this))\b|\b(?:want|need|like|have) (?:you )?to (?:revert|undo)\b/i;
+  /(?<!\b(?:don't|do not|not|never|to|should|could|an?|the|(?:if|does|did|will|would|how (?:do|can)) \w+) )\b(?:revert(?:ed)?|undo|undid|roll(?:ed)? (?:\w+ )?back|back (?:it|that|this) out|(?:put|change|switch) (?:it|that|this) back|scrap (?:it|that|this))\b|\b(?:want|need|like|have) (?:you )?to (?:revert|undo)\b/i;
 
 /** At the start of a prompt: the user does not accept the reply before it. */
 export const OBJECTS =
@@ -25,14 +25,22 @@ export const OBJECTS =
 export const RETRACTS =
   /\bI (?:was (?:wrong|mistaken|incorrect)|made a mistake|misread|misspoke|misunderstood|retract|take (?:that|it) back|stand corrected)|\bmy (?:mistake|bad|(?:earlier|previous|last|first) (?:\w+ ){1,2}(?:was|is) (?:wrong|incorrect|mistaken))|\b(?:that|this) was (?:wrong|incorrect|a mistake)|(?:^|\. |\*)correction[:,*]|\bI need to correct/i;
 
-/** Work was taken back. It need not say which, when it comes soon after. */
+/** At the start of a reply: it took back the work before it. */
 export const REVERTED =
-  /\b(?:reverted|reverting|undid|rolled (?:\w+ )?back|backed (?:\w+ )?out)\b|["'\]] ?revert\b/i;
+  /(?:^|[.!:,—] |\bI(?:['’]ve| have)? )(?:reverted|reverting|undid|rolled (?:\w+ )?back|backed (?:\w+ )?out)\b/i;
 
-/** What comes just after these words is what was given up. */
+/** What comes just after these words was taken back. */
+export const TAKES_BACK =
+  /(?<!\b(?:to|not|don't|can|could|would|should|will) )\b(?:revert(?:s|ed|ing)?|undo|undid|roll(?:ed)? back|backed out|git restore(?! --staged)|git checkout (?:\S+ )?--(?= ))(?!\w)/gi;
+
+/** What comes just after these words was given up. */
 export const GIVES_UP =
-  /\b(?:no longer|instead of|(?:removed?|replaced?|dropp?(?:ed)?|deleted|renamed|abandoned|scrapped|ripped out)(?! (?:with|by|to)\b)|(?:switch|mov|chang|migrat)(?:ed|ing)? (?:\S+ ){0,3}?(?:away )?(?:from|off))\b/gi;
+  /\b(?:no longer|instead of|(?:removed|replaced|dropped|deleted|renamed|abandoned|scrapped|ripped out)(?! (?:with|by|to|from|in)\b)|(?:switch|mov|chang|migrat)ed (?:\S+ ){0,3}?(?:away )?(?:from|off))\b/gi;
 
-/** What comes just before these words is. */
+/** The same, as the user or a commit's subject puts it. */
+export const ORDERS_AWAY =
+  /\b(?:remove|replace|drop|delete|rename|stop using|get rid of|(?:switch|move) (?:\S+ ){0,3}?(?:away )?from)\b/gi;
+
+/** What comes just before these words was taken back or given up. */
 export const GIVEN_UP =
-  /\b(?:(?:is|are|was|were|been) (?:now )?(?:no longer|removed|replaced|dropped|deleted|renamed|abandoned|scrapped)|any ?more)\b/gi;
+  /\b(?:(?:is|are|was|were|has been|have been) (?:now )?(?:reverted|rolled back|no longer|removed|replaced|dropped|deleted|renamed|abandoned|scrapped)|any ?more)\b/gi;

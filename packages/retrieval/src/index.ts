@@ -1,5 +1,13 @@
 export { LANES } from './contracts.js';
-export type { Caveat, Embedder, Hit, Lane, Reranker, SearchResult, SemanticMatch } from './contracts.js';
+export type {
+  Caveat,
+  Embedder,
+  Hit,
+  Lane,
+  Reranker,
+  SearchResult,
+  SemanticMatch,
+} from './contracts.js';
 export type { ModelContext, Paragraph, VectorCoverage } from './contracts.js';
 export type { GraphStore } from './lanes/graph.js';
 export { passageIndexer } from './passages/indexer.js';

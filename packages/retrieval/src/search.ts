@@ -147,7 +147,11 @@ export async function search(
   const ranked = rank(matches, findings, without).filter(({ seq }) => request.among?.(seq) ?? true);
   const reading = { log, ledger, table, at, latest, support };
   const hasWork = ranked.slice(0, request.limit).some(({ seq }) => table.isWork(seq));
-  const current = await readCurrent(ranked, Math.max(request.limit, hasWork ? READ_AT_WORK : 0), reading);
+  const current = await readCurrent(
+    ranked,
+    Math.max(request.limit, hasWork ? READ_AT_WORK : 0),
+    reading,
+  );
 
   const excerpts = new Excerpts(findings);
   let hits = hasWork ? rankByParagraph(current.hits, findings, excerpts, without) : current.hits;

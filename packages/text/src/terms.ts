@@ -29,7 +29,7 @@ const PART = /\p{Lu}+(?!\p{Ll}{2})[\p{Ll}\p{N}]*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}
 /** The same for ASCII. The Unicode classes take milliseconds to compile, and run slower. */
 const ASCII_PART = /[A-Z]+(?![a-z]{2})[a-z\d]*|[A-Z]?[a-z\d]+/g;
 const PLAIN_WORD = /^[A-Za-z][a-z]{0,62}$/;
-const CONTRACTION = /(?:n't|'(?:s|d|m|ll|re|ve))$/i;
+const CONTRACTION = /(?:^(?:ca|wo|sha|ai)n't|n't|'(?:s|d|m|ll|re|ve))$/i;
 const ASCII_SPELLING = /^[a-z]{3,63}$/;
 const SPELLING = /^\p{L}{3,63}$/u;
 const MAX_NUMBERS = 6;

@@ -21,7 +21,10 @@ export function echoOf(retired: readonly Retired[]): (hit: Hit, text: string) =>
     .filter(({ fact }) => kindOf(fact.entity.type) === 'knowledge' && fact.entity.type !== 'task')
     .map(({ fact, successor }) => {
       const [was, is] = [termsOf(fact), successor ? termsOf(successor) : []];
-      const [gone, fresh] = [was.filter((t) => !is.includes(t)), is.filter((t) => !was.includes(t))];
+      const [gone, fresh] = [
+        was.filter((t) => !is.includes(t)),
+        is.filter((t) => !was.includes(t)),
+      ];
       return { was, gone, fresh, until: fact.validTo ?? Infinity };
     });
   return ({ fact, validFrom }, text) =>

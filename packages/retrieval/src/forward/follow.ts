@@ -69,7 +69,8 @@ export async function followForward(
       found.set(seq, { ...hit, score: hit.score * RETIRED, signals });
     } else if (followed < FOLLOWED && hit.score >= floor && trail.findings.table.exchangeOf[seq]) {
       const excerpt = followed++ < SEARCHED ? bestExcerptOf(hit, trail) : undefined;
-      const sequel = (await objectionTo(hit, trail)) ?? (excerpt && (await revisionOf(excerpt, trail)));
+      const sequel =
+        (await objectionTo(hit, trail)) ?? (excerpt && (await revisionOf(excerpt, trail)));
       if (sequel) admit(hit, sequel);
     }
   }

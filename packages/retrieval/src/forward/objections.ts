@@ -1,36 +1,50 @@
 import type { Caveat, Hit } from '../contracts.js';
 import { ASKS_TO_REVERT, OBJECTS, RETRACTS, REVERTED } from '../cues.js';
 import { KINDS } from '../passages/kinds.js';
+import type { PassageTable } from '../passages/table.js';
 import type { Sequel, Trail } from './trail.js';
 
 /** People object first, and explain or paste afterwards. */
 const OPENING_CHARACTERS = 200;
+/** "Revert that" may come after a question or two about the change. */
+const MAX_EXCHANGES = 3;
 
-function reactionIn({ passage }: Hit): Caveat | undefined {
-  const opening = passage.text.slice(0, OPENING_CHARACTERS);
-  if (ASKS_TO_REVERT.test(opening)) return 'reverted';
-  return OBJECTS.test(opening) ? 'objected' : undefined;
-}
+const openingOf = (hit: Hit | undefined): string =>
+  hit?.passage.text.slice(0, OPENING_CHARACTERS) ?? '';
 
-function admissionIn({ passage }: Hit): Caveat | undefined {
-  const opening = passage.text.slice(0, OPENING_CHARACTERS);
-  if (RETRACTS.test(opening)) return 'retracted';
-  return REVERTED.test(opening) ? 'reverted' : undefined;
+function hasEdits({ exchanges, exchangeOf, next, columns }: PassageTable, number: number): boolean {
+  for (let seq = exchanges.requests[number] ?? 0; exchangeOf[seq] === number; seq = next[seq] ?? 0)
+    if (columns.kind[seq] === KINDS.codeEdit || columns.kind[seq] === KINDS.proseEdit) return true;
+  return false;
 }
 
 /** The next prompt and its reply, if either of them takes back what the hit's exchange did. */
 export async function objectionTo(hit: Hit, trail: Trail): Promise<Sequel | undefined> {
-  const { exchanges, exchangeOf, columns } = trail.findings.table;
+  const { table } = trail.findings;
+  const { requests, replies, next } = table.exchanges;
   const { seq } = hit.event;
-  const next = exchanges.next[exchangeOf[seq] ?? 0] ?? 0;
-  if (next === 0 || columns.kind[seq] === KINDS.lookup) return undefined;
-  const prompt = await trail.after(hit, exchanges.requests[next] ?? 0);
-  const reply = await trail.after(hit, exchanges.replies[next] ?? 0);
-  const reaction = prompt && reactionIn(prompt);
-  const caveat = (reply && admissionIn(reply)) ?? reaction;
-  // The user objects to what the agent did, and not to their own request or to a tool's output.
-  const isTakenBack = caveat === 'reverted' || hit.passage.role === 'assistant';
-  if (!caveat || !isTakenBack) return undefined;
-  const passages = [reaction && prompt, reply].filter((each) => each !== undefined);
-  return { caveat, passages: passages.map((later) => [later, trail.excerpts.of(later)[0]]) };
+  if (table.columns.kind[seq] === KINDS.lookup) return undefined;
+  const isAgent = hit.passage.role === 'assistant';
+  let number = table.exchangeOf[seq] ?? 0;
+  const didEdit = hasEdits(table, number);
+  // A request is not reverted by what follows, unless it was carried out.
+  const isRevertible = didEdit || isAgent || !table.isWork(seq);
+  for (let step = 0; step < (didEdit ? MAX_EXCHANGES : 1); step++) {
+    if (step > 0 && hasEdits(table, number)) break;
+    number = next[number] ?? 0;
+    if (number === 0) break;
+    const prompt = await trail.after(hit, requests[number] ?? 0);
+    const reply = await trail.after(hit, replies[number] ?? 0);
+    const [asked, answered] = [openingOf(prompt), openingOf(reply)];
+    const isDirect = isAgent && step === 0;
+    let caveat: Caveat | undefined;
+    if (isRevertible && (ASKS_TO_REVERT.test(asked) || REVERTED.test(answered)))
+      caveat = 'reverted';
+    else if (isDirect && RETRACTS.test(answered)) caveat = 'retracted';
+    else if (isDirect && OBJECTS.test(asked)) caveat = 'objected';
+    const later = [prompt, reply].filter((each) => each !== undefined);
+    if (caveat)
+      return { caveat, passages: later.map((each) => [each, trail.excerpts.of(each)[0]]) };
+  }
+  return undefined;
 }

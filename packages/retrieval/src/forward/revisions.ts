@@ -1,6 +1,6 @@
-import { questionTerms, textTerms } from '@zaxy/text';
+import { termsOfWord, textTerms, words } from '@zaxy/text';
 import type { Caveat, Hit } from '../contracts.js';
-import { DISCARDING_COMMAND, GIVEN_UP, GIVES_UP, RETRACTS, REVERTED } from '../cues.js';
+import { GIVEN_UP, GIVES_UP, ORDERS_AWAY, RETRACTS, TAKES_BACK } from '../cues.js';
 import { idfOf } from '../lanes/term-match.js';
 import { isTalk, KINDS } from '../passages/kinds.js';
 import { decodePostings, postingsKey } from '../passages/postings.js';
@@ -19,9 +19,10 @@ const COMMON_HOLDERS = 1000;
 const IMAGINED_PASSAGES = 100;
 const READ_CANDIDATES = 2;
 /** How far from "removed" or "instead of" the thing given up is named. */
-const OBJECT_CHARACTERS = 40;
-/** The rarity that a later paragraph must share with the statement, and its cue's object too. */
-const [SHARED_IN_CONVERSATION, SHARED, SHARED_BY_OBJECT] = [0.7, 1.4, 0.6];
+const OBJECT_CHARACTERS = 50;
+const OBJECT_END = /[,;—(\n]|[.:] | (?:with|to|for|by|and|because|so|from|in|on|at|when) /;
+/** The rarity that a later passage must share with the statement, and a cue's object. */
+const [SHARED, SHARED_BY_OBJECT] = [0.7, 0.65];
 const SENTENCES = /(?<=[.!?])\s+|\n+/;
 
 function sharedBy(text: string, subject: Subject): number {
@@ -37,39 +38,58 @@ function termsOf({ text }: Excerpt, { findings }: Trail): string[] {
     .split(SENTENCES)
     .map((sentence) => ({ sentence, weight: sharedBy(sentence, weights) }))
     .sort((a, b) => b.weight - a.weight);
-  return questionTerms(sentences.map(({ sentence }) => sentence).join('\n'))
-    .filter(({ kind, term }) => kind !== 'frame' && term.length > 1)
-    .slice(0, MAX_SUBJECT_TERMS)
-    .map(({ term }) => term);
+  return [...textTerms(sentences.map(({ sentence }) => sentence).join('\n'))]
+    .filter((term) => term.length > 1)
+    .slice(0, MAX_SUBJECT_TERMS);
 }
 
-function objectsIn(text: string): string[] {
-  const after = Array.from(text.matchAll(GIVES_UP), ({ 0: cue, index }) =>
-    text.slice(index + cue.length, index + cue.length + OBJECT_CHARACTERS),
-  );
-  const before = Array.from(text.matchAll(GIVEN_UP), ({ index }) =>
-    text.slice(Math.max(0, index - OBJECT_CHARACTERS), index),
-  );
-  return [
-    ...after.map((object) => object.split(/[,;:—(\n]|\. | (?:with|to|for|by|and|because|so) /)[0] ?? ''),
-    ...before.map((object) => object.split(/[,;:—\n]|\. /).at(-1) ?? ''),
-  ];
+/** What each of the cues in a text speaks of. */
+function objectsAfter(cues: RegExp, text: string, length: number): string[] {
+  return Array.from(text.matchAll(cues), ({ 0: cue, index }) => {
+    const rest = text.slice(index + cue.length, index + cue.length + length);
+    return rest.replace(/^\W+/, '').split(OBJECT_END)[0] ?? '';
+  });
+}
+
+function objectsBefore(text: string): [object: string, cue: string][] {
+  return Array.from(text.matchAll(GIVEN_UP), ({ 0: cue, index }) => [
+    text
+      .slice(Math.max(0, index - OBJECT_CHARACTERS), index)
+      .split(OBJECT_END)
+      .at(-1) ?? '',
+    cue,
+  ]);
+}
+
+/** Whether the object is a thing that the subject names: "Redis" is, and "test.ts" is not by "test". */
+function names(object: string, subject: Subject): boolean {
+  let rarity = 0;
+  for (const terms of words(object).map(termsOfWord)) {
+    if (terms.length > 0 && terms.every((term) => subject.has(term)))
+      rarity += Math.max(...terms.map((term) => subject.get(term) ?? 0));
+  }
+  return rarity >= SHARED_BY_OBJECT;
 }
 
 function caveatIn(later: Excerpt, earlier: Excerpt, subject: Subject): Caveat | undefined {
-  const { text } = later;
-  const isNear = later.hit.passage.conversation === earlier.hit.passage.conversation;
-  let shared = 0;
-  for (const [term, rarity] of subject) if (later.terms.has(term)) shared += rarity;
-  const isOnSubject = shared >= (isNear ? SHARED_IN_CONVERSATION : SHARED);
-  if (isOnSubject && (REVERTED.test(text) || DISCARDING_COMMAND.test(text))) return 'reverted';
-  if (isOnSubject && RETRACTS.test(text) && earlier.hit.passage.role === 'assistant')
-    return 'retracted';
+  const { text, hit } = later;
+  const [{ role, conversation }, { passage }] = [hit.passage, earlier.hit];
+  const isOwnClaim = passage.role === 'assistant' && passage.conversation === conversation;
+  if (isOwnClaim && RETRACTS.test(text) && sharedBy(text, subject) >= SHARED) return 'retracted';
   // Both may tell of the same change.
-  const goneAlready = textTerms(objectsIn(earlier.text).join(' '));
+  const goneAlready = textTerms(
+    [TAKES_BACK, GIVES_UP, ORDERS_AWAY]
+      .flatMap((cues) => objectsAfter(cues, earlier.text, earlier.text.length))
+      .concat(objectsBefore(earlier.text).flat())
+      .join(' '),
+  );
   const standing = new Map([...subject].filter(([term]) => !goneAlready.has(term)));
-  const givesItUp = objectsIn(text).some((object) => sharedBy(object, standing) >= SHARED_BY_OBJECT);
-  return givesItUp && shared >= SHARED_IN_CONVERSATION ? 'changed' : undefined;
+  const isNamedAfter = (cues: RegExp): boolean =>
+    objectsAfter(cues, text, OBJECT_CHARACTERS).some((object) => names(object, standing));
+  const [, passive] = objectsBefore(text).find(([object]) => names(object, standing)) ?? [];
+  if (isNamedAfter(TAKES_BACK) || /reverted|rolled/.test(passive ?? '')) return 'reverted';
+  const isOrder = role !== 'assistant' && later.index === 0 && isNamedAfter(ORDERS_AWAY);
+  return isOrder || passive !== undefined || isNamedAfter(GIVES_UP) ? 'changed' : undefined;
 }
 
 /** A later passage, in any conversation, that takes back what a paragraph says. */
@@ -86,7 +106,11 @@ export async function revisionOf(excerpt: Excerpt, trail: Trail): Promise<Sequel
     return (isTalk(kind) || kind === KINDS.command) && !isOwnAccount && trail.isAfter(hit, seq);
   };
   for (const term of termsOf(excerpt, trail)) {
-    const { seqs } = decodePostings(ledger.map.get(postingsKey(term)), table.lastSeq, COMMON_HOLDERS);
+    const { seqs } = decodePostings(
+      ledger.map.get(postingsKey(term)),
+      table.lastSeq,
+      COMMON_HOLDERS,
+    );
     if (seqs.length === COMMON_HOLDERS) continue;
     const rarity = idfOf(seqs.length, units) / idfOf(1, units);
     subject.set(term, rarity);
@@ -96,7 +120,7 @@ export async function revisionOf(excerpt: Excerpt, trail: Trail): Promise<Sequel
   }
   // A long passage shares words by chance.
   const candidates = [...shared]
-    .filter(([, sum]) => sum >= SHARED_IN_CONVERSATION)
+    .filter(([, sum]) => sum >= SHARED)
     .map(([seq, sum]) => ({ seq, fit: sum / Math.log(20 + (table.columns.length[seq] ?? 0)) }))
     .sort((a, b) => b.fit - a.fit || b.seq - a.seq);
   for (const { seq } of candidates.slice(0, READ_CANDIDATES)) {

@@ -29,11 +29,15 @@ export class Trail {
 
   /** The passage, if it came after the hit and stands. */
   async after(hit: Hit, seq: number): Promise<Hit | undefined> {
-    if (seq === 0 || !this.isAfter(hit, seq) || this.findings.ledger.isUndone(seq)) return undefined;
+    if (seq === 0 || !this.isAfter(hit, seq) || this.findings.ledger.isUndone(seq))
+      return undefined;
     if (!this.read.has(seq)) {
       const unranked = { seq, score: 0, lanes: [], signals: {} };
       const { hits } = await readCurrent([unranked], 1, this.reading);
-      this.read.set(seq, hits.find(({ event }) => event.seq === seq));
+      this.read.set(
+        seq,
+        hits.find(({ event }) => event.seq === seq),
+      );
     }
     return this.read.get(seq);
   }

@@ -44,7 +44,10 @@ export function kindOf({ payload }: LogEvent, { passage, assertion }: Extraction
   if (passage?.role !== 'tool') return 'none';
   const type = assertion?.entity.type;
   if (type === 'command_run')
-    return kindOfRun(textField(payload, 'command') ?? '', assertion?.properties.outcome === 'failed');
+    return kindOfRun(
+      textField(payload, 'command') ?? '',
+      assertion?.properties.outcome === 'failed',
+    );
   if (type === 'file_edit')
     return PROSE_FILE.test(textField(payload, 'path') ?? '') ? 'proseEdit' : 'codeEdit';
   return LOOKUP_TOOL.test(textField(payload, 'tool_name') ?? '') ? 'lookup' : 'toolCall';

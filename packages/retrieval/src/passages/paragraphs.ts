@@ -41,7 +41,9 @@ export function paragraphsOf(text: string): Span[] {
     const followsBlank = open !== undefined && /\n\s*\n/.test(text.slice(open.end, start));
     let breaks = !isIntroduced && (isHeading || followsBlank) && length >= SHORTEST;
     const staysWhole = line.length + (length < SHORTEST ? length : 0) <= LONGEST;
-    for (const piece of staysWhole ? [{ start, end: start + line.length }] : piecesOf(line, start)) {
+    for (const piece of staysWhole
+      ? [{ start, end: start + line.length }]
+      : piecesOf(line, start)) {
       const last = spans.at(-1);
       const isFull =
         !last || (piece.end - last.start > LONGEST && last.end - last.start >= SHORTEST / 2);

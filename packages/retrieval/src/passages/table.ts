@@ -94,7 +94,12 @@ export class PassageTable {
       if (speaker[seq]) this.speakers.add(speaker[seq] ?? 0);
       if (number === 0) continue;
       if ((traits[seq] ?? 0) & TRAITS.atWork) this.working.add(number);
-      exchangeOf[seq] = exchanges.place(exchangeOf[before] ?? 0, seq, kind[seq] ?? 0, length[seq] ?? 0);
+      exchangeOf[seq] = exchanges.place(
+        exchangeOf[before] ?? 0,
+        seq,
+        kind[seq] ?? 0,
+        length[seq] ?? 0,
+      );
       conversationOf[seq] = number;
       previous[seq] = before;
       if (before) next[before] = seq;

@@ -32,25 +32,34 @@ function inheritedFrom({ signals }: Hit): Rated['inherited'] {
   return [sum, product];
 }
 
-function likenessTo(leaders: readonly Rated[], all: readonly Rated[], excerpts: Excerpts): Reading['likeness'] {
-  const themes = new Map<string, { weight: number; holders: number }>();
+function likenessTo(
+  leaders: readonly Rated[],
+  all: readonly Rated[],
+  excerpts: Excerpts,
+): Reading['likeness'] {
+  const themes = new Map<number, { weight: number; holders: number }>();
   for (const { excerpt, score } of leaders) {
     for (const term of excerpt.terms) {
       if (excerpts.isAsked(term)) continue;
       themes.set(term, { weight: (themes.get(term)?.weight ?? 0) + score ** 2, holders: 0 });
     }
   }
-  const held = all.map(({ excerpt }) => [...excerpt.terms].flatMap((term) => themes.get(term) ?? []));
+  const held = all.map(({ excerpt }) =>
+    excerpt.terms.map((term) => themes.get(term)).filter((theme) => theme !== undefined),
+  );
   for (const own of held) for (const theme of own) theme.holders++;
   const sums = all.map((rated, at) => {
     // A leader is not its own witness.
     const own = leaders.includes(rated) ? rated.score ** 2 : 0;
     let sum = 0;
-    for (const { weight, holders } of held[at] ?? []) sum += (weight - own) * idfOf(holders, all.length);
-    return sum / Math.sqrt(rated.excerpt.terms.size + 10);
+    for (const { weight, holders } of held[at] ?? [])
+      sum += (weight - own) * idfOf(holders, all.length);
+    return sum / Math.sqrt(rated.excerpt.terms.length + 10);
   });
   const most = sums.reduce((a, b) => Math.max(a, b), 1e-6);
-  const shares = new Map(all.map(({ excerpt }, at) => [excerpt, Math.max(0, sums[at] ?? 0) / most]));
+  const shares = new Map(
+    all.map(({ excerpt }, at) => [excerpt, Math.max(0, sums[at] ?? 0) / most]),
+  );
   return (excerpt) => shares.get(excerpt) ?? 0;
 }
 
@@ -71,7 +80,7 @@ function rateAll(
     const inherited = inheritedFrom(hit);
     for (const excerpt of table.isWork(seq) ? excerpts.of(hit) : []) {
       best = Math.max(best, excerpt.match);
-      const isTold = excerpt.match > 0 || excerpt.terms.size >= LEAST_TERMS || table.isReply(seq);
+      const isTold = excerpt.match > 0 || excerpt.terms.length >= LEAST_TERMS || table.isReply(seq);
       if (isTold) all.push({ excerpt, inherited, score: 0, signals: {} });
     }
   }

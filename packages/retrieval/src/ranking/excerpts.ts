@@ -1,6 +1,6 @@
-import { termsOfWord, words } from '@zaxy/text';
 import type { Hit } from '../contracts.js';
 import type { WeighedTerm } from '../lanes/verbatim.js';
+import { NumberedTerms } from '../passages/numbered-terms.js';
 import { paragraphsOf, type Span } from '../passages/paragraphs.js';
 import type { Findings } from './signals.js';
 
@@ -11,7 +11,8 @@ export interface Excerpt extends Span {
   before: Excerpt | undefined;
   after: Excerpt | undefined;
   text: string;
-  terms: Set<string>;
+  /** The distinct ones, by their `numbers`. */
+  terms: number[];
   /** The length of its whole passage. */
   passageTerms: number;
   /** For each term of the question, how often it is here. A related word counts as part of one. */
@@ -28,23 +29,25 @@ const RELATED_PART = 0.3;
 
 /** Reads the paragraphs of hits, each hit's once. */
 export class Excerpts {
+  readonly numbers = NumberedTerms.shared;
   private readonly read = new Map<number, Excerpt[]>();
   private readonly terms: readonly WeighedTerm[];
   private readonly shares: number[];
   /** By a text's term: the place of the question's term that it counts as, and for how much. */
-  private readonly sought = new Map<string, [place: number, part: number]>();
+  private readonly sought = new Map<number, [place: number, part: number]>();
 
   constructor({ lexical: { terms } }: Findings) {
     this.terms = terms;
     const total = terms.reduce((sum, { seqs, weight }) => sum + (seqs.length ? weight : 0), 0);
     this.shares = terms.map(({ weight }) => weight / total);
     terms.forEach(({ related, standIns }, place) => {
-      for (const term of related) this.sought.set(term, [place, standIns.get(term) ?? RELATED_PART]);
+      for (const term of related)
+        this.sought.set(this.numbers.numberOf(term), [place, standIns.get(term) ?? RELATED_PART]);
     });
-    terms.forEach(({ term }, place) => this.sought.set(term, [place, 1]));
+    terms.forEach(({ term }, place) => this.sought.set(this.numbers.numberOf(term), [place, 1]));
   }
 
-  isAsked(term: string): boolean {
+  isAsked(term: number): boolean {
     return this.sought.has(term);
   }
 
@@ -63,30 +66,41 @@ export class Excerpts {
 
   private excerpt(hit: Hit, { start, end }: Span, index: number): Excerpt {
     const text = hit.passage.text.slice(start, end);
-    const terms = new Set<string>();
+    const inOrder = this.numbers.of(text);
     const counts = this.terms.map(() => 0);
     const pairs = new Set<number>();
-    let [length, lastPlace, lastAt] = [0, -2, 0];
-    for (const word of words(text)) {
-      for (const term of termsOfWord(word)) {
-        length++;
-        terms.add(term);
-        const found = this.sought.get(term);
-        if (!found) continue;
-        const [place, part] = found;
-        counts[place] = (counts[place] ?? 0) + part;
-        if (length - lastAt <= 2 && Math.abs(place - lastPlace) === 1 && part === 1)
-          pairs.add(Math.min(place, lastPlace));
-        [lastPlace, lastAt] = [place, length];
-      }
-    }
+    let [lastPlace, lastAt] = [-2, 0];
+    inOrder.forEach((term, at) => {
+      const found = this.sought.get(term);
+      if (!found) return;
+      const [place, part] = found;
+      counts[place] = (counts[place] ?? 0) + part;
+      if (at - lastAt <= 2 && Math.abs(place - lastPlace) === 1 && part === 1)
+        pairs.add(Math.min(place, lastPlace));
+      lastPlace = place;
+      lastAt = at;
+    });
+    const { length } = inOrder;
     const saturation = K1 * (1 - B + (B * length) / USUAL_TERMS);
     let [match, paired] = [0, 0];
     counts.forEach((count, place) => {
       match += ((this.terms[place]?.weight ?? 0) * count) / (count + saturation);
     });
     for (const place of pairs) paired += Math.min(...this.shares.slice(place, place + 2));
-    const alone = { before: undefined, after: undefined, passageTerms: length };
-    return { start, end, hit, index, text, terms, counts, match, paired, ...alone };
+    const terms = this.numbers.distinct(inOrder);
+    return {
+      start,
+      end,
+      hit,
+      index,
+      text,
+      terms,
+      counts,
+      match,
+      paired,
+      before: undefined,
+      after: undefined,
+      passageTerms: length,
+    };
   }
 }

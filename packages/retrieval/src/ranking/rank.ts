@@ -12,11 +12,7 @@ export interface Ranked {
 const HISTOGRAM_STEPS = 1024;
 
 /** About `count` of the best word matches from before `latest`, without sorting them all. */
-export function shortlist(
-  findings: WordFindings,
-  latest: number,
-  count: number,
-): number[] {
+export function shortlist(findings: WordFindings, latest: number, count: number): number[] {
   const { table } = findings;
   const { passages, exchanges, conversations } = findings.lexical;
   const { conversationOf, exchangeOf, columns } = table;
@@ -53,7 +49,9 @@ export function shortlist(
 /** What was asked in the exchanges of the matches, how it ended, and what the user said to that. */
 function framesOf(matches: readonly number[], { table }: Findings): number[] {
   const { requests, replies, next } = table.exchanges;
-  const numbers = matches.filter((seq) => table.isWork(seq)).map((seq) => table.exchangeOf[seq] ?? 0);
+  const numbers = matches
+    .filter((seq) => table.isWork(seq))
+    .map((seq) => table.exchangeOf[seq] ?? 0);
   return [...new Set(numbers)].flatMap((number) => [
     requests[number] ?? 0,
     replies[number] ?? 0,

@@ -26,10 +26,7 @@ const [REMARK, NARRATION] = [0.7, 0.6];
 const COMMAND_FOR_HOW = 1.5;
 const PROMPT_FOR_PREFERENCE = 1.25;
 
-export function kind({
-  question,
-  table,
-}: WordFindings): (seq: number) => number {
+export function kind({ question, table }: WordFindings): (seq: number) => number {
   return (seq) => {
     if (!table.isWork(seq)) return 1;
     const code = table.columns.kind[seq] ?? 0;
@@ -56,7 +53,9 @@ export const exchangeBefore: Signal =
   ({ lexical, table }) =>
   (seq) => {
     const before = table.exchanges.previous[exchangeAt(table, seq)] ?? 0;
-    return (table.columns.kind[seq] === KINDS.prompt ? 0.7 : 0.12) * lexical.exchanges.share(before);
+    return (
+      (table.columns.kind[seq] === KINDS.prompt ? 0.7 : 0.12) * lexical.exchanges.share(before)
+    );
   };
 
 /** A reply is the outcome of its request. */
