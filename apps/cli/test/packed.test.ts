@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { pack } from '@zaxy/tools/packed';
@@ -18,6 +19,14 @@ it('does the main job from its tarball, with nothing but its listed dependencies
     symlinkSync(join(repositoryRoot, path), join(folder, path), 'junction');
   }
   await mainJob({ bin: join(installed, cli.bin.zaxy), cwd: scratchDir() }, { backend: 'builtin' });
+
+  // The stemmers, the stop words and the dictionary are files beside the bundle.
+  const options = { cwd: scratchDir(), encoding: 'utf8', stdio: 'pipe' };
+  const memory = (...args) =>
+    execFileSync(process.execPath, [join(installed, cli.bin.zaxy), 'memory', ...args], options);
+  memory('append', 'decision.made', '{"decision":"Ein Haus für Grafana"}');
+  for (const query of ['Wo sind die Häuser?', 'grafna'])
+    expect(memory('query', query)).toContain('Ein Haus');
 
   const textOf = (file) => readFileSync(join(installed, file), 'utf8');
   expect(textOf('LICENSE')).toContain('MIT License');
