@@ -17,7 +17,7 @@ it.each([
   ['서버는', ['서버']],
   ['Is v1.2.3 out?', ['1dot2dot3']],
   // English words that are function words elsewhere.
-  ['die per hat final', ['die', 'per', 'hat', 'final']],
+  ['die war hat final', ['die', 'war', 'hat', 'final']],
   ['os ci build', ['os', 'ci', 'build']],
 ])('finds the subject of "%s"', (query, subject) => {
   expect(subjectOf(query)).toEqual(subject);
