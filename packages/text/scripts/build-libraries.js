@@ -24,6 +24,23 @@ function write(name, content) {
   renameSync(`${path}.${process.pid}`, path);
 }
 
+function bundled(contents, format) {
+  const stdin = { contents, resolveDir: import.meta.dirname };
+  return buildSync({ stdin, format, bundle: true, minify: true, write: false }).outputFiles[0].text;
+}
+
+// From source, since an install from git builds no package.
+const { plainLetters, spelledOut } = await import(
+  `data:text/javascript,${encodeURIComponent(bundled("export * from '../src/letters.ts';", 'esm'))}`
+);
+const asTyped = (words) => [
+  ...new Set(
+    words.flatMap((word) =>
+      /[À-ž]/.test(word) ? [word, plainLetters(word), spelledOut(word)] : word,
+    ),
+  ),
+];
+
 const spaced = (words) => ` ${words.join(' ')} `;
 const english = (levels) =>
   levels.flatMap((level) =>
@@ -38,21 +55,14 @@ write('rare-english.txt', spaced(english([35, 40, 50, 55])));
 
 const stopWords = Object.entries(require('stopwords-iso')).map(([code, wide]) => {
   const narrow = code in NAMES ? require(`@orama/stopwords/${NAMES[code]}`).stopwords : [];
-  return [code, { wide: spaced(wide), narrow: spaced(narrow) }];
+  return [code, { wide: spaced(asTyped(wide)), narrow: spaced(asTyped(narrow)) }];
 });
 write('stop-words.json', JSON.stringify(Object.fromEntries(stopWords)));
 
 const stemmers = Object.entries(NAMES).map(
   ([code, name]) => `exports.${code} = () => require('@orama/stemmers/${name}').stemmer;`,
 );
-const { outputFiles } = buildSync({
-  stdin: { contents: stemmers.join('\n'), resolveDir: import.meta.dirname },
-  bundle: true,
-  format: 'cjs',
-  minify: true,
-  write: false,
-});
-write('stemmers.cjs', outputFiles[0].contents);
+write('stemmers.cjs', bundled(stemmers.join('\n'), 'cjs'));
 
 writeNotices(join(assets, 'licenses/words.txt'), [
   ...['@orama/stemmers', '@orama/stopwords'].map((name) =>

@@ -15,6 +15,7 @@ export function compoundsWith(spelling: string, language: Language, lexicon: Lex
   const part = stem.length > SHORTEST_PART ? stem : plain;
   if (part.length <= SHORTEST_PART) return [];
   return lexicon.startingWith('').filter((word) => {
+    if (word.length < part.length + SHORTEST_PART - 1) return false;
     const letters = plainLetters(word);
     const before = letters.indexOf(part);
     if (before < 0) return false;

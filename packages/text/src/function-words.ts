@@ -1,5 +1,5 @@
 import { LANGUAGES, type Language } from './languages.js';
-import { BEYOND_ASCII, plainLetters, withUmlauts } from './letters.js';
+import { BEYOND_ASCII, plainLetters } from './letters.js';
 import { isCommonEnglish, stopWordsOf } from './libraries.js';
 import { STOP_WORDS } from './stop-words.js';
 
@@ -24,21 +24,12 @@ const [LONGEST_NARROW, LONGEST_WIDE] = [5, 3];
 /** Identifiers, paths and abbreviations such as "OS" are in no language. */
 const NO_PROSE = /[\d_./]|[a-z][A-Z]|^[A-Z]{2,4}$/;
 
-const plainLists = new Map<string, string>();
-
-/** Also as typed without accents. Searched as one text, since sets of all take 10 ms to build. */
 function holds(list: string, word: string): boolean {
-  if (BEYOND_ASCII.test(word)) return list.includes(` ${word} `);
-  let plain = plainLists.get(list);
-  if (plain === undefined)
-    plainLists.set(list, (plain = /[a-z]/.test(list) ? plainLetters(list) : ''));
-  return (
-    plain.includes(` ${word} `) || (/[aou]e/.test(word) && list.includes(` ${withUmlauts(word)} `))
-  );
+  return list.includes(` ${word} `);
 }
 
 function isListed({ code, please }: Language, word: string): boolean {
-  const isPlease = please !== undefined && plainLetters(please) === plainLetters(word);
+  const isPlease = word[0] === please?.[0] && plainLetters(please ?? '') === plainLetters(word);
   return isPlease || holds(stopWordsOf(code).wide, word);
 }
 

@@ -6,7 +6,10 @@ import { createRequire } from 'node:module';
 type ByLanguage<T> = Partial<Record<string, T>>;
 type Stemmer = (word: string) => string;
 
-/** Words with a space on each side. The wide list also has some that can be a subject, as "year". */
+/**
+ * Words with a space on each side, also as typed without accents. The wide list has some that can
+ * be a subject, such as "year".
+ */
 interface StopWords {
   wide: string;
   narrow: string;
