@@ -6,7 +6,7 @@ import { copied, utf8Chunks } from './input/bytes.js';
 import { LineSplitter, rawRecords } from './input/records.js';
 
 /** Raise it when the readers take more from a file: each is then read again from its start. */
-const CURSOR_VERSION = 2;
+export const CURSOR_VERSION = 2;
 const ANCHOR_BYTES = 1024;
 
 export interface GrowingSource extends ImportSource {

@@ -6,7 +6,7 @@ export { MCP_CLIENTS, mcpConfig } from './config/mcp.js';
 export type { McpClient } from './config/mcp.js';
 export type { CaptureOptions, ImportItem, ImportSource } from './contract.js';
 export { pathWithin } from './events/project.js';
-export { followTranscript, transcriptCwd } from './follow.js';
+export { CURSOR_VERSION, followTranscript, transcriptCwd } from './follow.js';
 export type { GrowingSource, TranscriptBatch, TranscriptCursor } from './follow.js';
 export { captureHook, HOOK_CLIENTS, hookReply, parseHook } from './hooks/client-hook.js';
 export type { Hook, HookCapture, HookClient, Recall } from './hooks/client-hook.js';

@@ -23,3 +23,26 @@ it('reads a claude.ai export, with attachments apart from the words of the human
     { role: 'assistant', content: 'May.', conversation: 'c1' },
   ]);
 });
+
+it('marks the messages that an edit left behind as undone', async () => {
+  const message = (uuid, parent_message_uuid) => ({
+    uuid,
+    parent_message_uuid,
+    sender: 'human',
+    text: uuid,
+  });
+  const chat_messages = [
+    message('a', 'root'),
+    message('b', 'a'),
+    message('c', 'b'),
+    message('d', 'a'),
+  ];
+  const undoneIn = async (fields) => {
+    const { events } = await read(JSON.stringify([{ uuid: 'chat', chat_messages, ...fields }]));
+    return events.flatMap(({ type }, at) =>
+      type === 'transcript.undone' ? events[at - 1].content : [],
+    );
+  };
+  expect(await undoneIn({})).toEqual(['b', 'c']);
+  expect(await undoneIn({ current_leaf_message_uuid: 'c' })).toEqual(['d']);
+});

@@ -37,13 +37,17 @@ export async function tornLinesWith(
   );
 }
 
-/** A cursor holds the calls that still wait for a result. Without it, its transcript is read again. */
-export function removeCursorsWith(context: SessionContext, text: string): void {
-  const [folder, holds] = [cursorFolderOf(context.indexPath), containing(text)];
+/**
+ * A cursor holds recent prompts and calls. Without it, its transcript is read again. With no text
+ * to look for, all go.
+ */
+export function removeCursorsWith(context: SessionContext, text: string | undefined): void {
+  const folder = cursorFolderOf(context.indexPath);
+  const holds = text === undefined ? undefined : containing(text);
   // A draft is renamed at any moment, so it is left to the process that writes it.
   const names = existsSync(folder) ? readdirSync(folder).filter((n) => !n.endsWith('.tmp')) : [];
   for (const path of names.map((name) => join(folder, name)))
-    if (holds(unescaped(readFileSync(path, 'utf8')))) rmSync(path, { force: true });
+    if (!holds || holds(unescaped(readFileSync(path, 'utf8')))) rmSync(path, { force: true });
 }
 
 /** A file that was pushed to the database is still on this host, perhaps with events of its own. */

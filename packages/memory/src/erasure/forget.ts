@@ -137,7 +137,7 @@ export async function forget(context: SessionContext, request: ForgetRequest): P
     for (const batch of batches(steps))
       erasures.push(formatCitation(context.id, await context.log.erase({ actor, ...batch })));
     for (const path of torn) rmSync(path, { force: true });
-    if (matching !== undefined) removeCursorsWith(context, matching);
+    removeCursorsWith(context, request.citations?.length ? undefined : matching);
     // Also when nothing is left in the log, since an earlier call may have stopped here.
     pending.push(...(await cleanUp(context)));
   }

@@ -45,7 +45,12 @@ export async function planForgetting(
 
   for (const citation of citations) {
     const event = await citedEvent(context, citation);
-    if (Object.keys(event.payload).length > 0 && targets.add(event)) originals.add(event, true);
+    // The poorer copies that it replaced hold the same words.
+    const copies = event.payload.replaces_records
+      ? ledger.entry(event.seq)?.closes.seqs
+      : undefined;
+    for (const each of [event, ...(await eventsAt(context, ledger, copies ?? []))])
+      if (Object.keys(each.payload).length > 0 && targets.add(each)) originals.add(each, true);
   }
 
   const [find, holds] = matching === undefined ? [] : [textFinder(matching), containing(matching)];

@@ -116,8 +116,9 @@ export class HookRun {
     const due: Transcript[] =
       recall?.kind === 'start' ? awaited.all() : own && awaited.has(own) ? [own] : [];
     const read = async (): Promise<string> => {
+      // A transcript that cannot be read must not cost the prompt its recall.
       if (own && due.length === 0 && TURN_BOUNDARIES.has(hook.event))
-        await this.recordUnhooked(own);
+        await this.recordUnhooked(own).catch((error: unknown) => this.fail(error));
       if (due.length === 0 && !recall) return '';
       const session = await this.openSession();
       // The commands go in before this hook's edit or reply, in the order in which they happened.

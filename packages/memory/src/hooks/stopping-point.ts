@@ -43,7 +43,7 @@ async function lastRecords(
     seqs.push(seq);
   const events = await log.get(seqs.map((seq) => table.locate(seq)));
   const items = events.flatMap((event): Item[] => {
-    if (!event || event.payload.speaker === 'subagent') return [];
+    if (!event || event.payload.speaker === 'subagent' || ledger.isUndone(event.seq)) return [];
     const { passage, from, until } = extract(event);
     const fact = ledger.fact(event.seq);
     const ending = ledger.passageEnding(event.seq, { hash: event.hash, from })?.at ?? until;

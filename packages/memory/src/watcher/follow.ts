@@ -1,4 +1,4 @@
-import { followTranscript, openImport } from '@zaxy/capture';
+import { CURSOR_VERSION, followTranscript, openImport } from '@zaxy/capture';
 import type { ImportItem, TranscriptCursor } from '@zaxy/capture';
 import { messageOf, type EventDraft } from '@zaxy/eventloom';
 import type { SessionContext } from '../context.js';
@@ -31,8 +31,8 @@ async function follow(
 ): Promise<void> {
   const options = captureOptions(context.services.settings, workspaceRoot);
   const statePath = cursorPathOf(context.indexPath, path);
-  const state = readState<{ cursor: TranscriptCursor; finished: true }>(statePath);
-  if (state?.finished) return;
+  const state = readState<{ cursor: TranscriptCursor; finished: number }>(statePath);
+  if (state?.finished === CURSOR_VERSION) return;
   if (!path.endsWith('.zst')) {
     for await (const batch of followTranscript(transcriptSource(path), state?.cursor, options)) {
       if (!isWanted()) return;
@@ -51,7 +51,7 @@ async function follow(
     await take(context, batch.splice(0), report);
   }
   await take(context, batch, report);
-  writeState(statePath, { finished: true });
+  writeState(statePath, { finished: CURSOR_VERSION });
 }
 
 /** Records what the transcripts have gained since they were last read, by any process. */

@@ -27,6 +27,8 @@ const VERDICTS = [
 /** Task runners put a label before each line: `[lint]` or `web:test:`. */
 const LABEL = '(?:\\[[\\w:@/.-]{1,60}\\] |[\\w@/.-]{1,60}[: ][a-z][\\w:-]{0,40}: )?';
 const VERDICT = new RegExp(`^${LABEL}[ \\t]{0,8}(?:${VERDICTS.join('|')})`, 'm');
+/** Every verdict holds one of these. Compiling `VERDICT` would cost each hook 3 ms. */
+const HINT = /fail|err|not ok|\.go:|issues|offense|\*\*\* |ELIFECYCLE|exit|panic|: [EF]\d/i;
 
 /** Passing tests print these too, so they count only as a program's last words. */
 const COMPLAINT =
@@ -34,7 +36,7 @@ const COMPLAINT =
 const LAST_LINES = 3;
 
 export function reportsFailure(output: string): boolean {
-  return VERDICT.test(output);
+  return HINT.test(output) && VERDICT.test(output);
 }
 
 export function endsInComplaint(output: string): boolean {

@@ -108,6 +108,8 @@ function rereadCall(payload: JsonObject): Reading | undefined {
     return turn(payload, { role: 'assistant', form: 'plan', content: keptPlan(input, result) });
   // Each call inside a script of Codex's code mode has an event of its own.
   if (name === 'exec' && result.startsWith('Script completed')) return undefined;
+  if (name === 'exec' && result.startsWith('Script failed'))
+    return { type: 'tool.call.completed', payload: { ...payload, status: 'error' } };
   const report = payload.form === 'report' ? result : reportIn(kind, result);
   if (report === '') return undefined;
   const fields = {
