@@ -224,7 +224,7 @@ it("takes Codex's commands from its rollout, in order, when a hook has no exit s
     tool_input: { command: 'ls' },
     tool_response: 'a',
   });
-  expect(project.events().at(-1).payload).toMatchObject({ tool_name: 'Bash', status: 'unknown' });
+  expect(project.events().at(-1).payload).toMatchObject({ command: 'ls', outcome: 'unknown' });
 });
 
 it('exits with 0 whatever goes wrong, and leaves the failure for doctor', async () => {
