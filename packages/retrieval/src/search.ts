@@ -1,12 +1,18 @@
 import { toZaxyError, type EventLog } from '@zaxy/eventloom';
 import { BuiltinStore, holdsAt, type Ledger, type Scope } from '@zaxy/projection';
 import type { Lane, SearchResult, SemanticMatch } from './contracts.js';
+import { followForward } from './forward/follow.js';
+import { Trail } from './forward/trail.js';
 import { searchGraph, type GraphMatch, type GraphQuery, type GraphStore } from './lanes/graph.js';
-import { matchTerms, type LexicalMatch } from './lanes/verbatim.js';
+import { matchTerms } from './lanes/verbatim.js';
 import { PassageTable } from './passages/table.js';
 import { analyseQuestion, type Question } from './question.js';
+import { rankByParagraph } from './ranking/by-paragraph.js';
 import { readCurrent, successorOf } from './ranking/current.js';
+import { Excerpts } from './ranking/excerpts.js';
 import { rank, shortlist } from './ranking/rank.js';
+import { favourLater } from './ranking/recency.js';
+import type { WordFindings } from './ranking/signals.js';
 import { Support } from './ranking/support.js';
 import { traced, type Tracer } from './tracer.js';
 
@@ -37,6 +43,8 @@ export interface SearchRequest {
 }
 
 const SHORTLIST = 200;
+/** The best paragraph is often not in the best passage, so this many are read for any limit. */
+const READ_AT_WORK = 48;
 const SEED_CANDIDATES = 12;
 const MAX_SEEDS = 4;
 const SEED_SHARE = 0.7;
@@ -46,15 +54,15 @@ const GRAPH_LANES: Lane[] = ['exact', 'keyword', 'traversal'];
 /** The entities of the best word matches, from which the graph is walked. */
 function seedsOf(
   matches: readonly number[],
-  { passages }: LexicalMatch,
-  ledger: Ledger,
+  { ledger, table, lexical: { passages } }: WordFindings,
   at: number,
 ): Map<string, number> {
   const seeds = new Map<string, number>();
   const best = matches.toSorted((a, b) => passages.share(b) - passages.share(a) || b - a);
   for (const seq of best.slice(0, SEED_CANDIDATES)) {
-    const fact =
-      passages.share(seq) >= SEED_SHARE && seeds.size < MAX_SEEDS ? ledger.fact(seq) : undefined;
+    // At work, the exchange joins what belongs together. The graph adds only other runs and edits.
+    const isSeed = passages.share(seq) >= SEED_SHARE && !table.isWork(seq);
+    const fact = isSeed && seeds.size < MAX_SEEDS ? ledger.fact(seq) : undefined;
     const id = (fact && (holdsAt(fact, at) ? fact : successorOf(fact, ledger, at)))?.entity.id;
     if (id && !seeds.has(id)) seeds.set(id, passages.share(seq) ** 4);
   }
@@ -114,9 +122,10 @@ export async function search(
   const lexical = traced(sources.tracer, 'lane.verbatim', () =>
     matchTerms(ledger.map, table, question, without),
   );
+  const words = { question, ledger, table, lexical };
   const matches = request.among
     ? lexical.passages.matched.filter(request.among)
-    : shortlist(lexical, table, latest, Math.max(SHORTLIST, 2 * request.limit));
+    : shortlist(words, latest, Math.max(SHORTLIST, 2 * request.limit));
 
   const degradation = new Degradation();
   const [graph, semantic] = request.verbatimOnly
@@ -124,7 +133,7 @@ export async function search(
     : await Promise.all([
         graphLanes(
           sources,
-          { scope, ledger, question, at, seeds: seedsOf(matches, lexical, ledger, at) },
+          { scope, ledger, question, at, seeds: seedsOf(matches, words, at) },
           degradation,
         ),
         vectorLane &&
@@ -133,20 +142,23 @@ export async function search(
           ),
       ]);
 
-  const findings = { question, ledger, table, lexical, graph, semantic };
+  const findings = { ...words, graph, semantic };
   const support = new Support(findings);
   const ranked = rank(matches, findings, without).filter(({ seq }) => request.among?.(seq) ?? true);
-  const current = await readCurrent(ranked, request.limit, {
-    log,
-    ledger,
-    table,
-    at,
-    latest,
-    support,
-  });
+  const reading = { log, ledger, table, at, latest, support };
+  const hasWork = ranked.slice(0, request.limit).some(({ seq }) => table.isWork(seq));
+  const current = await readCurrent(ranked, Math.max(request.limit, hasWork ? READ_AT_WORK : 0), reading);
+
+  const excerpts = new Excerpts(findings);
+  let hits = hasWork ? rankByParagraph(current.hits, findings, excerpts, without) : current.hits;
+  if (!without.includes('later')) hits = favourLater(hits, question);
+  hits = support.confirmed(hits);
+  // A caller that names the events to search wants no others.
+  if (!request.among && !without.includes('followsMatch'))
+    hits = await followForward(hits, current.retired, new Trail(hits, findings, excerpts, reading));
   return {
-    ...current,
-    hits: support.confirmed(current.hits),
+    hits: hits.slice(0, request.limit),
+    supersededExcluded: current.supersededExcluded,
     termWeights: lexical.termWeights,
     degradedLanes: degradation.lanes,
     warnings: [...degradation.warnings, ...current.warnings],
