@@ -88,6 +88,8 @@ function caveatIn(later: Excerpt, earlier: Excerpt, subject: Subject): Caveat | 
     objectsAfter(cues, text, OBJECT_CHARACTERS).some((object) => names(object, standing));
   const [, passive] = objectsBefore(text).find(([object]) => names(object, standing)) ?? [];
   if (isNamedAfter(TAKES_BACK) || /reverted|rolled/.test(passive ?? '')) return 'reverted';
+  // A commit tells once more of what its conversation did.
+  if (role === 'tool' && passage.conversation === conversation) return undefined;
   const isOrder = role !== 'assistant' && later.index === 0 && isNamedAfter(ORDERS_AWAY);
   return isOrder || passive !== undefined || isNamedAfter(GIVES_UP) ? 'changed' : undefined;
 }

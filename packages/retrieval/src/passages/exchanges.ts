@@ -1,7 +1,10 @@
+import type { Columns } from './columns.js';
 import { isTalk, KINDS } from './kinds.js';
 
 /** An assistant's turn of no more terms than this, with work after it, only announces a step. */
 export const NARRATION_TERMS = 20;
+/** Hooks and transcripts date one turn a little differently. */
+const LATE_MS = 5000;
 
 /**
  * A conversation's exchanges: a prompt, the work that follows, and the reply that closes it. They
@@ -20,18 +23,29 @@ export class Exchanges {
   totalLength = 0;
   /** What its reply is again, should work follow a short turn. -1 while only the user has spoken. */
   private readonly remarks: number[] = [0];
+  /** When each began. */
+  private readonly starts: number[] = [0];
+  /** By conversation. */
+  private readonly newest: number[] = [0];
 
   /** Adds a passage to its conversation's newest exchange or opens the next, and returns which. */
-  place(newest: number, seq: number, kind: number, length: number): number {
-    const { remarks, replies } = this;
+  place(conversation: number, seq: number, columns: Columns): number {
+    const { remarks, replies, starts, previous } = this;
+    const kind = columns.kind[seq] ?? 0;
+    const length = columns.length[seq] ?? 0;
+    const time = columns.time[seq] ?? 0;
     const isPrompt = kind === KINDS.prompt;
-    const opens = newest === 0 || (isPrompt && remarks[newest] !== -1);
-    const number = opens ? this.open(newest, seq) : newest;
+    let number = this.newest[conversation] ?? 0;
+    // What a second import adds joins the exchange in which it was said.
+    const isLate = time < (starts[number] ?? 0) - LATE_MS;
+    while (isLate && previous[number] && time < (starts[number] ?? 0)) number = previous[number] ?? 0;
+    if (number === 0 || (isPrompt && !isLate && remarks[number] !== -1))
+      number = this.newest[conversation] = this.open(number, seq, time);
     if (isTalk(kind)) {
       this.lengths[number] = (this.lengths[number] ?? 0) + length;
       this.totalLength += length;
     }
-    if (isPrompt || kind === KINDS.none) return number;
+    if (isPrompt || isLate || kind === KINDS.none) return number;
     const isTurn = kind === KINDS.assistantTurn;
     const remark = isTurn && length > NARRATION_TERMS ? seq : Math.max(0, remarks[number] ?? 0);
     remarks[number] = remark;
@@ -39,13 +53,14 @@ export class Exchanges {
     return number;
   }
 
-  private open(before: number, request: number): number {
+  private open(before: number, request: number, time: number): number {
     const number = this.requests.push(request) - 1;
     this.replies.push(0);
     this.previous.push(before);
     this.next.push(0);
     this.lengths.push(0);
     this.remarks.push(-1);
+    this.starts.push(time);
     if (before) this.next[before] = number;
     return number;
   }

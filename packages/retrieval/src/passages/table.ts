@@ -81,7 +81,7 @@ export class PassageTable {
   /** Takes in the next events that share a conversation. A cold start does this for all of them. */
   private placeRun(upTo: number): void {
     const { columns, previous, next, conversationOf, exchangeOf, exchanges } = this;
-    const { conversation, length, speaker, role, kind, traits } = columns;
+    const { conversation, length, speaker, role, traits } = columns;
     let seq = this.lastSeq + 1;
     const code = conversation[seq] ?? 0;
     const number = code && this.numberOf(code);
@@ -94,12 +94,7 @@ export class PassageTable {
       if (speaker[seq]) this.speakers.add(speaker[seq] ?? 0);
       if (number === 0) continue;
       if ((traits[seq] ?? 0) & TRAITS.atWork) this.working.add(number);
-      exchangeOf[seq] = exchanges.place(
-        exchangeOf[before] ?? 0,
-        seq,
-        kind[seq] ?? 0,
-        length[seq] ?? 0,
-      );
+      exchangeOf[seq] = exchanges.place(number, seq, columns);
       conversationOf[seq] = number;
       previous[seq] = before;
       if (before) next[before] = seq;
