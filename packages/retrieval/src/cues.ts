@@ -1,7 +1,7 @@
 // How people and agents say, in English, that something is so, was wrong, or is so no longer.
 
 export const GIVES_REASON =
-  /\b(?:because|cause[sd]?|reason|since|so that|so it|due to|why|the (?:problem|issue|bug|fix) (?:is|was)|to avoid|otherwise|which (?:means|meant))\b/i;
+  /\b(?:because|cause[sd]?|reason|since|so that|so it|due to|why|fix(?:ed)?|the (?:problem|issue|bug) (?:is|was)|to avoid|otherwise|which (?:means|meant))\b/i;
 
 export const TELLS_CHANGE =
   /\b(?:revert\w*|instead|no longer|removed?|dropp?(?:ed)?|replaced?|switch(?:ed)?|wrong|actually|now|turn(?:s|ed) out|you're right|undo|rather than)\b/i;

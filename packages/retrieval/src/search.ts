@@ -44,7 +44,7 @@ export interface SearchRequest {
 
 const SHORTLIST = 200;
 /** The best paragraph is often not in the best passage, so this many are read for any limit. */
-const READ_AT_WORK = 48;
+const READ_AT_WORK = 40;
 const SEED_CANDIDATES = 12;
 const MAX_SEEDS = 4;
 const SEED_SHARE = 0.7;

@@ -12,6 +12,8 @@ const [K1, B] = [1.3, 0.7];
 const FRAME_WEIGHT = 0.4;
 /** A speaker's name is mostly in what others say to them, so it points away from their turns. */
 const SPEAKER_WEIGHT = 0.1;
+/** Among code and its output, an everyday word is rare and tells little, so rarity counts for less. */
+const RARITY_AT_WORK = 0.6;
 const NO_TOTALS = new Float32Array();
 
 /** BM25 over one kind of unit: passages by `seq`, or exchanges or conversations by number. */
@@ -155,7 +157,7 @@ export function matchTerms(
     const match = matchTerm(map, table, asked, widen ? question.terms : undefined);
     const isFrame = asked.kind === 'frame' && !without.includes('frameWords');
     const part = namesSpeaker ? SPEAKER_WEIGHT : isFrame ? FRAME_WEIGHT : 1;
-    const weight = part * idfOf(match.holders, table.passages);
+    const weight = part * idfOf(match.holders, table.passages) ** (hasWork ? RARITY_AT_WORK : 1);
     passages.addTerm(match, weight);
 
     const totals = addToUnits(conversations, match, inConversation, part);

@@ -5,7 +5,7 @@ export interface Span {
 }
 
 /** In characters. Shorter ones lose their sense, and longer ones spend tokens beside the point. */
-const [SHORTEST, LONGEST] = [140, 380];
+const [SHORTEST, LONGEST] = [140, 440];
 const LINE = /\S[^\n]*/g;
 const SENTENCE_END = /[.!?]["')\]]* +|[。！？；]/g;
 const HEADING = /^(?:#{1,6} |\*\*[^*]+\*\*:?\s*$)/;

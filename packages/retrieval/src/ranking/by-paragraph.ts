@@ -1,7 +1,6 @@
 import type { Hit } from '../contracts.js';
-import { idfOf } from '../lanes/term-match.js';
 import type { Excerpt, Excerpts } from './excerpts.js';
-import { PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS, type Reading } from './paragraph-signals.js';
+import { PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS } from './paragraph-signals.js';
 import { Repeats } from './repeats.js';
 import { FACTORS, type Findings } from './signals.js';
 
@@ -13,8 +12,6 @@ interface Rated {
   signals: Record<string, number>;
 }
 
-/** The paragraphs that set the theme. */
-const LEADING = 6;
 /** One with fewer terms, none of them the question's, is a "yes" or a "commit". */
 const LEAST_TERMS = 4;
 /** Each further paragraph of one passage is worth this much of the last. */
@@ -30,37 +27,6 @@ function inheritedFrom({ signals }: Hit): Rated['inherited'] {
     else if (name !== 'words') sum += value;
   }
   return [sum, product];
-}
-
-function likenessTo(
-  leaders: readonly Rated[],
-  all: readonly Rated[],
-  excerpts: Excerpts,
-): Reading['likeness'] {
-  const themes = new Map<number, { weight: number; holders: number }>();
-  for (const { excerpt, score } of leaders) {
-    for (const term of excerpt.terms) {
-      if (excerpts.isAsked(term)) continue;
-      themes.set(term, { weight: (themes.get(term)?.weight ?? 0) + score ** 2, holders: 0 });
-    }
-  }
-  const held = all.map(({ excerpt }) =>
-    excerpt.terms.map((term) => themes.get(term)).filter((theme) => theme !== undefined),
-  );
-  for (const own of held) for (const theme of own) theme.holders++;
-  const sums = all.map((rated, at) => {
-    // A leader is not its own witness.
-    const own = leaders.includes(rated) ? rated.score ** 2 : 0;
-    let sum = 0;
-    for (const { weight, holders } of held[at] ?? [])
-      sum += (weight - own) * idfOf(holders, all.length);
-    return sum / Math.sqrt(rated.excerpt.terms.length + 10);
-  });
-  const most = sums.reduce((a, b) => Math.max(a, b), 1e-6);
-  const shares = new Map(
-    all.map(({ excerpt }, at) => [excerpt, Math.max(0, sums[at] ?? 0) / most]),
-  );
-  return (excerpt) => shares.get(excerpt) ?? 0;
 }
 
 const byScore = (a: { score: number }, b: { score: number }): number => b.score - a.score;
@@ -89,16 +55,15 @@ function rateAll(
     rated.score = (sum + rated.excerpt.match / best) * product;
   }
   const weighed = all.sort(byScore).slice(0, PARAGRAPHS_PER_HIT * hits.length);
-  const likeness = likenessTo(weighed.slice(0, LEADING), weighed, excerpts);
-  const reading = { question, best, likeness, leadTime: weighed[0]?.excerpt.hit.validFrom ?? 0 };
+  const setting = { question, best };
   const [addends = [], factors = []] = [PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS].map((signals) =>
     Object.entries(signals).filter(([name]) => !without.includes(name)),
   );
   for (const rated of weighed) {
     let [sum, product] = rated.inherited;
-    for (const [name, rate] of addends) sum += rated.signals[name] = rate(rated.excerpt, reading);
+    for (const [name, rate] of addends) sum += rated.signals[name] = rate(rated.excerpt, setting);
     for (const [name, rate] of factors)
-      product *= rated.signals[name] = rate(rated.excerpt, reading);
+      product *= rated.signals[name] = rate(rated.excerpt, setting);
     rated.score = sum * product;
   }
   return weighed.sort(byScore);

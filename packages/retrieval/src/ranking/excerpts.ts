@@ -11,7 +11,7 @@ export interface Excerpt extends Span {
   before: Excerpt | undefined;
   after: Excerpt | undefined;
   text: string;
-  /** The distinct ones, by their `numbers`. */
+  /** The distinct ones, by number. */
   terms: number[];
   /** The length of its whole passage. */
   passageTerms: number;
@@ -29,7 +29,7 @@ const RELATED_PART = 0.3;
 
 /** Reads the paragraphs of hits, each hit's once. */
 export class Excerpts {
-  readonly numbers = NumberedTerms.shared;
+  private readonly numbers = NumberedTerms.shared;
   private readonly read = new Map<number, Excerpt[]>();
   private readonly terms: readonly WeighedTerm[];
   private readonly shares: number[];
@@ -45,10 +45,6 @@ export class Excerpts {
         this.sought.set(this.numbers.numberOf(term), [place, standIns.get(term) ?? RELATED_PART]);
     });
     terms.forEach(({ term }, place) => this.sought.set(this.numbers.numberOf(term), [place, 1]));
-  }
-
-  isAsked(term: number): boolean {
-    return this.sought.has(term);
   }
 
   of(hit: Hit): Excerpt[] {

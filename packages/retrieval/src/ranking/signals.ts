@@ -44,7 +44,7 @@ const conversation: Signal =
     const number = table.conversationOf[seq] ?? 0;
     const share = number === 0 ? lexical.passages.share(seq) : lexical.conversations.share(number);
     // Work wanders from one subject to the next, so there the exchange says more.
-    return (table.isWork(seq) ? 0.1 : 0.6) * share;
+    return (table.isWork(seq) ? 0.05 : 0.6) * share;
   };
 
 /** An answer seldom repeats the words of the question just before it, so it borrows them. */

@@ -14,17 +14,17 @@ const KIND_WEIGHTS: Readonly<Record<Kind, number>> = {
   message: 0.9,
   report: 0.65,
   command: 0.55,
-  failure: 0.6,
+  failure: 0.56,
   lookup: 0.3,
-  proseEdit: 0.72,
+  proseEdit: 0.75,
   codeEdit: 0.4,
   toolCall: 0.4,
 };
 const WEIGHTS_BY_CODE = Object.keys(KINDS).map((name) => KIND_WEIGHTS[name as Kind]);
 /** An assistant's turn that does not close its exchange, and a short one. */
 const [REMARK, NARRATION] = [0.7, 0.6];
-const COMMAND_FOR_HOW = 1.5;
-const PROMPT_FOR_PREFERENCE = 1.25;
+const [COMMAND_FOR_HOW, MANUAL_FOR_HOW] = [1.4, 1.15];
+const PROMPT_FOR_PREFERENCE = 1.45;
 
 export function kind({ question, table }: WordFindings): (seq: number) => number {
   return (seq) => {
@@ -34,6 +34,7 @@ export function kind({ question, table }: WordFindings): (seq: number) => number
     if (code === KINDS.assistantTurn && !table.isReply(seq))
       return (table.columns.length[seq] ?? 0) > NARRATION_TERMS ? REMARK : NARRATION;
     if (code === KINDS.command && question.asksHow) return weight * COMMAND_FOR_HOW;
+    if (code === KINDS.proseEdit && question.asksHow) return weight * MANUAL_FOR_HOW;
     if (code === KINDS.prompt && question.asksPreference) return weight * PROMPT_FOR_PREFERENCE;
     return weight;
   };
@@ -54,7 +55,7 @@ export const exchangeBefore: Signal =
   (seq) => {
     const before = table.exchanges.previous[exchangeAt(table, seq)] ?? 0;
     return (
-      (table.columns.kind[seq] === KINDS.prompt ? 0.7 : 0.12) * lexical.exchanges.share(before)
+      (table.columns.kind[seq] === KINDS.prompt ? 0.55 : 0.1) * lexical.exchanges.share(before)
     );
   };
 
