@@ -4,8 +4,9 @@ import { clip } from '@zaxy/text';
 import { toContextItem, toWorkingSet } from './items.js';
 import { buildPrompt, type Prompt, type PromptRequest } from './prompt.js';
 import type { Checkout, CheckoutDetail, Diagnostics, FeedbackPayload, Guidance } from './result.js';
+import { candidatesOf } from './selection.js';
 import { countTokens } from './tokens.js';
-import { judge } from './verdict.js';
+import { judge, JUDGED_HITS } from './verdict.js';
 
 export interface CheckoutRequest extends Omit<PromptRequest, 'hits' | 'termWeights'> {
   session: string;
@@ -125,7 +126,8 @@ export function buildCheckout(request: CheckoutRequest): Checkout {
   const prompt = buildPrompt({ ...request, hits, termWeights });
   const shown = prompt.hits.map(({ item }) => item);
   const query = clipToTokens(request.query, MAX_ECHO_TOKENS);
-  const quality = judge(shown, query);
+  const leading = [...new Set(candidatesOf(hits).map(({ hit }) => hit))].slice(0, JUDGED_HITS);
+  const quality = judge(shown, query, leading.filter((hit) => !shown.includes(hit)));
   const useful = quality.answerability !== 'ask_user';
   const result: Checkout = {
     session_id: request.session,

@@ -44,3 +44,14 @@ export const ORDERS_AWAY =
 /** What comes just before these words was taken back or given up. */
 export const GIVEN_UP =
   /\b(?:(?:is|are|was|were|has been|have been) (?:now )?(?:reverted|rolled back|no longer|removed|replaced|dropped|deleted|renamed|abandoned|scrapped)|any ?more)\b/gi;
+
+export const TELLS_OF_ERROR =
+  /(?:error|exception)\b|\b(?:fail(?:s|ed|ing)?|fatal|panic|cannot|could not|unable to|not found|denied|refused|undefined|timed out)\b/i;
+
+/** What to do about an error, or what was done. */
+export const GIVES_REMEDY =
+  /\b(?:because|caused?|due to|(?<!not |n't )(?:fix(?:ed|es)?|(?:re)?solved)|workaround|instead|needs?|missing|added|changed|removed|replaced|updated|pass(?:es|ing)|use|run|set|install|restart)\b/i;
+
+/** At the start of a reply: it does not hold the answer. */
+export const LACKS_ANSWER =
+  /^(?:let me|I(?:['’]ll| will))\b[^.]*\.?$|\bI (?:do not|don['’]t|can(?:not|['’]t)|could(?: not|n['’]t)) (?:know|find|tell|have|see|recall)\b|\bno (?:record|memory|information) (?:of|about|on)\b/i;

@@ -1,4 +1,5 @@
 import { questionTerms, words, type QuestionTerm } from '@zaxy/text';
+import { TELLS_OF_ERROR } from './cues.js';
 import { periodsOf, type Period } from './periods.js';
 
 /** A query, analysed once for all lanes and signals. */
@@ -37,8 +38,6 @@ const ASKS_HOW =
   /\bhow (?:(?:do|can|should|would|does) (?:I|we|you|one)|to)\b|\b(?:what|which) commands?\b/i;
 const ASKS_WHY = /\b(?:why|causes?d?|reasons?)\b/i;
 const ASKS_FOR_FIX = /\b(?:fix(?:ed)?|(?:re)?solved?|mend(?:ed)?|work ?around|get rid of)\b/i;
-const ERROR_WORDS =
-  /(?:error|exception)\b|\b(?:fail(?:s|ed|ing)?|fatal|panic|cannot|could not|unable to|not found|denied|refused|undefined|timed out)\b/i;
 const ERROR_CODE = /\b(?:E[A-Z]{4,}|ERR_[A-Z_]+)\b/;
 const OPENS_AS_QUESTION = /^(?:what|which|when|where|who|how (?:many|often)|did|has|have|list)\b/i;
 const ASKS_WHETHER =
@@ -58,7 +57,7 @@ export async function analyseQuestion(text: string, now: number): Promise<Questi
     ...quoted,
     ...all.filter((word) => IDENTIFIER.test(word)),
   ];
-  const tellsOfError = ERROR_WORDS.test(text) || ERROR_CODE.test(text);
+  const tellsOfError = TELLS_OF_ERROR.test(text) || ERROR_CODE.test(text);
   const seeksFix = ASKS_FOR_FIX.test(text) || (tellsOfError && !OPENS_AS_QUESTION.test(text));
   const asksHow = ASKS_HOW.test(text);
   return {

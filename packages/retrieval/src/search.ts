@@ -7,6 +7,7 @@ import { searchGraph, type GraphMatch, type GraphQuery, type GraphStore } from '
 import { matchTerms } from './lanes/verbatim.js';
 import { PassageTable } from './passages/table.js';
 import { analyseQuestion, type Question } from './question.js';
+import { withHonestSupport } from './ranking/answering.js';
 import { rankByParagraph } from './ranking/by-paragraph.js';
 import { readCurrent, successorOf } from './ranking/current.js';
 import { Excerpts } from './ranking/excerpts.js';
@@ -156,7 +157,7 @@ export async function search(
   const excerpts = new Excerpts(findings);
   let hits = hasWork ? rankByParagraph(current.hits, findings, excerpts, without) : current.hits;
   if (!without.includes('later')) hits = favourLater(hits, question);
-  hits = support.confirmed(hits);
+  hits = withHonestSupport(support.confirmed(hits, excerpts), findings, support);
   // A caller that names the events to search wants no others.
   if (!request.among && !without.includes('followsMatch'))
     hits = await followForward(hits, current.retired, new Trail(hits, findings, excerpts, reading));

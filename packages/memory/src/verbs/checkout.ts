@@ -27,14 +27,16 @@ export const DEFAULT_MAX_TOKENS = 2000;
 export const MAX_TOKENS = 200_000;
 /** The cost of a short line, in a memory of short passages and in one of long ones. */
 const [LEAST_LINE_TOKENS, MOST_LINE_TOKENS] = [36, 62];
-const MAX_MATCHES = 1000;
+/** The verdict looks at a few, even where none fits. */
+const [LEAST_MATCHES, MAX_MATCHES] = [5, 1000];
 const LOGGED_QUERY_LENGTH = 200;
 
 /** How many matches are worth reading from the log: each has its seal checked, shown or not. */
 function fitting(maxTokens: number, ledger: Ledger): number {
   const { totalLength, passages } = PassageTable.of(ledger);
   const line = Math.max(LEAST_LINE_TOKENS, totalLength / Math.max(1, passages));
-  return Math.min(MAX_MATCHES, Math.ceil(maxTokens / Math.min(MOST_LINE_TOKENS, line)));
+  const fit = Math.ceil(maxTokens / Math.min(MOST_LINE_TOKENS, line));
+  return Math.min(MAX_MATCHES, Math.max(LEAST_MATCHES, fit));
 }
 
 export async function checkout(

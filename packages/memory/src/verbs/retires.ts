@@ -1,9 +1,10 @@
 import type { EventDraft, LogEvent } from '@zaxy/eventloom';
-import { extract } from '@zaxy/projection';
+import { extract, UNDONE_EVENT } from '@zaxy/projection';
 
 /** Whether the event would end a memory and put nothing in its place, as an invalidation does. */
 export function onlyRetires({ type, actor, payload }: EventDraft): boolean {
   const event = { seq: 1, timestamp: '', thread: '', type: type.trim(), actor, payload };
   const { retirements, passage } = extract(event as LogEvent);
-  return event.type === 'memory.invalidated' || (retirements.length > 0 && !passage);
+  const isRetraction = event.type === 'memory.invalidated' || event.type === UNDONE_EVENT;
+  return isRetraction || (retirements.length > 0 && !passage);
 }

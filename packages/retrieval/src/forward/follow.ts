@@ -1,4 +1,5 @@
 import type { Caveat, Hit } from '../contracts.js';
+import { PARTIAL } from '../ranking/answering.js';
 import type { Retired } from '../ranking/current.js';
 import type { Excerpt } from '../ranking/excerpts.js';
 import { echoOf } from './echoes.js';
@@ -13,13 +14,6 @@ const SEARCHED = 3;
 /** A passage that overturns a hit goes just ahead of it. One that may, just behind. */
 const [AHEAD, BEHIND] = [1.02, 0.9];
 const RETIRED = 0.6;
-
-function bestExcerptOf(hit: Hit, { excerpts }: Trail): Excerpt | undefined {
-  const all = excerpts.of(hit);
-  const [first] = hit.paragraphs ?? [];
-  if (first) return all.find(({ start }) => start === first.start);
-  return all.toSorted((a, b) => b.match - a.match)[0];
-}
 
 function lifted(later: Hit, telling: Excerpt | undefined, score: number): Hit {
   if (score <= later.score && !later.paragraphs) return later;
@@ -61,14 +55,16 @@ export async function followForward(
   let followed = 0;
   for (const hit of hits) {
     const { seq } = hit.event;
+    if (hit.paragraphs?.length === 0 && !ledger.isUndone(seq)) continue;
     if (ledger.isUndone(seq)) {
       caveats.set(seq, 'undone');
-    } else if (retired.length > 0 && echoes(hit, bestExcerptOf(hit, trail)?.text ?? '')) {
+      found.set(seq, { ...hit, support: Math.min(hit.support, PARTIAL) });
+    } else if (retired.length > 0 && echoes(hit, trail.excerpts.best(hit)?.text ?? '')) {
       caveats.set(seq, 'retired');
       const signals = { ...hit.signals, retired: RETIRED };
-      found.set(seq, { ...hit, score: hit.score * RETIRED, signals });
+      found.set(seq, { ...hit, score: hit.score * RETIRED, signals, support: Math.min(hit.support, PARTIAL) });
     } else if (followed < FOLLOWED && hit.score >= floor && trail.findings.table.exchangeOf[seq]) {
-      const excerpt = followed++ < SEARCHED ? bestExcerptOf(hit, trail) : undefined;
+      const excerpt = followed++ < SEARCHED ? trail.excerpts.best(hit) : undefined;
       const sequel =
         (await objectionTo(hit, trail)) ?? (excerpt && (await revisionOf(excerpt, trail)));
       if (sequel) admit(hit, sequel);

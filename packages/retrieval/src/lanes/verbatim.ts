@@ -5,6 +5,7 @@ import { isTalk } from '../passages/kinds.js';
 import type { Postings } from '../passages/postings.js';
 import type { PassageTable } from '../passages/table.js';
 import type { Question } from '../question.js';
+import { echoesOf } from './own-question.js';
 import { countIn, idfOf, matchTerm, type TermMatch } from './term-match.js';
 
 const [K1, B] = [1.3, 0.7];
@@ -54,9 +55,17 @@ export class UnitScores {
     }
   }
 
+  /** Takes these out of the running for the best score. */
+  disregard(ids: ReadonlySet<number>): void {
+    const rivals = ids.has(this.leader) ? this.matched.filter((id) => !ids.has(id)) : [];
+    if (rivals.length === 0) return;
+    this.leader = rivals.reduce((a, b) => ((this.scores[b] ?? 0) > (this.scores[a] ?? 0) ? b : a));
+    this.best = this.scores[this.leader] ?? 0;
+  }
+
   /** The unit's score as a share of the best. */
   share(id: number): number {
-    return this.best === 0 ? 0 : (this.scores[id] ?? 0) / this.best;
+    return this.best === 0 ? 0 : Math.min(1, (this.scores[id] ?? 0) / this.best);
   }
 }
 
@@ -78,6 +87,8 @@ export interface LexicalMatch {
   termWeights: Map<string, number>;
   /** The `labelCode` of each speaker that the question names. */
   speakers: number[];
+  /** The prompts that only put this very question. */
+  echoes: ReadonlySet<number>;
 }
 
 /** What a passage's share of the best score gains by counting part of other passages' words. */
@@ -166,6 +177,10 @@ export function matchTerms(
   });
   const total = terms.reduce((sum, { weight }) => sum + weight, 0);
   const termWeights = new Map(terms.map(({ term, weight }) => [term, weight / total]));
+  const echoes = echoesOf(terms, passages, table);
+  const pending = [...echoes].filter((seq) => table.replyTo(seq) === 0);
+  passages.disregard(new Set(pending));
+  exchanges.disregard(new Set(pending.map(inTalk)));
   const speakers = names.map(labelCode);
-  return { passages, exchanges, conversations, terms, termWeights, speakers };
+  return { passages, exchanges, conversations, terms, termWeights, speakers, echoes };
 }

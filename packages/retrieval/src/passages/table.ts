@@ -25,7 +25,7 @@ export class PassageTable {
   readonly conversationLengths: number[] = [0];
   /** The `labelCode` of everyone who has spoken. */
   readonly speakers = new Set<number>();
-  /** The conversations in which a tool ran, or which were held in a repository. */
+  /** The conversations in which a tool ran, or which a hook or a repository saw. */
   readonly working = new Set<number>();
   /** The neighbouring passages of the same conversation; 0 at its ends. */
   previous = new Uint32Array(1);
@@ -57,8 +57,13 @@ export class PassageTable {
     return this.working.has(this.conversationOf[seq] ?? 0) && this.columns.kind[seq] !== KINDS.none;
   }
 
+  /** The reply that closed a passage's exchange; 0 while there is none. */
+  replyTo(seq: number): number {
+    return this.exchanges.replies[this.exchangeOf[seq] ?? 0] ?? 0;
+  }
+
   isReply(seq: number): boolean {
-    return this.exchanges.replies[this.exchangeOf[seq] ?? 0] === seq;
+    return this.replyTo(seq) === seq;
   }
 
   private extend(map: SegmentMap, upTo: number): void {

@@ -42,17 +42,17 @@ function rateAll(
   const all: Rated[] = [];
   for (const hit of hits) {
     const { seq } = hit.event;
-    if (!table.isWork(seq)) best = Math.max(best, lexical.passages.scores[seq] ?? 0);
+    if (!table.isWork(seq) && !lexical.echoes.has(seq)) best = Math.max(best, lexical.passages.scores[seq] ?? 0);
     const inherited = inheritedFrom(hit);
     for (const excerpt of table.isWork(seq) ? excerpts.of(hit) : []) {
-      best = Math.max(best, excerpt.match);
+      if (!lexical.echoes.has(seq)) best = Math.max(best, excerpt.match);
       const isTold = excerpt.match > 0 || excerpt.terms.length >= LEAST_TERMS || table.isReply(seq);
       if (isTold) all.push({ excerpt, inherited, score: 0, signals: {} });
     }
   }
   for (const rated of all) {
     const [sum, product] = rated.inherited;
-    rated.score = (sum + rated.excerpt.match / best) * product;
+    rated.score = (sum + Math.min(1, rated.excerpt.match / best)) * product;
   }
   const weighed = all.sort(byScore).slice(0, PARAGRAPHS_PER_HIT * hits.length);
   const setting = { question, best };

@@ -60,6 +60,13 @@ export class Excerpts {
     return excerpts;
   }
 
+  /** The paragraph that ranked best, or else matches best. */
+  best(hit: Hit): Excerpt | undefined {
+    const [all, first] = [this.of(hit), hit.paragraphs?.[0]];
+    if (first) return all.find(({ start }) => start === first.start);
+    return all.toSorted((a, b) => b.match - a.match)[0];
+  }
+
   private excerpt(hit: Hit, { start, end }: Span, index: number): Excerpt {
     const text = hit.passage.text.slice(start, end);
     const inOrder = this.numbers.of(text);

@@ -17,7 +17,7 @@ const SHOWS_COMMAND = /`[^` ]+ [^`]+`|\$ /;
 const USUAL_CHARACTERS = 180;
 const USUAL_TERMS = { prompt: 50, other: 100 };
 
-const words: ParagraphSignal = ({ match }, { best }) => match / best;
+const words: ParagraphSignal = ({ match }, { best }) => Math.min(1, match / best);
 
 const nearbyWords: ParagraphSignal = ({ before, after }, { best }) =>
   (0.08 * (before?.match ?? 0) + 0.2 * (after?.match ?? 0)) / best;

@@ -84,7 +84,7 @@ const graphLink: Signal = ({ graph, lexical, table }) => {
   );
   return (seq) => {
     const strength = graph?.linked.get(seq) ?? 0;
-    if (strength === 0 || table.isWork(seq)) return strength;
+    if (strength === 0 || table.isWork(seq)) return 0.5 * strength;
     const held = lacking.reduce((sum, match) => sum + Math.min(1, countIn(match, seq)), 0);
     return strength * (1.2 + 8 * (held / Math.max(1, lacking.length)) ** 2);
   };
@@ -132,6 +132,12 @@ const feedback: Signal =
   (seq) =>
     1 + 0.5 * Math.tanh(ledger.votes(seq) / 2);
 
+/** A question that nobody has answered yet is not its own answer. */
+const ownQuestion: Signal =
+  ({ lexical, table }) =>
+  (seq) =>
+    lexical.echoes.has(seq) && table.replyTo(seq) === 0 ? 0.3 : 1;
+
 const undone: Signal =
   ({ ledger }) =>
   (seq) =>
@@ -160,5 +166,6 @@ export const FACTORS = {
   opening,
   tellsTime,
   feedback,
+  ownQuestion,
   undone,
 };

@@ -2,7 +2,7 @@
 import { NARRATION_TERMS } from '../passages/exchanges.js';
 import { isTalk, KINDS, type Kind } from '../passages/kinds.js';
 import type { PassageTable } from '../passages/table.js';
-import type { Signal, WordFindings } from './signals.js';
+import type { Findings, Signal, WordFindings } from './signals.js';
 
 /** Reasons are in what people wrote. Most of a history's words are in what tools printed. */
 const KIND_WEIGHTS: Readonly<Record<Kind, number>> = {
@@ -24,15 +24,18 @@ const WEIGHTS_BY_CODE = Object.keys(KINDS).map((name) => KIND_WEIGHTS[name as Ki
 /** An assistant's turn that does not close its exchange, and a short one. */
 const [REMARK, NARRATION] = [0.7, 0.6];
 const [COMMAND_FOR_HOW, MANUAL_FOR_HOW] = [1.4, 1.15];
+/** An edit that mended the error in question, or is to a file that it names. */
+const LINKED_EDIT = 0.7;
 const PROMPT_FOR_PREFERENCE = 1.45;
 
-export function kind({ question, table }: WordFindings): (seq: number) => number {
+export function kind({ question, table, graph }: WordFindings & Partial<Findings>): (seq: number) => number {
   return (seq) => {
     if (!table.isWork(seq)) return 1;
     const code = table.columns.kind[seq] ?? 0;
     const weight = WEIGHTS_BY_CODE[code] ?? 1;
     if (code === KINDS.assistantTurn && !table.isReply(seq))
       return (table.columns.length[seq] ?? 0) > NARRATION_TERMS ? REMARK : NARRATION;
+    if (code === KINDS.codeEdit && graph?.linked.has(seq)) return LINKED_EDIT;
     if (code === KINDS.command && question.asksHow) return weight * COMMAND_FOR_HOW;
     if (code === KINDS.proseEdit && question.asksHow) return weight * MANUAL_FOR_HOW;
     if (code === KINDS.prompt && question.asksPreference) return weight * PROMPT_FOR_PREFERENCE;
