@@ -1,6 +1,7 @@
 import { termsOfWord, textTerms, words } from '@zaxy/text';
 import type { Caveat, Hit } from '../contracts.js';
-import { GIVEN_UP, GIVES_UP, ORDERS_AWAY, RETRACTS, TAKES_BACK } from '../cues.js';
+import { objectsAfter, objectsBefore } from '../cue-objects.js';
+import { GIVES_UP, ORDERS_AWAY, RETRACTS, TAKES_BACK } from '../cues.js';
 import { idfOf } from '../lanes/term-match.js';
 import { isTalk, KINDS } from '../passages/kinds.js';
 import { decodePostings, postingsKey } from '../passages/postings.js';
@@ -18,9 +19,6 @@ const COMMON_HOLDERS = 1000;
 /** Rarity is judged as if a small memory were larger. */
 const IMAGINED_PASSAGES = 100;
 const READ_CANDIDATES = 2;
-/** How far from "removed" or "instead of" the thing given up is named. */
-const OBJECT_CHARACTERS = 50;
-const OBJECT_END = /[,;—(\n]|[.:] | (?:with|to|for|by|and|because|so|from|in|on|at|when) /;
 /** The rarity that a later passage must share with the statement, and a cue's object. */
 const [SHARED, SHARED_BY_OBJECT] = [0.7, 0.65];
 const SENTENCES = /(?<=[.!?])\s+|\n+/;
@@ -41,24 +39,6 @@ function termsOf({ text }: Excerpt, { findings }: Trail): string[] {
   return [...textTerms(sentences.map(({ sentence }) => sentence).join('\n'))]
     .filter((term) => term.length > 1)
     .slice(0, MAX_SUBJECT_TERMS);
-}
-
-/** What each of the cues in a text speaks of. */
-function objectsAfter(cues: RegExp, text: string, length: number): string[] {
-  return Array.from(text.matchAll(cues), ({ 0: cue, index }) => {
-    const rest = text.slice(index + cue.length, index + cue.length + length);
-    return rest.replace(/^\W+/, '').split(OBJECT_END)[0] ?? '';
-  });
-}
-
-function objectsBefore(text: string): [object: string, cue: string][] {
-  return Array.from(text.matchAll(GIVEN_UP), ({ 0: cue, index }) => [
-    text
-      .slice(Math.max(0, index - OBJECT_CHARACTERS), index)
-      .split(OBJECT_END)
-      .at(-1) ?? '',
-    cue,
-  ]);
 }
 
 /** Whether the object is a thing that the subject names: "Redis" is, and "test.ts" is not by "test". */
@@ -85,7 +65,7 @@ function caveatIn(later: Excerpt, earlier: Excerpt, subject: Subject): Caveat | 
   );
   const standing = new Map([...subject].filter(([term]) => !goneAlready.has(term)));
   const isNamedAfter = (cues: RegExp): boolean =>
-    objectsAfter(cues, text, OBJECT_CHARACTERS).some((object) => names(object, standing));
+    objectsAfter(cues, text).some((object) => names(object, standing));
   const [, passive] = objectsBefore(text).find(([object]) => names(object, standing)) ?? [];
   if (isNamedAfter(TAKES_BACK) || /reverted|rolled/.test(passive ?? '')) return 'reverted';
   // A commit tells once more of what its conversation did.

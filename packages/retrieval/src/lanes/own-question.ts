@@ -2,7 +2,7 @@ import { KINDS } from '../passages/kinds.js';
 import type { PassageTable } from '../passages/table.js';
 import { TRAITS } from '../passages/traits.js';
 import { countIn, type TermMatch } from './term-match.js';
-import type { UnitScores } from './verbatim.js';
+import type { UnitScores } from './unit-scores.js';
 
 /** An echo is among the best matches, and this share of its words is the question's. */
 const [ECHO_SCORE, ECHO_SHARE] = [0.6, 0.85];

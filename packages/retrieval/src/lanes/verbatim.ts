@@ -7,8 +7,11 @@ import type { PassageTable } from '../passages/table.js';
 import type { Question } from '../question.js';
 import { echoesOf } from './own-question.js';
 import { countIn, idfOf, matchTerm, type TermMatch } from './term-match.js';
+import { UnitScores, type Shape } from './unit-scores.js';
 
-const [K1, B] = [1.3, 0.7];
+const CHAT: Shape = { k1: 1.3, b: 0.7 };
+/** A passage at work is sought for its best paragraph, so its length and its repeats say less. */
+const WORK: Shape = { k1: 0.9, b: 0.55 };
 /** A word such as "many" or "remind" counts for this much of one that names the subject. */
 const FRAME_WEIGHT = 0.4;
 /** A speaker's name is mostly in what others say to them, so it points away from their turns. */
@@ -16,58 +19,6 @@ const SPEAKER_WEIGHT = 0.1;
 /** Among code and its output, an everyday word is rare and tells little, so rarity counts for less. */
 const RARITY_AT_WORK = 0.6;
 const NO_TOTALS = new Float32Array();
-
-/** BM25 over one kind of unit: passages by `seq`, or exchanges or conversations by number. */
-export class UnitScores {
-  readonly scores: Float32Array;
-  readonly matched: number[] = [];
-  best = 0;
-  /** The unit with the best score. */
-  leader = 0;
-  private readonly perLength: number;
-
-  constructor(
-    size: number,
-    meanLength: number,
-    private readonly lengths: ArrayLike<number>,
-  ) {
-    this.scores = new Float32Array(size);
-    this.perLength = B / Math.max(1, meanLength);
-  }
-
-  /** A count, as if the unit were of the usual length. */
-  scaled(count: number, id: number): number {
-    return count / (1 - B + this.perLength * (this.lengths[id] ?? 0));
-  }
-
-  addTerm({ seqs: ids, counts }: Postings, weight: number): void {
-    const { scores } = this;
-    for (let at = 0; at < ids.length; at++) {
-      const id = ids[at] ?? 0;
-      const count = this.scaled(counts[at] ?? 0, id);
-      const before = scores[id] ?? 0;
-      if (before === 0) this.matched.push(id);
-      const score = before + (weight * count) / (count + K1);
-      scores[id] = score;
-      if (score <= this.best) continue;
-      this.best = score;
-      this.leader = id;
-    }
-  }
-
-  /** Takes these out of the running for the best score. */
-  disregard(ids: ReadonlySet<number>): void {
-    const rivals = ids.has(this.leader) ? this.matched.filter((id) => !ids.has(id)) : [];
-    if (rivals.length === 0) return;
-    this.leader = rivals.reduce((a, b) => ((this.scores[b] ?? 0) > (this.scores[a] ?? 0) ? b : a));
-    this.best = this.scores[this.leader] ?? 0;
-  }
-
-  /** The unit's score as a share of the best. */
-  share(id: number): number {
-    return this.best === 0 ? 0 : Math.min(1, (this.scores[id] ?? 0) / this.best);
-  }
-}
 
 export interface WeighedTerm extends TermMatch {
   /** Its idf, less for a word that only frames the question. */
@@ -99,6 +50,7 @@ export function inContext(
 ): number {
   const lenders = others.filter(([other]) => passages.share(other) > 0);
   if (lenders.length === 0) return 0;
+  const { k1 } = passages.shape;
   let gain = 0;
   for (const match of terms) {
     let lent = 0;
@@ -106,7 +58,7 @@ export function inContext(
       lent += part * passages.scaled(countIn(match, other), other);
     if (lent === 0) continue;
     const own = passages.scaled(countIn(match, seq), seq);
-    gain += match.weight * ((own + lent) / (own + lent + K1) - own / (own + K1));
+    gain += match.weight * ((own + lent) / (own + lent + k1) - own / (own + k1));
   }
   return gain / passages.best;
 }
@@ -144,15 +96,17 @@ export function matchTerms(
   without: readonly string[],
 ): LexicalMatch {
   const { totalLength, conversationLengths, conversationOf, exchangeOf, columns } = table;
+  const hasWork = table.working.size > 0;
+  const shape = hasWork ? WORK : CHAT;
   const passages = new UnitScores(
     table.lastSeq + 1,
     totalLength / table.passages,
     table.columns.length,
+    shape,
   );
   const unitsOf = (lengths: readonly number[], total: number): UnitScores =>
-    new UnitScores(lengths.length, total / Math.max(1, lengths.length - 1), lengths);
+    new UnitScores(lengths.length, total / Math.max(1, lengths.length - 1), lengths, shape);
   const conversations = unitsOf(conversationLengths, totalLength);
-  const hasWork = table.working.size > 0;
   const exchanges = unitsOf(hasWork ? table.exchanges.lengths : [], table.exchanges.totalLength);
   const inConversation = (seq: number): number => conversationOf[seq] ?? 0;
   const inTalk = (seq: number): number =>

@@ -55,7 +55,7 @@ function rateAll(
     rated.score = (sum + Math.min(1, rated.excerpt.match / best)) * product;
   }
   const weighed = all.sort(byScore).slice(0, PARAGRAPHS_PER_HIT * hits.length);
-  const setting = { question, best };
+  const setting = { question, best, termWeights: lexical.termWeights };
   const [addends = [], factors = []] = [PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS].map((signals) =>
     Object.entries(signals).filter(([name]) => !without.includes(name)),
   );

@@ -1,11 +1,15 @@
 // Signals for the paragraphs of work. Their weights were fitted on real coding histories.
-import { ASKS_TO_REVERT, GIVES_REASON, OBJECTS, TELLS_CHANGE } from '../cues.js';
+import { textTerms } from '@zaxy/text';
+import { objectsAfter } from '../cue-objects.js';
+import { ASKS_TO_REVERT, GIVES_REASON, GIVES_UP, OBJECTS, ORDERS_AWAY } from '../cues.js';
+import { TAKES_BACK, TELLS_CHANGE } from '../cues.js';
 import type { Question } from '../question.js';
 import type { Excerpt } from './excerpts.js';
 
 /** What a paragraph's signals may look at, besides the paragraph. */
 export interface Setting {
   question: Question;
+  termWeights: ReadonlyMap<string, number>;
   /** The words' score that counts as a full match. */
   best: number;
 }
@@ -14,6 +18,7 @@ export type ParagraphSignal = (paragraph: Excerpt, setting: Setting) => number;
 
 const PLAIN_WORDS = /(?:^|\s)(?:[A-Za-z][a-z']*|[^\s!-~]+)[,.:]?(?!\S)/g;
 const SHOWS_COMMAND = /`[^` ]+ [^`]+`|\$ /;
+const LACKS = /\bno\b/gi;
 const USUAL_CHARACTERS = 180;
 const USUAL_TERMS = { prompt: 50, other: 100 };
 
@@ -30,6 +35,15 @@ const objection: ParagraphSignal = ({ hit: { passage, signals }, index, text }) 
   passage.role === 'user' && index === 0 && (OBJECTS.test(text) || ASKS_TO_REVERT.test(text))
     ? 0.5 * (signals.exchangeBefore ?? 0)
     : 0;
+
+/** It says that what the question asks about is gone, replaced or reverted. */
+const removal: ParagraphSignal = ({ text, match }, { termWeights }) => {
+  if (match === 0) return 0;
+  const objects = [LACKS, GIVES_UP, ORDERS_AWAY, TAKES_BACK].flatMap((cues) => objectsAfter(cues, text));
+  let share = 0;
+  for (const term of textTerms(objects.join(' '))) share += termWeights.get(term) ?? 0;
+  return 0.8 * share;
+};
 
 /** A pasted log or a table of file names says less than sentences do. */
 const prose: ParagraphSignal = ({ text }) =>
@@ -52,5 +66,5 @@ const answerKind: ParagraphSignal = ({ text }, { question }) =>
   (question.asksHow && SHOWS_COMMAND.test(text) ? 1.25 : 1);
 
 /** These join the signals of the paragraph's passage, and `words` takes the place of its own. */
-export const PARAGRAPH_ADDENDS = { words, nearbyWords, phrases, objection };
+export const PARAGRAPH_ADDENDS = { words, nearbyWords, phrases, objection, removal };
 export const PARAGRAPH_FACTORS = { prose, brevity, focus, answerKind };

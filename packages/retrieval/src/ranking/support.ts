@@ -22,10 +22,11 @@ const CLOSE_LINK = 0.3;
 const LEAST_INFORMATION = 0.3;
 const MAX_INFORMATION = 4;
 /** Puts the point at which right answers and right refusals are equally common at 0.6. */
-const [CALIBRATION, CALIBRATION_AT_WORK] = [0.95, 1];
+const [CALIBRATION, CALIBRATION_AT_WORK] = [0.95, 0.98];
 const [USUAL_PASSAGES, FEW_PASSAGES] = [500, 15];
 /** At work, for a question with a word that a memory of the usual size has never met. */
 const UNKNOWN_WORD = 0.85;
+const USUAL_SCORE = 1;
 const FILE_NAME = /\w[./]\w*[a-z]/i;
 
 interface Needed {
@@ -93,14 +94,15 @@ export class Support {
   confirmed(hits: readonly Hit[], excerpts: Excerpts): Hit[] {
     return hits.map((hit, at) => {
       const { seq } = hit.event;
-      if (this.isOneStatement(seq)) return hit;
       const isWork = this.findings.table.isWork(seq);
-      if (!isWork && at >= CONFIRMED_HITS) return hit;
+      if (!isWork && (at >= CONFIRMED_HITS || this.isOneStatement(seq))) return hit;
       const counts = isWork ? (excerpts.best(hit)?.counts ?? []) : undefined;
       const credit: Credit = counts
         ? ({ place }) => creditFor(counts[place])
         : this.bestStatement(`${hit.fact?.entity.type ?? ''} ${hit.passage.text}`);
-      return { ...hit, support: Math.min(hit.support, this.rate(seq, credit)) };
+      // The score knows what kind of passage it is, and whether the words stand together.
+      const standing = isWork ? (hit.score / USUAL_SCORE) ** 0.4 : 1;
+      return { ...hit, support: Math.min(1, Math.min(hit.support, this.rate(seq, credit)) * standing) };
     });
   }
 
