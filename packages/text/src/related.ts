@@ -1,8 +1,9 @@
-import { queryTerms } from './terms.js';
+import { SOFTWARE_GROUPS } from './software-words.js';
+import { analyseWord } from './terms.js';
 
 /**
  * Everyday and programming words that stand in for each other. A word that means something else in
- * code, such as "order", "job", "class" or "parent", is in no group.
+ * code, such as "order", "job", "class" or "parent", is in no everyday group.
  */
 const GROUPS = `buy purchase, cost price pay spend, career employer profession,
   start begin launch, finish complete, stop quit halt, choose pick decide decision,
@@ -47,16 +48,33 @@ const KINDS = `database postgres postgresql mysql mariadb sqlite mongodb dynamod
 const ENDINGS = 'er or ist ic al i ful ship ion ment at ur ian'.split(' ');
 const SHORTEST_ROOT = 4;
 
-let listed: Map<string, string[]> | undefined;
+const ALL_GROUPS = `${GROUPS}, ${SOFTWARE_GROUPS}`;
 
-function readLists(): Map<string, string[]> {
-  const found = new Map<string, string[]>();
-  const add = (term: string, others: string[]): unknown =>
-    found.set(term, [...(found.get(term) ?? []), ...others]);
-  for (const terms of GROUPS.split(/,\s+/).map(queryTerms))
-    for (const term of terms) add(term, terms);
-  for (const [kind = '', ...members] of KINDS.split(/,\s+/).map(queryTerms)) add(kind, members);
-  return found;
+/**
+ * The terms of each group that holds this one. Stemming every list would cost each short-lived
+ * process milliseconds, so only words that start like the term are stemmed to find its groups.
+ */
+function groupsWith(term: string, lists: string): string[][] {
+  // Porter's rules may rewrite the last letter of a stem: "copy" yields "copi".
+  const start = term.length > 2 ? term.slice(0, -1) : term;
+  const groups: string[][] = [];
+  if (!start) return groups;
+  for (let at = lists.indexOf(start); at >= 0; at = lists.indexOf(start, at + 1)) {
+    if (at > 0 && lists[at - 1] !== ' ') continue;
+    const comma = lists.indexOf(',', at);
+    const end = comma < 0 ? lists.length : comma;
+    if (!termsOf(lists.slice(at, end).split(' ', 1).join()).includes(term)) continue;
+    groups.push(termsOf(lists.slice(lists.lastIndexOf(',', at) + 1, end)));
+  }
+  return groups;
+}
+
+/** The lists hold single words, which spares compiling the patterns that split a question. */
+function termsOf(group: string): string[] {
+  return group
+    .trim()
+    .split(' ')
+    .flatMap((word) => analyseWord(word, false));
 }
 
 function derivations(term: string): string[] {
@@ -70,7 +88,8 @@ function derivations(term: string): string[] {
 
 /** Terms that an answer may use in place of this one. Some are no words, and so match nothing. */
 export function relatedTerms(term: string): string[] {
-  listed ??= readLists();
-  const all = new Set([...(listed.get(term) ?? []), ...derivations(term)]);
+  const members = groupsWith(term, KINDS).filter(([kind]) => kind === term);
+  const listed = [...groupsWith(term, ALL_GROUPS), ...members].flat();
+  const all = new Set([...listed, ...derivations(term)]);
   return [...all].filter((other) => other !== term);
 }
