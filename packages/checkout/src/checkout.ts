@@ -127,7 +127,11 @@ export function buildCheckout(request: CheckoutRequest): Checkout {
   const shown = prompt.hits.map(({ item }) => item);
   const query = clipToTokens(request.query, MAX_ECHO_TOKENS);
   const leading = [...new Set(candidatesOf(hits).map(({ hit }) => hit))].slice(0, JUDGED_HITS);
-  const quality = judge(shown, query, leading.filter((hit) => !shown.includes(hit)));
+  const quality = judge(
+    shown,
+    query,
+    leading.filter((hit) => !shown.includes(hit)),
+  );
   const useful = quality.answerability !== 'ask_user';
   const result: Checkout = {
     session_id: request.session,

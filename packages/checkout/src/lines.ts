@@ -56,7 +56,7 @@ function remarks(item: Item, above: Item | undefined, { branch, annotate }: Line
 }
 
 /** A line under another is indented, and says its day and its branch only if they differ. */
-function lineOf(item: Item, text: string, context: LineContext, above?: Item): string {
+export function lineOf(item: Item, text: string, context: LineContext, above?: Item): string {
   const day = localDay(item.validFrom);
   const dated = above && localDay(above.validFrom) === day ? '' : `${day} `;
   const label = labelOf(item) + remarks(item, above, context);
@@ -66,12 +66,4 @@ function lineOf(item: Item, text: string, context: LineContext, above?: Item): s
 /** `text` must be inert already. */
 export function renderLine(item: Item, text: string, context: LineContext): string {
   return lineOf(item, text, context);
-}
-
-/** The lines of one conversation. */
-export function renderGroup(
-  entries: readonly { item: Item; text: string }[],
-  context: LineContext,
-): string[] {
-  return entries.map(({ item, text }, at) => lineOf(item, text, context, entries[at - 1]?.item));
 }

@@ -3,7 +3,7 @@ import type { Hit, Paragraph } from '@zaxy/retrieval';
 import { excerpt } from './excerpt.js';
 import { inert, type Annotate, type Item } from './lines.js';
 import { joined, readable } from './readable.js';
-import { Section } from './section.js';
+import { Section, type Shown } from './section.js';
 import { candidatesOf, isFact } from './selection.js';
 import { countTokens } from './tokens.js';
 
@@ -18,13 +18,6 @@ export interface PromptRequest {
   /** The git branch in use: work from another is labelled. */
   branch?: string;
   annotate?: Annotate;
-}
-
-export interface Shown<T extends Item> {
-  item: T;
-  /** The part of its text that the prompt holds. */
-  text: string;
-  line: string;
 }
 
 export interface Prompt {
@@ -45,6 +38,9 @@ const SHORTEST_EXCERPT = 100;
 const SMALLEST_LINE_TOKENS = 20;
 /** Hardly any text is denser, so a line that would not fit at this rate is not even cut. */
 const CHARACTERS_PER_TOKEN = 6;
+
+/** Another paragraph will do as well, so one is not tried unless it is likely to fit. */
+const PARAGRAPH_CHARACTERS_PER_TOKEN = 4.5;
 
 /** The prompt while it is filled. */
 class Draft {
@@ -81,7 +77,7 @@ class Draft {
     const whole = inert(item.passage.text);
     for (let length = characters; length >= SHORTEST_EXCERPT; length >>= 1) {
       const text = excerpt(whole, this.request.termWeights, length);
-      if (section.put({ item, text }, room) || !shrink) return;
+      if (section.put(item, text, room) || !shrink) return;
     }
   }
 
@@ -89,13 +85,13 @@ class Draft {
     const { text: whole } = hit.passage;
     const { start, end } = paragraph;
     const shown = this.chosen.get(hit);
-    const least = (end - start) / CHARACTERS_PER_TOKEN + (shown ? 0 : SMALLEST_LINE_TOKENS / 2);
+    const least =
+      (end - start) / PARAGRAPH_CHARACTERS_PER_TOKEN + (shown ? 0 : SMALLEST_LINE_TOKENS / 2);
     if (least > this.left) return false;
     const written = readable(whole.slice(start, end));
     const parts = new Map(shown).set(paragraph, written);
-    // Two paragraphs that are each inert could still forge something where they meet.
     const text = inert(joined(whole, [...parts.keys()], (each) => parts.get(each) ?? ''));
-    const fits = written !== '' && this.evidence.put({ item: hit, text }, this.left);
+    const fits = written !== '' && this.evidence.put(hit, text, this.left);
     if (fits) this.chosen.set(hit, parts);
     return fits;
   }

@@ -1,5 +1,4 @@
 import type { Paragraph } from '@zaxy/retrieval';
-import { inert } from './lines.js';
 
 /** Markup and ceremony that cost tokens and tell an agent nothing, each with what stands for it. */
 const NOISE: [RegExp, string][] = [
@@ -13,9 +12,9 @@ const NOISE: [RegExp, string][] = [
   [/^\s*(?:Co-Authored-By:|🤖 Generated with) [^"\n]*/gim, ''],
 ];
 
-/** A stretch of a passage as part of one line. */
+/** A stretch of a passage without its noise. It is not inert yet. */
 export function readable(text: string): string {
-  return inert(NOISE.reduce((left, [noise, by]) => left.replace(noise, by), text));
+  return NOISE.reduce((left, [noise, by]) => left.replace(noise, by), text).trim();
 }
 
 /** The paragraphs in the text's order, with an ellipsis wherever some of it is left out. */

@@ -1,20 +1,27 @@
-import { renderGroup, type Item, type LineContext } from './lines.js';
+import { lineOf, type Item, type LineContext } from './lines.js';
 import { countTokens } from './tokens.js';
 
-export interface Entry<T extends Item> {
+export interface Shown<T extends Item> {
   item: T;
-  /** Inert already. */
+  /** The part of its text that the prompt holds. */
   text: string;
+  line: string;
 }
 
-const inTime = ({ item: a }: Entry<Item>, { item: b }: Entry<Item>): number =>
-  a.validFrom - b.validFrom || a.event.seq - b.event.seq;
+interface Line<T extends Item> extends Shown<T> {
+  tokens: number;
+}
 
-/** A heading and its lines, which knows what it costs. No token spans a line break here. */
+const inTime = (a: Item, b: Item): number => a.validFrom - b.validFrom || a.event.seq - b.event.seq;
+
+const tokensOf = (lines: readonly Line<Item>[]): number =>
+  lines.reduce((sum, { tokens }) => sum + tokens, 0);
+
+/** A heading and its lines. No token spans a line break here, so the lines' counts add up. */
 export class Section<T extends Item> {
   tokens = 0;
-  private readonly groups = new Map<string | number, Group<T>>();
-  private readonly counts = new Map<string, number>();
+  private readonly groups = new Map<string | number, Line<T>[]>();
+  private readonly counted = new Map<T, { text: string; tokens: number }>();
 
   /** With `isAccount`, the lines of one conversation stand together, and all in order of time. */
   constructor(
@@ -23,45 +30,44 @@ export class Section<T extends Item> {
     private readonly isAccount = false,
   ) {}
 
-  /** Adds an item's line, or changes its text, if that takes no more than `room` further tokens. */
-  put(entry: Entry<T>, room: number): boolean {
-    const { passage, event } = entry.item;
-    const key = (this.isAccount ? passage.conversation : undefined) ?? event.seq;
-    const old = this.groups.get(key);
-    const others = old?.entries.filter(({ item }) => item !== entry.item) ?? [];
-    const entries = [...others, entry].sort(inTime);
-    const lines = renderGroup(entries, this.context);
-    const tokens = lines.reduce((sum, line) => sum + this.count(line), 0);
-    const cost = tokens - (old?.tokens ?? 0) + (this.tokens === 0 ? this.count(this.heading) : 0);
+  /** Adds an item's line, or changes its inert text, if that takes no more than `room` tokens. */
+  put(item: T, text: string, room: number): boolean {
+    const key = (this.isAccount ? item.passage.conversation : undefined) ?? item.event.seq;
+    const old = this.groups.get(key) ?? [];
+    const earlier = old.filter((line) => inTime(line.item, item) < 0);
+    const [below, ...later] = old.filter((line) => inTime(line.item, item) > 0);
+    const lines = [...earlier, this.line(item, text, earlier.at(-1)?.item)];
+    if (below) lines.push(this.line(below.item, below.text, item), ...later);
+    const heading = this.tokens === 0 ? countTokens(`${this.heading}\n`) : 0;
+    const cost = heading + tokensOf(lines) - tokensOf(old);
     if (cost > room) return false;
-    this.groups.set(key, { entries, lines, tokens });
+    this.groups.set(key, lines);
     this.tokens += cost;
     return true;
   }
 
   /** In the order of the prompt. */
-  shown(): (Entry<T> & { line: string })[] {
+  shown(): Shown<T>[] {
     const groups = [...this.groups.values()];
-    if (this.isAccount)
-      groups.sort(({ entries: [a] }, { entries: [b] }) => (a && b ? inTime(a, b) : 0));
-    return groups.flatMap(({ entries, lines }) =>
-      entries.map((entry, at) => ({ ...entry, line: lines[at] ?? '' })),
-    );
+    if (this.isAccount) groups.sort(([a], [b]) => (a && b ? inTime(a.item, b.item) : 0));
+    return groups.flat().map(({ item, text, line }) => ({ item, text, line }));
   }
 
   lines(): string[] {
     return this.groups.size === 0 ? [] : [this.heading, ...this.shown().map(({ line }) => line)];
   }
 
-  private count(line: string): number {
-    const tokens = this.counts.get(line) ?? countTokens(`${line}\n`);
-    this.counts.set(line, tokens);
-    return tokens;
+  private line(item: T, text: string, above: Item | undefined): Line<T> {
+    const line = lineOf(item, text, this.context, above);
+    return { item, text, line, tokens: this.count(item, line, text) };
   }
-}
 
-interface Group<T extends Item> {
-  entries: Entry<T>[];
-  lines: string[];
-  tokens: number;
+  /** A token never runs on into a space, so a text's count serves again under another label. */
+  private count(item: T, line: string, text: string): number {
+    const start = line.lastIndexOf(` ${text} [`);
+    let counted = this.counted.get(item);
+    if (counted?.text !== text)
+      this.counted.set(item, (counted = { text, tokens: countTokens(`${line.slice(start)}\n`) }));
+    return countTokens(line.slice(0, start)) + counted.tokens;
+  }
 }

@@ -4,7 +4,7 @@ export const GIVES_REASON =
   /\b(?:because|cause[sd]?|reason|since|so that|so it|due to|why|fix(?:ed)?|the (?:problem|issue|bug) (?:is|was)|to avoid|otherwise|which (?:means|meant))\b/i;
 
 export const TELLS_CHANGE =
-  /\b(?:revert\w*|instead|no longer|removed?|dropp?(?:ed)?|replaced?|switch(?:ed)?|wrong|actually|now|turn(?:s|ed) out|you're right|undo|rather than)\b/i;
+  /\b(?:revert\w*|instead|no longer|removed?|deleted|dropp?(?:ed)?|replaced?|switch(?:ed)?|wrong|actually|now|turn(?:s|ed) out|you're right|undo|rather than)\b/i;
 
 /** One word of each phrase that takes something back. The index notes which passages hold one. */
 export const REVERSING_WORD =

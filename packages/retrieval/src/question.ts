@@ -24,7 +24,7 @@ export interface Question {
   asksOrigin: boolean;
   /** For what the user said or wants. */
   asksPreference: boolean;
-  /** Whether it is about the user, and not about what the assistant once said. */
+  /** Whether it is about the user's own life, and asks for no advice and nothing that the assistant said. */
   aboutUser: boolean;
 }
 
@@ -44,6 +44,8 @@ const ASKS_WHETHER =
   /^(?:do|does|is|are|can|should|did|was|will|has|have)\b|\b(?:still|currently|now|end(?:ed)? up|in the end)\b/i;
 const ASKS_ORIGIN = /\b(?:first|original(?:ly)?|initial(?:ly)?|earliest|used to|previously)\b/i;
 const ASKS_PREFERENCE = /\b(?:the user|prefer\w*|conventions?|wants?|wanted)\b/i;
+const ASKS_ADVICE =
+  /^(?:(?:what|which|where|when)\b[^?.]* )?(?:(?:should|can|must) I|do I (?:need|have to))\b/i;
 const FIRST_PERSON = /\b(?:I|my|me)\b/i;
 /** "Can you suggest" is a request. Any other "you" looks back at what the assistant said. */
 const LOOKS_BACK =
@@ -60,6 +62,7 @@ export async function analyseQuestion(text: string, now: number): Promise<Questi
   const tellsOfError = TELLS_OF_ERROR.test(text) || ERROR_CODE.test(text);
   const seeksFix = ASKS_FOR_FIX.test(text) || (tellsOfError && !OPENS_AS_QUESTION.test(text));
   const asksHow = ASKS_HOW.test(text);
+  const asksWhy = seeksFix || ASKS_WHY.test(text);
   return {
     text,
     words: all,
@@ -68,11 +71,16 @@ export async function analyseQuestion(text: string, now: number): Promise<Questi
     periods: await periodsOf(text, now),
     asksWhen: ASKS_WHEN.test(text),
     asksHow,
-    asksWhy: seeksFix || ASKS_WHY.test(text),
+    asksWhy,
     seeksFix,
     asksWhether: ASKS_WHETHER.test(text),
     asksOrigin: ASKS_ORIGIN.test(text),
     asksPreference: ASKS_PREFERENCE.test(text),
-    aboutUser: FIRST_PERSON.test(text) && !asksHow && !LOOKS_BACK.test(text),
+    aboutUser:
+      FIRST_PERSON.test(text) &&
+      !asksHow &&
+      !asksWhy &&
+      !ASKS_ADVICE.test(text) &&
+      !LOOKS_BACK.test(text),
   };
 }

@@ -10,7 +10,7 @@ import type { Sequel, Trail } from './trail.js';
 /** The hits that an agent would act on: the first few, from this share of the best score. */
 const [FOLLOWED, FOLLOWED_SHARE] = [5, 0.6];
 /** Looking beyond the next exchange takes a search for each. */
-const SEARCHED = 3;
+const SEARCHED = 2;
 /** A passage that overturns a hit goes just ahead of it. One that may, just behind. */
 const [AHEAD, BEHIND] = [1.02, 0.9];
 const RETIRED = 0.6;
@@ -62,7 +62,12 @@ export async function followForward(
     } else if (retired.length > 0 && echoes(hit, trail.excerpts.best(hit)?.text ?? '')) {
       caveats.set(seq, 'retired');
       const signals = { ...hit.signals, retired: RETIRED };
-      found.set(seq, { ...hit, score: hit.score * RETIRED, signals, support: Math.min(hit.support, PARTIAL) });
+      found.set(seq, {
+        ...hit,
+        score: hit.score * RETIRED,
+        signals,
+        support: Math.min(hit.support, PARTIAL),
+      });
     } else if (followed < FOLLOWED && hit.score >= floor && trail.findings.table.exchangeOf[seq]) {
       const excerpt = followed++ < SEARCHED ? trail.excerpts.best(hit) : undefined;
       const sequel =

@@ -5,7 +5,8 @@ import { traced, type Tracer } from '../tracer.js';
 import { withReasons } from './reasons.js';
 
 const EXACT_LIMIT = 10;
-const KEYWORD_LIMIT = 30;
+/** The passage index finds the same facts, and ranks them. Reading more only costs time. */
+const KEYWORD_LIMIT = 10;
 const TRAVERSAL = {
   depth: 3,
   limit: 60,

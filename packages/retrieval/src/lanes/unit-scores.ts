@@ -59,4 +59,3 @@ export class UnitScores {
     return this.best === 0 ? 0 : Math.min(1, (this.scores[id] ?? 0) / this.best);
   }
 }
-

@@ -38,7 +38,8 @@ export class Exchanges {
     let number = this.newest[conversation] ?? 0;
     // What a second import adds joins the exchange in which it was said.
     const isLate = time < (starts[number] ?? 0) - LATE_MS;
-    while (isLate && previous[number] && time < (starts[number] ?? 0)) number = previous[number] ?? 0;
+    while (isLate && previous[number] && time < (starts[number] ?? 0))
+      number = previous[number] ?? 0;
     if (number === 0 || (isPrompt && !isLate && remarks[number] !== -1))
       number = this.newest[conversation] = this.open(number, seq, time);
     if (isTalk(kind)) {

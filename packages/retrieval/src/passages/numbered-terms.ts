@@ -33,7 +33,10 @@ export class NumberedTerms {
     while (byWord.length < words.size)
       byWord.push(analyseWord(words.word(byWord.length)).map((term) => this.numberOf(term)));
     const terms: number[] = [];
-    for (const word of found) for (const term of byWord[word] ?? []) terms.push(term);
+    for (let at = 0; at < found.length; at++) {
+      const own = byWord[found[at] ?? 0] ?? [];
+      for (let part = 0; part < own.length; part++) terms.push(own[part] ?? 0);
+    }
     return terms;
   }
 

@@ -16,7 +16,10 @@ export function traitsOfWord(word: string): number {
 export function traitsOfEvent({ payload }: LogEvent, { role }: Passage): number {
   const { command, git_branch: branch, provisional } = payload;
   const discards = typeof command === 'string' && DISCARDING_COMMAND.test(command);
-  return (role === 'tool' || branch || provisional ? TRAITS.atWork : 0) | (discards ? TRAITS.reverses : 0);
+  return (
+    (role === 'tool' || branch || provisional ? TRAITS.atWork : 0) |
+    (discards ? TRAITS.reverses : 0)
+  );
 }
 
 export function traitsOfText(text: string): number {

@@ -15,7 +15,9 @@ const QUESTIONS = /[^.!?。？\n]*(?:\.(?=\S)[^.!?。？\n]*)*[?？]/g;
 const MAX_PROMPT_CHARACTERS = 2000;
 
 const lacksAnswer = ({ passage: { role, text } }: Hit): boolean =>
-  role === 'assistant' && text.length < SHORT_REPLY && LACKS_ANSWER.test(text.slice(0, OPENING_CHARACTERS));
+  role === 'assistant' &&
+  text.length < SHORT_REPLY &&
+  LACKS_ANSWER.test(text.slice(0, OPENING_CHARACTERS));
 
 function isRemedy({ event: { seq }, passage }: Hit, { table, graph }: Findings): boolean {
   const kind = table.columns.kind[seq];
@@ -25,7 +27,11 @@ function isRemedy({ event: { seq }, passage }: Hit, { table, graph }: Findings):
 }
 
 /** Lowers the support of questions, and of errors that come without their fix. */
-export function withHonestSupport(hits: readonly Hit[], findings: Findings, support: Support): Hit[] {
+export function withHonestSupport(
+  hits: readonly Hit[],
+  findings: Findings,
+  support: Support,
+): Hit[] {
   const { table, question, lexical } = findings;
   const bySeq = new Map(hits.map((hit) => [hit.event.seq, hit]));
   const isAnswered = (prompt: number): boolean => {
@@ -41,7 +47,10 @@ export function withHonestSupport(hits: readonly Hit[], findings: Findings, supp
         isRemedy(other, findings),
     );
   const honest = (hit: Hit): number => {
-    const { event: { seq }, passage } = hit;
+    const {
+      event: { seq },
+      passage,
+    } = hit;
     if (lacksAnswer(hit)) return 0;
     if (table.columns.kind[seq] === KINDS.prompt && !passage.speaker && !isAnswered(seq)) {
       if (lexical.echoes.has(seq)) return 0;
@@ -60,6 +69,8 @@ export function withHonestSupport(hits: readonly Hit[], findings: Findings, supp
     const rated = honest(hit);
     // The question that was just put is in the agent's context already.
     const isPending = rated === 0 && lexical.echoes.has(hit.event.seq);
-    return rated === hit.support && !isPending ? hit : { ...hit, support: rated, ...(isPending && { paragraphs: [] }) };
+    return rated === hit.support && !isPending
+      ? hit
+      : { ...hit, support: rated, ...(isPending && { paragraphs: [] }) };
   });
 }

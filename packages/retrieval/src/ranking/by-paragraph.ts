@@ -17,7 +17,7 @@ const LEAST_TERMS = 4;
 /** Each further paragraph of one passage is worth this much of the last. */
 const FURTHER = 0.95;
 /** So many are weighed for each hit read. The rest could not fit any budget that the hits fit. */
-const PARAGRAPHS_PER_HIT = 3;
+const PARAGRAPHS_PER_HIT = 2;
 const REPEAT = 0.5;
 
 function inheritedFrom({ signals }: Hit): Rated['inherited'] {
@@ -42,7 +42,8 @@ function rateAll(
   const all: Rated[] = [];
   for (const hit of hits) {
     const { seq } = hit.event;
-    if (!table.isWork(seq) && !lexical.echoes.has(seq)) best = Math.max(best, lexical.passages.scores[seq] ?? 0);
+    if (!table.isWork(seq) && !lexical.echoes.has(seq))
+      best = Math.max(best, lexical.passages.scores[seq] ?? 0);
     const inherited = inheritedFrom(hit);
     for (const excerpt of table.isWork(seq) ? excerpts.of(hit) : []) {
       if (!lexical.echoes.has(seq)) best = Math.max(best, excerpt.match);
@@ -55,7 +56,7 @@ function rateAll(
     rated.score = (sum + Math.min(1, rated.excerpt.match / best)) * product;
   }
   const weighed = all.sort(byScore).slice(0, PARAGRAPHS_PER_HIT * hits.length);
-  const setting = { question, best, termWeights: lexical.termWeights };
+  const setting = { question, table, best, termWeights: lexical.termWeights };
   const [addends = [], factors = []] = [PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS].map((signals) =>
     Object.entries(signals).filter(([name]) => !without.includes(name)),
   );

@@ -1,6 +1,7 @@
 import { shortCitation, type EventLog, type LogEvent } from '@zaxy/eventloom';
 import { extract, holdsAt, type Fact, type Ledger } from '@zaxy/projection';
 import type { Hit } from '../contracts.js';
+import { ROLE_CODES } from '../passages/columns.js';
 import type { PassageTable } from '../passages/table.js';
 import type { Ranked } from './rank.js';
 import type { Support } from './support.js';
@@ -61,6 +62,7 @@ function isRepeat({ event, passage }: Hit, shown: readonly Hit[]): boolean {
 /** Walks down a ranking and keeps what holds. The ledger decides, whichever lane found a match. */
 class Collector {
   readonly result: CurrentHits = { hits: [], retired: [], supersededExcluded: 0, warnings: [] };
+  private readonly facts = new Map<number, Fact | undefined>();
   private readonly taken = new Map<number, Judged>();
 
   constructor(private readonly reading: Reading) {}
@@ -68,7 +70,7 @@ class Collector {
   /** A question often uses the words of an old decision; its replacement takes its rank. */
   holding(match: Ranked): Judged | undefined {
     const { ledger, at } = this.reading;
-    const fact = ledger.fact(match.seq);
+    const fact = this.factOf(match.seq);
     let current = { ...match, support: this.reading.support.of(match.seq) };
     if (fact && !holdsAt(fact, at)) {
       const successor = successorOf(fact, ledger, at);
@@ -87,6 +89,16 @@ class Collector {
     return undefined;
   }
 
+  /** A turn asserts none, and looking it up is not free. */
+  private factOf(seq: number): Fact | undefined {
+    const { ledger, table } = this.reading;
+    if (!this.facts.has(seq)) {
+      const isTurn = (table.columns.role[seq] ?? 0) <= ROLE_CODES.assistant;
+      this.facts.set(seq, isTurn ? undefined : ledger.fact(seq));
+    }
+    return this.facts.get(seq);
+  }
+
   add({ seq, ...rating }: Judged, event: LogEvent | undefined): void {
     const { ledger, at, latest } = this.reading;
     if (!event || !ledger.isIntact(event)) {
@@ -96,7 +108,7 @@ class Collector {
     }
     const { passage, from, until } = extract(event);
     if (!passage || from > latest) return;
-    const fact = ledger.fact(seq);
+    const fact = this.factOf(seq);
     const closedAt = ledger.passageEnding(seq, { hash: event.hash, from })?.at ?? Infinity;
     const end = Math.min(fact?.validTo ?? Infinity, until ?? Infinity, closedAt);
     const hit = {

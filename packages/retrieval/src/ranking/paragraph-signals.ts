@@ -3,12 +3,15 @@ import { textTerms } from '@zaxy/text';
 import { objectsAfter } from '../cue-objects.js';
 import { ASKS_TO_REVERT, GIVES_REASON, GIVES_UP, OBJECTS, ORDERS_AWAY } from '../cues.js';
 import { TAKES_BACK, TELLS_CHANGE } from '../cues.js';
+import type { PassageTable } from '../passages/table.js';
+import { TRAITS } from '../passages/traits.js';
 import type { Question } from '../question.js';
 import type { Excerpt } from './excerpts.js';
 
 /** What a paragraph's signals may look at, besides the paragraph. */
 export interface Setting {
   question: Question;
+  table: PassageTable;
   termWeights: ReadonlyMap<string, number>;
   /** The words' score that counts as a full match. */
   best: number;
@@ -37,9 +40,13 @@ const objection: ParagraphSignal = ({ hit: { passage, signals }, index, text }) 
     : 0;
 
 /** It says that what the question asks about is gone, replaced or reverted. */
-const removal: ParagraphSignal = ({ text, match }, { termWeights }) => {
+const removal: ParagraphSignal = ({ text, match, hit }, { termWeights, table }) => {
   if (match === 0) return 0;
-  const objects = [LACKS, GIVES_UP, ORDERS_AWAY, TAKES_BACK].flatMap((cues) => objectsAfter(cues, text));
+  const mayReverse = table.has(hit.event.seq, TRAITS.reverses) && TELLS_CHANGE.test(text);
+  const objects = (mayReverse ? [LACKS, GIVES_UP, ORDERS_AWAY, TAKES_BACK] : [LACKS]).flatMap(
+    (cues) => objectsAfter(cues, text),
+  );
+  if (objects.length === 0) return 0;
   let share = 0;
   for (const term of textTerms(objects.join(' '))) share += termWeights.get(term) ?? 0;
   return 0.8 * share;
@@ -51,7 +58,9 @@ const prose: ParagraphSignal = ({ text }) =>
 
 /** The point comes first, and a long paragraph takes the room of two. */
 const brevity: ParagraphSignal = ({ text, index }) =>
-  Math.max(1, index) ** -0.2 * (index > 0 ? 0.95 : 1) * Math.max(1, text.length / USUAL_CHARACTERS) ** -0.22;
+  Math.max(1, index) ** -0.2 *
+  (index > 0 ? 0.95 : 1) *
+  Math.max(1, text.length / USUAL_CHARACTERS) ** -0.22;
 
 /** A long text matches by chance, and a long prompt was pasted rather than typed. */
 const focus: ParagraphSignal = ({ hit, passageTerms }) =>

@@ -103,11 +103,14 @@ const namedSpeaker: Signal =
     return speakers.length === 0 || speaker === 0 || speakers.includes(speaker) ? 1 : 0.65;
   };
 
-/** Whether the assistant is only echoing the user. Where it runs tools, it reports facts. */
+const ESSAY_TERMS = 50;
+
+/** Whether it is a long piece of a chat assistant's advice, for a question about the user. */
 export function isEcho({ question, table }: Findings, seq: number): boolean {
   return (
     question.aboutUser &&
     table.columns.role[seq] === ROLE_CODES.assistant &&
+    (table.columns.length[seq] ?? 0) > ESSAY_TERMS &&
     !table.working.has(table.conversationOf[seq] ?? 0)
   );
 }

@@ -57,9 +57,14 @@ export class Support {
     const terms = subject.length > 0 ? subject : content;
     const single = Math.log(table.passages + IMAGINED_PASSAGES);
     // A file's name singles it out, however often it was worked on.
-    const files = question.names.slice(1).filter((name) => FILE_NAME.test(name)).map(queryTerms);
+    const files = question.names
+      .slice(1)
+      .filter((name) => FILE_NAME.test(name))
+      .map(queryTerms);
     const rarities = terms.map(({ holders, term }) => {
-      const parts = terms.filter((each) => files.find((file) => file.includes(term))?.includes(each.term));
+      const parts = terms.filter((each) =>
+        files.find((file) => file.includes(term))?.includes(each.term),
+      );
       const own = Math.log(1 + (table.passages + IMAGINED_PASSAGES) / (holders + 1));
       return parts.length > 0 ? Math.max(own, (2 * single) / Math.max(2, parts.length)) : own;
     });
@@ -102,7 +107,10 @@ export class Support {
         : this.bestStatement(`${hit.fact?.entity.type ?? ''} ${hit.passage.text}`);
       // The score knows what kind of passage it is, and whether the words stand together.
       const standing = isWork ? (hit.score / USUAL_SCORE) ** 0.4 : 1;
-      return { ...hit, support: Math.min(1, Math.min(hit.support, this.rate(seq, credit)) * standing) };
+      return {
+        ...hit,
+        support: Math.min(1, Math.min(hit.support, this.rate(seq, credit)) * standing),
+      };
     });
   }
 
@@ -124,12 +132,15 @@ export class Support {
     const { leader } = lexical.passages;
     const isLinked = (graph?.linked.get(seq) ?? 0) >= CLOSE_LINK && this.isOneStatement(leader);
     const inPeriod = nearness(question.periods, table.columns.time[seq] ?? 0, false);
-    const [ownPart, scale] = table.isWork(seq) ? [OWN_PART_AT_WORK, this.scaleAtWork] : [OWN_PART, this.scale];
+    const [ownPart, scale] = table.isWork(seq)
+      ? [OWN_PART_AT_WORK, this.scaleAtWork]
+      : [OWN_PART, this.scale];
     let covered = 0;
     for (const needed of this.needed) {
       const lent = isLinked ? creditFor(countIn(needed.match, leader)) : 0;
       const own = Math.max(ownCredit(needed), lent, needed.namesPeriod ? inPeriod : 0);
-      covered += needed.share * (ownPart * own + (1 - ownPart) * Math.max(own, creditAround(needed)));
+      covered +=
+        needed.share * (ownPart * own + (1 - ownPart) * Math.max(own, creditAround(needed)));
     }
     // Half of a long question says more than half of a short one, and rare words more than common.
     const weight = Math.min(MAX_INFORMATION, covered * this.information) ** 0.35;

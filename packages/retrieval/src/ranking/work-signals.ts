@@ -28,7 +28,11 @@ const [COMMAND_FOR_HOW, MANUAL_FOR_HOW] = [1.4, 1.15];
 const LINKED_EDIT = 0.7;
 const PROMPT_FOR_PREFERENCE = 1.45;
 
-export function kind({ question, table, graph }: WordFindings & Partial<Findings>): (seq: number) => number {
+export function kind({
+  question,
+  table,
+  graph,
+}: WordFindings & Partial<Findings>): (seq: number) => number {
   return (seq) => {
     if (!table.isWork(seq)) return 1;
     const code = table.columns.kind[seq] ?? 0;
