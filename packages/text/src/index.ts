@@ -9,4 +9,5 @@ export type { QuestionTerm } from './question-terms.js';
 export { relatedTerms } from './related.js';
 export { standInsFor } from './stand-ins.js';
 export type { StandIns } from './stand-ins.js';
+export { termFinder } from './term-finder.js';
 export { enlarged, WordTable } from './word-table.js';

@@ -53,10 +53,9 @@ function names(object: string, subject: Subject): boolean {
 
 function caveatIn(later: Excerpt, earlier: Excerpt, subject: Subject): Caveat | undefined {
   const { text, hit } = later;
-  if (sharedBy(text, subject) < SHARED) return undefined;
   const [{ role, conversation }, { passage }] = [hit.passage, earlier.hit];
   const isOwnClaim = passage.role === 'assistant' && passage.conversation === conversation;
-  if (isOwnClaim && RETRACTS.test(text)) return 'retracted';
+  if (isOwnClaim && RETRACTS.test(text) && sharedBy(text, subject) >= SHARED) return 'retracted';
   // Both may tell of the same change.
   const goneAlready = textTerms(
     [TAKES_BACK, GIVES_UP, ORDERS_AWAY]

@@ -1,5 +1,5 @@
 import type { SegmentMap } from '@zaxy/segments';
-import { relatedTerms, standInsFor, type QuestionTerm } from '@zaxy/text';
+import { standInsFor, type QuestionTerm } from '@zaxy/text';
 import { lexiconOf } from '../passages/lexicon.js';
 import { decodePostings, postingsKey, type Postings } from '../passages/postings.js';
 import type { PassageTable } from '../passages/table.js';
@@ -17,10 +17,8 @@ const NOWHERE: Postings = { seqs: new Uint32Array(), counts: new Float32Array() 
 export interface TermMatch extends QuestionTerm, Postings {
   /** How many passages hold the word or one of its stand-ins. */
   holders: number;
-  /** Every other term that counts towards it, the stand-ins among them. */
-  related: string[];
-  /** The terms that are the word itself or were taken for it, each with what it counts for. */
-  standIns: ReadonlyMap<string, number>;
+  /** Every other term that counts towards it, with what one occurrence counts for. */
+  related: ReadonlyMap<string, number>;
 }
 
 export function idfOf(holders: number, units: number): number {
@@ -80,32 +78,31 @@ function withStandIns(
   return [guessed.seqs.length > 0 ? merged(same, guessed, GUESS_PART) : same, standIns];
 }
 
-/** With `among`, the question's terms, it also finds related words that are not among them. */
+/** `others` are the related words to look for as well. */
 export function matchTerm(
   map: SegmentMap,
   table: PassageTable,
   asked: QuestionTerm,
-  among: readonly QuestionTerm[] | undefined,
+  others: readonly string[],
 ): TermMatch {
   const most = asked.kind === 'frame' ? COMMON_HOLDERS : undefined;
   const { lastSeq, passages } = table;
   const exact = decodePostings(map.get(postingsKey(asked.term)), lastSeq, most);
-  const [own, standIns] = withStandIns(exact, map, table, asked);
+  const [own, related] = withStandIns(exact, map, table, asked);
   const holders = own.seqs.length;
-  if (holders === most) return { ...asked, ...NOWHERE, holders: passages, related: [], standIns };
-  const related = [...standIns.keys()];
+  if (holders === most) return { ...asked, ...NOWHERE, holders: passages, related: new Map() };
   let lent = NOWHERE;
-  for (const term of among ? relatedTerms(asked.term) : []) {
+  for (const term of others) {
     const bytes = map.get(postingsKey(term));
-    if (bytes.length === 0 || standIns.has(term) || among?.some((other) => other.term === term))
-      continue;
+    if (bytes.length === 0 || related.has(term)) continue;
     const found = decodePostings(bytes, lastSeq, COMMON_HOLDERS);
     if (found.seqs.length === 0 || found.seqs.length === COMMON_HOLDERS) continue;
-    related.push(term);
     // A common word must not pass for a rare one.
     const rarity = idfOf(found.seqs.length, passages) / idfOf(Math.max(1, holders), passages);
-    lent = merged(lent, found, RELATED_PART * Math.min(1, rarity));
+    const part = RELATED_PART * Math.min(1, rarity);
+    related.set(term, part);
+    lent = merged(lent, found, part);
   }
   const all = lent.seqs.length > 0 ? merged(own, lent, 1) : own;
-  return { ...asked, ...all, holders, related, standIns };
+  return { ...asked, ...all, holders, related };
 }

@@ -1,5 +1,5 @@
 import type { SegmentMap } from '@zaxy/segments';
-import { queryTerms } from '@zaxy/text';
+import { queryTerms, relatedTerms } from '@zaxy/text';
 import { labelCode } from '../passages/columns.js';
 import { isTalk } from '../passages/kinds.js';
 import type { Postings } from '../passages/postings.js';
@@ -116,10 +116,13 @@ export function matchTerms(
     .filter((word) => table.speakers.has(labelCode(word)));
   const nameTerms = names.flatMap(queryTerms);
 
+  const isUnasked = (term: string): boolean => question.terms.every((each) => each.term !== term);
+
   const terms = question.terms.map((asked): WeighedTerm => {
     const namesSpeaker = nameTerms.includes(asked.term);
     const widen = asked.kind === 'content' && !namesSpeaker && !without.includes('relatedWords');
-    const match = matchTerm(map, table, asked, widen ? question.terms : undefined);
+    const others = widen ? relatedTerms(asked.term) : [];
+    const match = matchTerm(map, table, asked, others.filter(isUnasked));
     const isFrame = asked.kind === 'frame' && !without.includes('frameWords');
     const part = namesSpeaker ? SPEAKER_WEIGHT : isFrame ? FRAME_WEIGHT : 1;
     const weight = part * idfOf(match.holders, table.passages) ** (hasWork ? RARITY_AT_WORK : 1);

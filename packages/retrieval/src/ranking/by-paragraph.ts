@@ -12,12 +12,12 @@ interface Rated {
   signals: Record<string, number>;
 }
 
-/** One with fewer terms, none of them the question's, is a "yes" or a "commit". */
+/** A passage with fewer terms, none of them the question's, is a "yes" or a "commit". */
 const LEAST_TERMS = 4;
 /** Each further paragraph of one passage is worth this much of the last. */
 const FURTHER = 0.95;
 /** So many are weighed for each hit read. The rest could not fit any budget that the hits fit. */
-const PARAGRAPHS_PER_HIT = 2;
+const PARAGRAPHS_PER_HIT = 3;
 const REPEAT = 0.5;
 
 function inheritedFrom({ signals }: Hit): Rated['inherited'] {
@@ -47,7 +47,8 @@ function rateAll(
     const inherited = inheritedFrom(hit);
     for (const excerpt of table.isWork(seq) ? excerpts.of(hit) : []) {
       if (!lexical.echoes.has(seq)) best = Math.max(best, excerpt.match);
-      const isTold = excerpt.match > 0 || excerpt.terms.length >= LEAST_TERMS || table.isReply(seq);
+      const isTold =
+        excerpt.match > 0 || (table.columns.length[seq] ?? 0) >= LEAST_TERMS || table.isReply(seq);
       if (isTold) all.push({ excerpt, inherited, score: 0, signals: {} });
     }
   }
@@ -56,7 +57,7 @@ function rateAll(
     rated.score = (sum + Math.min(1, rated.excerpt.match / best)) * product;
   }
   const weighed = all.sort(byScore).slice(0, PARAGRAPHS_PER_HIT * hits.length);
-  const setting = { question, table, best, termWeights: lexical.termWeights };
+  const setting = { question, table, excerpts, best, termWeights: lexical.termWeights };
   const [addends = [], factors = []] = [PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS].map((signals) =>
     Object.entries(signals).filter(([name]) => !without.includes(name)),
   );

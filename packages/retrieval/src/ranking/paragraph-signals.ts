@@ -6,12 +6,13 @@ import { TAKES_BACK, TELLS_CHANGE } from '../cues.js';
 import type { PassageTable } from '../passages/table.js';
 import { TRAITS } from '../passages/traits.js';
 import type { Question } from '../question.js';
-import type { Excerpt } from './excerpts.js';
+import type { Excerpt, Excerpts } from './excerpts.js';
 
 /** What a paragraph's signals may look at, besides the paragraph. */
 export interface Setting {
   question: Question;
   table: PassageTable;
+  excerpts: Excerpts;
   termWeights: ReadonlyMap<string, number>;
   /** The words' score that counts as a full match. */
   best: number;
@@ -27,8 +28,10 @@ const USUAL_TERMS = { prompt: 50, other: 100 };
 
 const words: ParagraphSignal = ({ match }, { best }) => Math.min(1, match / best);
 
-const nearbyWords: ParagraphSignal = ({ before, after }, { best }) =>
-  (0.08 * (before?.match ?? 0) + 0.2 * (after?.match ?? 0)) / best;
+const nearbyWords: ParagraphSignal = ({ hit, index }, { excerpts, best }) => {
+  const all = excerpts.of(hit);
+  return (0.08 * (all[index - 1]?.match ?? 0) + 0.2 * (all[index + 1]?.match ?? 0)) / best;
+};
 
 /** Two words of the question that stand together here as well. */
 const phrases: ParagraphSignal = ({ paired }) => 0.4 * paired;
@@ -63,10 +66,12 @@ const brevity: ParagraphSignal = ({ text, index }) =>
   Math.max(1, text.length / USUAL_CHARACTERS) ** -0.22;
 
 /** A long text matches by chance, and a long prompt was pasted rather than typed. */
-const focus: ParagraphSignal = ({ hit, passageTerms }) =>
-  hit.passage.role === 'user'
-    ? (1 + passageTerms / USUAL_TERMS.prompt) ** -0.33
-    : (1 + passageTerms / USUAL_TERMS.other) ** -0.13;
+const focus: ParagraphSignal = ({ hit }, { table }) => {
+  const terms = table.columns.length[hit.event.seq] ?? 0;
+  return hit.passage.role === 'user'
+    ? (1 + terms / USUAL_TERMS.prompt) ** -0.33
+    : (1 + terms / USUAL_TERMS.other) ** -0.13;
+};
 
 /** It gives what was asked for: a reason, a change, or a command. */
 const answerKind: ParagraphSignal = ({ text }, { question }) =>

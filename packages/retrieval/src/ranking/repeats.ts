@@ -2,40 +2,43 @@ import type { Excerpt } from './excerpts.js';
 
 /** Two runs of a command differ in their timings, and say the same. */
 const SAME_OUTPUT = 0.8;
-/** These turn a statement round, and most are no terms. */
+const BETWEEN_WORDS = /[\s!-/:-@[-`{-~]+/;
+/** These turn a statement round. */
 const NEGATION = /\b(?:not?|never|failed)\b|n['’]t\b/gi;
 
 const negations = ({ text }: Excerpt): number => text.match(NEGATION)?.length ?? 0;
 
-function repeats(excerpt: Excerpt, other: Excerpt, sharedTerms: number): boolean {
-  const [role, otherRole] = [excerpt.hit.passage.role, other.hit.passage.role];
-  // A reply that has all the words of its request does not make the request needless.
-  if ((role === 'user') !== (otherRole === 'user')) return false;
-  const needed = excerpt.terms.length * (role === 'tool' && otherRole === 'tool' ? SAME_OUTPUT : 1);
-  return sharedTerms >= needed && negations(excerpt) === negations(other);
-}
-
 /** Tells, of paragraphs that come best first, which say nothing that an earlier one did not. */
 export class Repeats {
   private readonly kept: Excerpt[] = [];
-  /** By term: the places in `kept` that hold it. */
-  private readonly holders = new Map<number, number[]>();
+  private readonly words = new Map<Excerpt, Set<string>>();
 
   has(excerpt: Excerpt): boolean {
-    const { kept, holders } = this;
-    const shared = new Uint16Array(kept.length);
-    for (const term of excerpt.terms)
-      for (const at of holders.get(term) ?? []) shared[at] = (shared[at] ?? 0) + 1;
-    const least = Math.max(1, excerpt.terms.length * SAME_OUTPUT);
-    if (
-      kept.some(
-        (other, at) => (shared[at] ?? 0) >= least && repeats(excerpt, other, shared[at] ?? 0),
-      )
-    )
-      return true;
-    for (const term of excerpt.terms)
-      if (!holders.get(term)?.push(kept.length)) holders.set(term, [kept.length]);
-    kept.push(excerpt);
-    return false;
+    const isRepeat = this.kept.some((other) => this.isWithin(excerpt, other));
+    if (!isRepeat) this.kept.push(excerpt);
+    return isRepeat;
+  }
+
+  private isWithin(excerpt: Excerpt, other: Excerpt): boolean {
+    const [role, otherRole] = [excerpt.hit.passage.role, other.hit.passage.role];
+    // A reply that has all the words of its request does not make the request needless.
+    if ((role === 'user') !== (otherRole === 'user')) return false;
+    // Most pairs differ in the question's own words, which are counted already.
+    if (excerpt.counts.some((count, place) => count > 0 !== (other.counts[place] ?? 0) > 0))
+      return false;
+    const [own, others] = [this.wordsOf(excerpt), this.wordsOf(other)];
+    let spare =
+      role === 'tool' && otherRole === 'tool' ? Math.floor(own.size * (1 - SAME_OUTPUT)) : 0;
+    for (const word of own) if (!others.has(word) && spare-- === 0) return false;
+    return negations(excerpt) === negations(other);
+  }
+
+  private wordsOf(excerpt: Excerpt): Set<string> {
+    let words = this.words.get(excerpt);
+    if (!words) {
+      words = new Set(excerpt.text.toLowerCase().split(BETWEEN_WORDS).filter(Boolean));
+      this.words.set(excerpt, words);
+    }
+    return words;
   }
 }

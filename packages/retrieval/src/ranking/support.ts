@@ -151,8 +151,7 @@ export class Support {
   private bestStatement(text: string): Credit {
     const sought = new Map<string, [Needed, number]>();
     for (const needed of this.needed)
-      for (const term of needed.match.related)
-        sought.set(term, [needed, creditFor(needed.match.standIns.get(term) ?? RELATED_CREDIT)]);
+      for (const [term, part] of needed.match.related) sought.set(term, [needed, creditFor(part)]);
     for (const needed of this.needed) sought.set(needed.match.term, [needed, 1]);
 
     let [best, bestShare, position] = [new Map<Needed, number>(), 0, 0];

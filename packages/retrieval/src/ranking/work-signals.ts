@@ -16,14 +16,14 @@ const KIND_WEIGHTS: Readonly<Record<Kind, number>> = {
   command: 0.55,
   failure: 0.56,
   lookup: 0.3,
-  proseEdit: 0.75,
+  proseEdit: 0.82,
   codeEdit: 0.4,
   toolCall: 0.4,
 };
 const WEIGHTS_BY_CODE = Object.keys(KINDS).map((name) => KIND_WEIGHTS[name as Kind]);
 /** An assistant's turn that does not close its exchange, and a short one. */
 const [REMARK, NARRATION] = [0.7, 0.6];
-const [COMMAND_FOR_HOW, MANUAL_FOR_HOW] = [1.4, 1.15];
+const [COMMAND_FOR_HOW, MANUAL_FOR_HOW] = [1.4, 1.1];
 /** An edit that mended the error in question, or is to a file that it names. */
 const LINKED_EDIT = 0.7;
 const PROMPT_FOR_PREFERENCE = 1.45;

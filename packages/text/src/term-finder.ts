@@ -1,0 +1,39 @@
+import { BASE_FORMS } from './irregular.js';
+import { termOf, termsOfWord, words } from './terms.js';
+
+/** One of the terms sought, with the offsets of the run of characters that holds it. */
+export type Found = (term: string, start: number, end: number) => void;
+
+const LONGEST_START = 4;
+/** Words whose terms are spelt otherwise: accented and other scripts, C++, C# and .NET. */
+const RESPELT = '[\\u00c0-\\u1fff\\u2c00-\\uffdc]|[cf][+#]|\\.net';
+const SPACE = 32;
+
+/** What every word with this term holds. A stemmer changes at most the last two letters it keeps. */
+function startOf(term: string): string {
+  const [number = ''] = /^\d+/.exec(term) ?? [];
+  const certain = term.length > 5 ? term.length - 2 : term.replace(/(?<=..)[eil]$/, '').length;
+  return number || term.slice(0, Math.min(LONGEST_START, certain));
+}
+
+/**
+ * Finds some terms in texts, and analyses only the words that may hold one. Analysing every word
+ * took a sixth of a new process's checkout.
+ */
+export function termFinder(terms: readonly string[]): (text: string, found: Found) => void {
+  const sought = new Set(terms);
+  const starts = new Set(terms.filter((term) => /^[a-z\d]+$/.test(term)).map(startOf));
+  for (const [form, base] of BASE_FORMS)
+    if (starts.has(startOf(base)) && sought.has(termOf(base))) starts.add(form);
+  const sieve = new RegExp([...starts, RESPELT].join('|'), 'gi');
+  return (text, found) => {
+    for (let match = sieve.exec(text); match; match = sieve.exec(text)) {
+      let [start, end] = [match.index, match.index];
+      while (text.charCodeAt(start - 1) > SPACE) start--;
+      while (text.charCodeAt(end) > SPACE) end++;
+      for (const word of words(text.slice(start, end)))
+        for (const term of termsOfWord(word)) if (sought.has(term)) found(term, start, end);
+      sieve.lastIndex = end;
+    }
+  };
+}
