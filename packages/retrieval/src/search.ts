@@ -46,6 +46,7 @@ export interface SearchRequest {
 const SHORTLIST = 200;
 /** The best paragraph is often not in the best passage, so this many are read for any limit. */
 const READ_AT_WORK = 40;
+const KEYWORD_HOLDERS = 150;
 const SEED_CANDIDATES = 12;
 const MAX_SEEDS = 4;
 const SEED_SHARE = 0.7;
@@ -72,6 +73,14 @@ function seedsOf(
   const run = record && passages.share(record) >= FAILURE_SHARE ? ledger.fact(record) : undefined;
   if (run?.properties.outcome === 'failed' && holdsAt(run, at)) seeds.set(run.entity.id, 1);
   return seeds;
+}
+
+/** A store reads every fact with a term, so it is asked only about the rarer ones. */
+function tellingTerms({ lexical }: WordFindings): string[] {
+  return lexical.terms
+    .toSorted((a, b) => a.holders - b.holders)
+    .filter(({ holders }, at) => at === 0 || holders <= KEYWORD_HOLDERS)
+    .map(({ term }) => term);
 }
 
 /** Notes which lanes failed, and why. */
@@ -134,7 +143,7 @@ export async function search(
     : await Promise.all([
         graphLanes(
           sources,
-          { scope, ledger, question, at, seeds: seedsOf(matches, words, at) },
+          { scope, ledger, question, terms: tellingTerms(words), at, seeds: seedsOf(matches, words, at) },
           degradation,
         ),
         vectorLane &&

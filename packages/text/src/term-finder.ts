@@ -9,6 +9,11 @@ const LONGEST_START = 4;
 const RESPELT = '[\\u00c0-\\u1fff\\u2c00-\\uffdc]|[cf][+#]|\\.net';
 const SPACE = 32;
 
+function isLowerCase(text: string, at: number): boolean {
+  const code = text.charCodeAt(at);
+  return code >= 97 && code <= 122;
+}
+
 /** What every word with this term holds. A stemmer changes at most the last two letters it keeps. */
 function startOf(term: string): string {
   const [number = ''] = /^\d+/.exec(term) ?? [];
@@ -25,10 +30,11 @@ export function termFinder(terms: readonly string[]): (text: string, found: Foun
   const starts = new Set(terms.filter((term) => /^[a-z\d]+$/.test(term)).map(startOf));
   for (const [form, base] of BASE_FORMS)
     if (starts.has(startOf(base)) && sought.has(termOf(base))) starts.add(form);
-  const sieve = new RegExp([...starts, RESPELT].join('|'), 'gi');
+  const sieve = new RegExp([`(${RESPELT})`, ...starts].join('|'), 'gi');
   return (text, found) => {
     for (let match = sieve.exec(text); match; match = sieve.exec(text)) {
       let [start, end] = [match.index, match.index];
+      if (!match[1] && isLowerCase(text, start) && isLowerCase(text, start - 1)) continue;
       while (text.charCodeAt(start - 1) > SPACE) start--;
       while (text.charCodeAt(end) > SPACE) end++;
       for (const word of words(text.slice(start, end)))

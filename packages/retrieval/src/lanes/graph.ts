@@ -28,6 +28,8 @@ export interface GraphQuery {
   scope: Scope;
   ledger: Ledger;
   question: Question;
+  /** The question's terms that are worth a search. */
+  terms: string[];
   at: number;
   /** Entities that match the question's words, by id, with their strength from 0 to 1. */
   seeds: ReadonlyMap<string, number>;
@@ -72,7 +74,7 @@ export async function searchGraph(
     ),
     traced(tracer, 'lane.keyword', () =>
       store.searchKeyword(scope, {
-        terms: question.terms.map(({ term }) => term),
+        terms: query.terms,
         at,
         limit: KEYWORD_LIMIT,
       }),

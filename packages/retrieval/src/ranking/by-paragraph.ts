@@ -18,6 +18,8 @@ const LEAST_TERMS = 4;
 const FURTHER = 0.95;
 /** So many are weighed for each hit read. The rest could not fit any budget that the hits fit. */
 const PARAGRAPHS_PER_HIT = 3;
+/** About as many as fit. */
+const COMPARED_SHARE = 0.7;
 const REPEAT = 0.5;
 
 function inheritedFrom({ signals }: Hit): Rated['inherited'] {
@@ -85,7 +87,7 @@ export function rankByParagraph(
   without: readonly string[],
 ): Hit[] {
   const scored = new Map<Hit, Hit>();
-  const repeats = new Repeats();
+  const repeats = new Repeats(Math.ceil(hits.length * COMPARED_SHARE));
   for (const { excerpt, score, signals } of rateAll(hits, findings, excerpts, without)) {
     const { hit, start, end } = excerpt;
     const known = scored.get(hit);

@@ -12,10 +12,17 @@ const negations = ({ text }: Excerpt): number => text.match(NEGATION)?.length ??
 export class Repeats {
   private readonly kept: Excerpt[] = [];
   private readonly words = new Map<Excerpt, Set<string>>();
+  private readonly texts = new Set<string>();
+
+  /** The first so many are compared word by word, and the rest only as wholes. */
+  constructor(private readonly compared: number) {}
 
   has(excerpt: Excerpt): boolean {
-    const isRepeat = this.kept.some((other) => this.isWithin(excerpt, other));
-    if (!isRepeat) this.kept.push(excerpt);
+    const { kept, texts } = this;
+    if (texts.size === texts.add(excerpt.text).size) return true;
+    if (kept.length >= this.compared) return false;
+    const isRepeat = kept.some((other) => this.isWithin(excerpt, other));
+    if (!isRepeat) kept.push(excerpt);
     return isRepeat;
   }
 
@@ -23,6 +30,8 @@ export class Repeats {
     const [role, otherRole] = [excerpt.hit.passage.role, other.hit.passage.role];
     // A reply that has all the words of its request does not make the request needless.
     if ((role === 'user') !== (otherRole === 'user')) return false;
+    // With no word of the question, a paragraph is here for its place, which is its own.
+    if (excerpt.match === 0) return false;
     // Most pairs differ in the question's own words, which are counted already.
     if (excerpt.counts.some((count, place) => count > 0 !== (other.counts[place] ?? 0) > 0))
       return false;
