@@ -12,6 +12,8 @@ export interface Branch extends Exchange {
   tail: string[];
   /** Whether its prompt began the conversation, and a record has named that as its parent. */
   root?: 'alone' | 'continued';
+  /** Whether it is the first that was read, and goes on from a record that was not. */
+  isSequel?: boolean;
 }
 
 const TAIL_LENGTH = 8;
@@ -37,13 +39,17 @@ export function beginBranch(trail: Branch[], record: JsonObject, origin: Origin)
   if (trail.some((branch) => branch.prompt === prompt)) return [];
   const isRoot = record.parentUuid === null;
   const holder = holderOf(trail, record.parentUuid);
+  const isOutside = holder < 0 && typeof record.parentUuid === 'string';
   const first = isRoot ? trail.findLastIndex(({ root }) => root === 'continued') : holder + 1;
-  const isKnown = isRoot ? first >= 0 : holder >= 0;
+  // Only a sequel can be rewound to before its start. Elsewhere an unknown parent is a lost line.
+  const isKnown = isRoot ? first >= 0 : holder >= 0 || (isOutside && trail[0]?.isSequel === true);
+  const isSequel = isOutside && (trail.length === 0 || isKnown);
   const undone = isKnown ? undoLast(trail, trail.length - first, origin) : [];
   beginExchange<Omit<Branch, 'recordIds'>>(trail, {
     prompt,
     tail: [prompt],
     root: isRoot ? 'alone' : undefined,
+    ...(isSequel && { isSequel }),
   });
   return undone;
 }

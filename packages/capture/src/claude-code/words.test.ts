@@ -233,6 +233,15 @@ describe('a rewind', () => {
     );
   });
 
+  it('may go back to before a transcript that continues another, but a lost line is none', async () => {
+    const talk = (parent) => [
+      chained(parent, user('one'), assistant('Done.')),
+      chained('elsewhere', user('two')),
+    ];
+    expect(undoneIn(await eventsOf(...talk('earlier')))).toEqual(['one', 'Done.']);
+    expect(undoneIn(await eventsOf(...talk(null)))).toEqual([]);
+  });
+
   it('is not seen in parallel calls, or in records that name no parent', async () => {
     const [use, result] = work();
     const records = chained(null, user('one'), use, assistant('aside'));
