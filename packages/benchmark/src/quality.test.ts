@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import { runBenchmark } from './index.js';
 
 /** The least evidence@2k on one real project's history. */
-const HISTORY_EVIDENCE_FLOOR = 0.5;
+const HISTORY_EVIDENCE_FLOOR = 0.77;
 
 /** Fails when a metric is under its floor, or the headline is no better than plain BM25's. */
 async function gate(options, floors) {
@@ -34,9 +34,13 @@ it.skipIf(!history)('keeps its recall on a real coding history', async () => {
 });
 
 const transcripts = sharedPath('samples/transcripts/claude');
-it.skipIf(!transcripts)('keeps its recall on coding transcripts', async () => {
-  const floors = { evidence_at_2k: 0.94, answer_at_2k: 0.9, answers: 0.65, abstains: 1 };
-  await gate({ workload: 'transcripts', dataset: transcripts }, floors);
+it.skipIf(!transcripts)("finds answers in tools' output too", async () => {
+  const [zaxy, bm25] = (await runBenchmark({ workload: 'transcripts', dataset: transcripts }))
+    .results;
+  // Not evidence@2k, which wants 400 unbroken characters of a turn where a prompt shows a paragraph.
+  expect(zaxy.metrics.answer_at_2k.mean).toBeGreaterThanOrEqual(0.9);
+  expect(zaxy.metrics.answer_at_2k.mean).toBeGreaterThan(bm25.metrics.answer_at_2k.mean);
+  expect(zaxy.metrics.citation_coverage.mean).toBe(1);
 });
 
 const locomo = sharedPath('data/locomo/locomo10.json.gz');

@@ -11,6 +11,8 @@ export interface Candidate {
 
 /** What scores below this share of the best is noise that the model would pay for. */
 const RELEVANCE_FLOOR = 0.2;
+/** A tool's output scores low by its kind. One that holds this much of the question is no noise. */
+const GOOD_WORDS = 0.6;
 /** Once a stated fact answers the question, only its rivals are worth their tokens. */
 const [RIVAL_SCORE, RIVAL_SUPPORT] = [0.35, 0.8];
 
@@ -41,7 +43,10 @@ export function candidatesOf(hits: readonly Hit[]): Candidate[] {
       (hit.paragraphs ?? [undefined]).flatMap((paragraph) => {
         const share = paragraph?.share ?? 1;
         const score = hit.score * share;
-        const isRelevant = isSettled ? rivals(best, hit, score) : matchOf(hit) * share >= floor;
+        const isRelevant = isSettled
+          ? rivals(best, hit, score)
+          : matchOf(hit) * share >= floor ||
+            (paragraph?.share === 1 && (hit.signals.words ?? 0) >= GOOD_WORDS);
         return isRelevant ? { hit, paragraph, score } : [];
       }),
     )

@@ -18,6 +18,8 @@ export interface Question {
   asksWhy: boolean;
   /** It quotes an error, or asks how one is mended. */
   seeksFix: boolean;
+  /** For what a command printed, or which one failed. */
+  asksOutput: boolean;
   /** For how things stand now, as with "Do we still…?". */
   asksWhether: boolean;
   /** For how things began. */
@@ -42,6 +44,8 @@ const ERROR_CODE = /\b(?:E[A-Z]{4,}|ERR_[A-Z_]+)\b/;
 const OPENS_AS_QUESTION = /^(?:what|which|when|where|who|how (?:many|often)|did|has|have|list)\b/i;
 const ASKS_WHETHER =
   /^(?:do|does|is|are|can|should|did|was|will|has|have)\b|\b(?:still|currently|now|end(?:ed)? up|in the end)\b/i;
+const ASKS_OUTPUT =
+  /^(?:what|which|how many)\b.*\b(?:(?:did|does) (?!we|I|you).* (?:say|print|report|show|output)|failed|failing|errors?|warnings?)\b/i;
 const ASKS_ORIGIN = /\b(?:first|original(?:ly)?|initial(?:ly)?|earliest|used to|previously)\b/i;
 const ASKS_PREFERENCE = /\b(?:the user|prefer\w*|conventions?|wants?|wanted)\b/i;
 const ASKS_ADVICE =
@@ -73,6 +77,7 @@ export async function analyseQuestion(text: string, now: number): Promise<Questi
     asksHow,
     asksWhy,
     seeksFix,
+    asksOutput: ASKS_OUTPUT.test(text) && !asksWhy && !ASKS_PREFERENCE.test(text),
     asksWhether: ASKS_WHETHER.test(text),
     asksOrigin: ASKS_ORIGIN.test(text),
     asksPreference: ASKS_PREFERENCE.test(text),

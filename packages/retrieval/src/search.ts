@@ -143,7 +143,14 @@ export async function search(
     : await Promise.all([
         graphLanes(
           sources,
-          { scope, ledger, question, terms: tellingTerms(words), at, seeds: seedsOf(matches, words, at) },
+          {
+            scope,
+            ledger,
+            question,
+            terms: tellingTerms(words),
+            at,
+            seeds: seedsOf(matches, words, at),
+          },
           degradation,
         ),
         vectorLane &&

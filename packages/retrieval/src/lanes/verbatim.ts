@@ -40,6 +40,8 @@ export interface LexicalMatch {
   speakers: number[];
   /** The prompts that only put this very question. */
   echoes: ReadonlySet<number>;
+  /** The best match in the talk at work, as a share of the best of all. */
+  talkShare: number;
 }
 
 /** What a passage's share of the best score gains by counting part of other passages' words. */
@@ -138,6 +140,10 @@ export function matchTerms(
   const pending = [...echoes].filter((seq) => table.replyTo(seq) === 0);
   passages.disregard(new Set(pending));
   exchanges.disregard(new Set(pending.map(inTalk)));
+  let talkShare = 0;
+  for (const seq of hasWork ? passages.matched : [])
+    if (passages.share(seq) > talkShare && inTalk(seq) && !echoes.has(seq))
+      talkShare = passages.share(seq);
   const speakers = names.map(labelCode);
-  return { passages, exchanges, conversations, terms, termWeights, speakers, echoes };
+  return { passages, exchanges, conversations, terms, termWeights, speakers, echoes, talkShare };
 }

@@ -28,33 +28,42 @@ const [COMMAND_FOR_HOW, MANUAL_FOR_HOW] = [1.4, 1.1];
 const LINKED_EDIT = 0.7;
 const PROMPT_FOR_PREFERENCE = 1.45;
 
-export function kind({
-  question,
-  table,
-  graph,
-}: WordFindings & Partial<Findings>): (seq: number) => number {
-  return (seq) => {
-    if (!table.isWork(seq)) return 1;
-    const code = table.columns.kind[seq] ?? 0;
-    const weight = WEIGHTS_BY_CODE[code] ?? 1;
-    if (code === KINDS.assistantTurn && !table.isReply(seq))
-      return (table.columns.length[seq] ?? 0) > NARRATION_TERMS ? REMARK : NARRATION;
-    if (code === KINDS.codeEdit && graph?.linked.has(seq)) return LINKED_EDIT;
-    if (code === KINDS.command && question.asksHow) return weight * COMMAND_FOR_HOW;
-    if (code === KINDS.proseEdit && question.asksHow) return weight * MANUAL_FOR_HOW;
-    if (code === KINDS.prompt && question.asksPreference) return weight * PROMPT_FOR_PREFERENCE;
-    return weight;
-  };
+function weightOf(
+  seq: number,
+  { question, table, graph }: WordFindings & Partial<Findings>,
+): number {
+  const code = table.columns.kind[seq] ?? 0;
+  const weight = WEIGHTS_BY_CODE[code] ?? 1;
+  if (code === KINDS.assistantTurn && !table.isReply(seq))
+    return (table.columns.length[seq] ?? 0) > NARRATION_TERMS ? REMARK : NARRATION;
+  if (code === KINDS.codeEdit && graph?.linked.has(seq)) return LINKED_EDIT;
+  if ((code === KINDS.command || code === KINDS.failure) && question.asksOutput) return 1;
+  if (code === KINDS.command && question.asksHow) return weight * COMMAND_FOR_HOW;
+  if (code === KINDS.proseEdit && question.asksHow) return weight * MANUAL_FOR_HOW;
+  if (code === KINDS.prompt && question.asksPreference) return weight * PROMPT_FOR_PREFERENCE;
+  return weight;
+}
+
+export function kind(findings: WordFindings & Partial<Findings>): (seq: number) => number {
+  const { table, lexical, question } = findings;
+  // Where only a tool's output matches well, kind counts for less. Not so for an error: its fix is
+  // in the talk.
+  const power = question.seeksFix ? 1 : lexical.talkShare;
+  return (seq) => (table.isWork(seq) ? weightOf(seq, findings) ** power : 1);
 }
 
 function exchangeAt(table: PassageTable, seq: number): number {
   return table.isWork(seq) ? (table.exchangeOf[seq] ?? 0) : 0;
 }
 
+/** Its prompt and its reply speak for an exchange. The steps between must match somewhat too. */
 export const exchange: Signal =
   ({ lexical, table }) =>
-  (seq) =>
-    0.42 * lexical.exchanges.share(exchangeAt(table, seq));
+  (seq) => {
+    const isFrame = table.isReply(seq) || table.columns.kind[seq] === KINDS.prompt;
+    const part = isFrame ? 1 : Math.min(1, 0.4 + lexical.passages.share(seq));
+    return 0.42 * part * lexical.exchanges.share(exchangeAt(table, seq));
+  };
 
 /** A prompt is about the reply before it, and seldom says so: "No, keep the old one." */
 export const exchangeBefore: Signal =
