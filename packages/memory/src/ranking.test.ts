@@ -107,18 +107,18 @@ describe('ranking', () => {
     expect((await session.checkout('replica region')).prompt).toContain('Frankfurt');
   });
 
-  it("discounts the assistant's echo in a chat, but not its report of work", async () => {
-    const said = (conversation) => turn('Run make check', { role: 'assistant', conversation });
-    const ran = {
-      type: 'command.completed',
-      actor: 'a',
-      payload: { command: 'ls', conversation: 'w' },
-    };
-    const session = await sessionWith([said('w'), ran, said('chat')]);
-    const { items } = await session.query('How do I run the check?');
-    const discountIn = (name) =>
-      items.find((item) => item.conversation === name).score_explanation.signals.ownWords;
-    expect([discountIn('w'), discountIn('chat')]).toEqual([undefined, 0.45]);
+  it("discounts a chat assistant's essay only for a question about the user's own life", async () => {
+    const essay = `To rotate the key, run keyctl. ${Array.from({ length: 60 }, (_, n) => `tip${n}`).join(' ')}`;
+    const session = await sessionWith([turn(essay, { role: 'assistant', conversation: 'chat' })]);
+    const discountFor = async (query) =>
+      (await best(session, query)).score_explanation.signals.ownWords;
+    expect(await discountFor('When did I rotate my key?')).toBe(0.45);
+    for (const query of [
+      'How do I rotate the key?',
+      'Should I rotate my key?',
+      'Why is my key rotated?',
+    ])
+      expect(await discountFor(query)).toBeUndefined();
   });
 });
 

@@ -19,7 +19,7 @@ export const ASKS_TO_REVERT =
 
 /** At the start of a prompt: the user does not accept the reply before it. */
 export const OBJECTS =
-  /^\W*(?:no+(?:pe)?\b(?! (?:need|problem|worries|rush|thanks))|nah\b|wrong\b|stop\b|wait\b|hold on|not (?:that|this|quite|really|like|what)\b|(?:please )?(?:don'?t|do not) (?!forget|worry))|\b(?:that|this|it)(?:['’]?s| is| was| looks) (?:not (?:right|correct|true|what|it|working)|wrong|incorrect|worse|broken)\b|\b(?:does|did|is)(?:n['’]?t| not) (?:work|help|fix)|\bstill (?:fail|broken|not|get|see|happen|does ?n|the same|crash)|\bI (?:don['’]?t|do not|didn['’]?t) (?:like|want|agree|ask)|\byou(?:['’]re| are) wrong|\bI disagree/i;
+  /^\W*(?:no+(?:pe)?\b(?! (?:need|problem|worries|rush|thanks))|nah\b|wrong\b|stop\b|wait\b|hold on|not (?:that|this|quite|really|like|what)\b|(?:please )?(?:don'?t|do not) (?!forget|worry|revert|undo))|\b(?:that|this|it)(?:['’]?s| is| was| looks) (?:not (?:right|correct|true|what|it|working)|wrong|incorrect|worse|broken)\b|\b(?:does|did|is)(?:n['’]?t| not) (?:work|help|fix)|\bstill (?:fail|broken|not|get|see|happen|does ?n|the same|crash)|\bI (?:don['’]?t|do not|didn['’]?t) (?:like|want|agree|ask)|\byou(?:['’]re| are) wrong|\bI disagree/i;
 
 /** The assistant takes back what it said. */
 export const RETRACTS =

@@ -172,7 +172,7 @@ export async function search(
 
   const excerpts = new Excerpts(findings);
   let hits = hasWork ? rankByParagraph(current.hits, findings, excerpts, without) : current.hits;
-  if (!without.includes('later')) hits = favourLater(hits, question);
+  if (!without.includes('later')) hits = favourLater(hits, findings);
   hits = withHonestSupport(support.confirmed(hits, excerpts), findings, support);
   // A caller that names the events to search wants no others.
   if (!request.among && !without.includes('followsMatch'))

@@ -28,8 +28,9 @@ function startOf(term: string): string {
 export function termFinder(terms: readonly string[]): (text: string, found: Found) => void {
   const sought = new Set(terms);
   const starts = new Set(terms.filter((term) => /^[a-z\d]+$/.test(term)).map(startOf));
+  const heads = new Set(terms.map((term) => term.slice(0, 2)));
   for (const [form, base] of BASE_FORMS)
-    if (starts.has(startOf(base)) && sought.has(termOf(base))) starts.add(form);
+    if (heads.has(base.slice(0, 2)) && sought.has(termOf(base))) starts.add(form);
   const sieve = new RegExp([`(${RESPELT})`, ...starts].join('|'), 'gi');
   return (text, found) => {
     for (let match = sieve.exec(text); match; match = sieve.exec(text)) {

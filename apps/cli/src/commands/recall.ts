@@ -26,8 +26,8 @@ function verdict({ quality, diagnostics }: Checkout): string {
   return `Verdict: ${quality.answerability} (confidence ${quality.confidence}, ${diagnostics.prompt_tokens} tokens).${next}`;
 }
 
-function listed({ score, citation, valid_from: from, content }: ContextItem): string {
-  const text = oneLine(content);
+function listed({ score, citation, valid_from: from, content, caveat }: ContextItem): string {
+  const text = `${caveat ? `(${caveat}) ` : ''}${oneLine(content)}`;
   const shown =
     text.length > LISTED_CHARACTERS ? `${text.slice(0, LISTED_CHARACTERS).toWellFormed()}…` : text;
   return `${score.toFixed(2)}  ${localDay(Date.parse(from))}  ${citation}\n      ${shown}`;

@@ -47,6 +47,13 @@ async function leadIns(hits: readonly Hit[], { log, ledger }: SearchSources): Pr
   });
 }
 
+/** The part of a hit that a prompt would show first. */
+function shownOf({ passage, paragraphs }: Hit, termWeights: SearchResult['termWeights']): string {
+  const [best] = paragraphs ?? [];
+  const text = best ? passage.text.slice(best.start, best.start + SHOWN_CHARACTERS) : passage.text;
+  return excerpt(text.toWellFormed(), termWeights, SHOWN_CHARACTERS);
+}
+
 /** The hits in their new order, once the cross-encoder has read the first of them. */
 export async function rerank(
   reranker: Reranker,
@@ -57,8 +64,7 @@ export async function rerank(
   const read = hits.slice(0, RERANKED_HITS);
   const leads = await leadIns(read, sources);
   const texts = read.map(
-    ({ passage }, at) =>
-      `${leads[at] ?? ''}${spoken(passage, excerpt(passage.text, termWeights, SHOWN_CHARACTERS))}`,
+    (hit, at) => `${leads[at] ?? ''}${spoken(hit.passage, shownOf(hit, termWeights))}`,
   );
   return blendReranked(hits, await logitsOf(reranker, query, texts));
 }

@@ -29,6 +29,7 @@ export interface VerbatimItem {
     event_timestamp: string;
     role: string;
     conversation?: string;
+    caveat?: Hit['caveat'];
   };
 }
 
@@ -72,7 +73,7 @@ export function verbatim(
     context,
     text,
     { ...options, verbatimOnly: true },
-    ({ event, passage, fact, score }, content) => ({
+    ({ event, passage, fact, score, caveat }, content) => ({
       content,
       source: 'verbatim',
       score: Math.round(score * 1000) / 1000,
@@ -85,6 +86,7 @@ export function verbatim(
         event_timestamp: event.timestamp,
         role: passage.role,
         conversation: passage.conversation,
+        ...(caveat && { caveat }),
       },
     }),
   );

@@ -1,23 +1,59 @@
 import type { Hit } from '../contracts.js';
-import type { Question } from '../question.js';
+import { countIn } from '../lanes/term-match.js';
+import { isTalk } from '../passages/kinds.js';
+import { TRAITS } from '../passages/traits.js';
+import type { Findings } from './signals.js';
 
 /** Hits from this share of the best score are rivals. */
 const RIVAL = 0.5;
-/** What the newest of them gains over the oldest. */
+/** What the newest of them gains over the oldest, and when the question is how things stand. */
 const [EDGE, EDGE_FOR_PRESENT] = [0.12, 0.25];
+/** Among short statements, a few words more or less change a score by a third. */
+const [STATEMENT_TERMS, TWIN] = [40, 0.65];
+
+const byScore = (a: Hit, b: Hit): number => b.score - a.score;
+
+function lifted(hit: Hit, factor: number): Hit {
+  const later = (hit.signals.later ?? 1) * factor;
+  return { ...hit, score: hit.score * factor, signals: { ...hit.signals, later } };
+}
+
+/** Whether both are short statements that hold the same words of the question. */
+function areTwins({ event: a }: Hit, { event: b }: Hit, { table, lexical }: Findings): boolean {
+  const isStatement = (seq: number): boolean =>
+    (table.columns.length[seq] ?? 0) <= STATEMENT_TERMS &&
+    isTalk(table.columns.kind[seq] ?? 0) &&
+    !table.has(seq, TRAITS.asks);
+  return (
+    isStatement(a.seq) &&
+    isStatement(b.seq) &&
+    lexical.terms.every(
+      (term) => term.kind !== 'content' || countIn(term, a.seq) >= 1 === countIn(term, b.seq) >= 1,
+    )
+  );
+}
 
 /** Of statements that match about as well, the later is likelier to hold. `hits` come best first. */
-export function favourLater(hits: readonly Hit[], question: Question): Hit[] {
+export function favourLater(hits: readonly Hit[], findings: Findings): Hit[] {
+  const { question, ledger } = findings;
   if (question.asksOrigin || question.periods.length > 0) return [...hits];
   const edge = question.asksWhether ? EDGE_FOR_PRESENT : EDGE;
   const floor = (hits[0]?.score ?? 0) * RIVAL;
   const rivals = hits
     .filter(({ score }) => score >= floor)
-    .sort((a, b) => a.validFrom - b.validFrom || a.event.seq - b.event.seq);
-  const lifted = rivals.map((hit, at) => {
-    if (at === 0) return hit;
-    const later = 1 + (edge * at) / (rivals.length - 1);
-    return { ...hit, score: hit.score * later, signals: { ...hit.signals, later } };
-  });
-  return [...lifted.sort((a, b) => b.score - a.score), ...hits.slice(rivals.length)];
+    .sort((a, b) => a.validFrom - b.validFrom || a.event.seq - b.event.seq)
+    .map((hit, at, all) => (at === 0 ? hit : lifted(hit, 1 + (edge * at) / (all.length - 1))));
+  const [best] = rivals.toSorted(byScore);
+  if (!best) return [];
+  const twin = rivals.findLast(
+    (hit) =>
+      hit.score >= best.score * TWIN &&
+      !ledger.isUndone(hit.event.seq) &&
+      areTwins(hit, best, findings),
+  );
+  const isBehind = twin && twin.validFrom > best.validFrom;
+  const all = rivals.map((hit) =>
+    isBehind && hit === twin ? lifted(hit, (1.01 * best.score) / hit.score) : hit,
+  );
+  return [...all.sort(byScore), ...hits.slice(rivals.length)];
 }
