@@ -88,7 +88,7 @@ class Draft {
     const least =
       (end - start) / PARAGRAPH_CHARACTERS_PER_TOKEN + (shown ? 0 : SMALLEST_LINE_TOKENS / 2);
     if (least > this.left) return false;
-    const written = readable(whole.slice(start, end));
+    const written = readable(hit.passage, paragraph);
     const parts = new Map(shown).set(paragraph, written);
     const text = inert(joined(whole, [...parts.keys()], (each) => parts.get(each) ?? ''));
     const fits = written !== '' && this.evidence.put(hit, text, this.left);

@@ -1,20 +1,43 @@
+import type { Passage } from '@zaxy/projection';
 import type { Paragraph } from '@zaxy/retrieval';
 
-/** Markup and ceremony that cost tokens and tell an agent nothing, each with what stands for it. */
-const NOISE: [RegExp, string][] = [
-  [/^[ \t]*(?:```.*|\|?[-:| ]{3,})$/gm, ''],
-  [/^#{1,6} +(.+?):?$/gm, '$1:'],
-  [/(?<![\w*/])\*\*(?=\S)([^*\n]+)\*\*(?![\w*/])/g, '$1'],
-  [/(?<![^\s(])`([^\s`]+)`/g, '$1'],
-  [/\[([^\]\n]{1,200})\]\(\/[^)\s]+\)/g, '$1'],
-  [/^ *\d+[→\t]/gm, ''],
-  [/\$\(cat <<'?EOF'?\n|\n\s*EOF\n\s*\)/g, ''],
-  [/^\s*(?:Co-Authored-By:|🤖 Generated with) [^"\n]*/gim, ''],
-];
+/** What costs tokens and tells an agent nothing, each with what stands for it. */
+type Noise = readonly [RegExp, string][];
 
-/** A stretch of a passage without its noise. It is not inert yet. */
-export function readable(text: string): string {
-  return NOISE.reduce((left, [noise, by]) => left.replace(noise, by), text).trim();
+const MARKDOWN: Noise = [
+  [/^\|[-:| ]{3,}$/gm, ''],
+  [/^#{1,6} +(.+?):?$/gm, '$1:'],
+  [/(?<![\w*/])\*\*(?=\w|`)([^*\n]{1,200})\*\*(?![\w*/])/g, '$1'],
+  [/(?<![^\s(])`([^\s`]{1,200})`(?![^\n]{0,80}``)/g, '$1'],
+  // A link to a local file whose label is its name.
+  [/\[([^\]\n]{1,200})\]\(\/[^)\s]{0,300}\/\1(?::\d+)?\)/g, '$1'],
+];
+const COMMIT: Noise = [
+  [/\$\(cat <<'?EOF'?\n|\n[ \t]*EOF\n[ \t]*\)/g, ''],
+  [/^[ \t]*(?:Co-Authored-By: [^<\n]{0,80}<[^>\n]{0,80}>|🤖 Generated with [^"\n]*)/gim, ''],
+];
+const FILE_READ: Noise = [[/^ *\d+[→\t]/gm, '']];
+const FENCE = /^[ \t]*```[\w+#-]*[ \t\r]*$/m;
+
+function without(noise: Noise, text: string): string {
+  return noise.reduce((left, [pattern, by]) => left.replace(pattern, by), text);
+}
+
+/** A paragraph without its noise. Code and output stay as they are. It is not inert yet. */
+export function readable({ text, role }: Passage, { start, end }: Paragraph): string {
+  const own = text.slice(start, end);
+  if (role === 'tool') {
+    if (text.startsWith('Read (')) return without(FILE_READ, own).trim();
+    return (text.startsWith('$ ') ? without(COMMIT, own) : own).trim();
+  }
+  // The user pastes code without fences.
+  if (role !== 'assistant') return own.trim();
+  const fencesBefore = text.slice(0, start).split(FENCE).length - 1;
+  return own
+    .split(FENCE)
+    .map((part, at) => ((fencesBefore + at) % 2 ? part : without(MARKDOWN, part)))
+    .join('')
+    .trim();
 }
 
 /** The paragraphs in the text's order, with an ellipsis wherever some of it is left out. */
@@ -27,7 +50,8 @@ export function joined(
   let [result, reached] = ['', 0];
   for (const paragraph of paragraphs.toSorted((a, b) => a.start - b.start)) {
     const gap = isGap(reached, paragraph.start) ? '…' : '';
-    result += (result ? ` ${gap && '… '}` : gap) + write(paragraph);
+    const isMidWord = /^\S\S$/.test(text.slice(reached - 1, paragraph.start + 1));
+    result += (result && !isMidWord ? ` ${gap && '… '}` : gap) + write(paragraph);
     reached = paragraph.end;
   }
   return isGap(reached) ? `${result}…` : result;

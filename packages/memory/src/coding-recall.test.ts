@@ -46,6 +46,20 @@ describe('a checkout of work', () => {
     ]);
   });
 
+  it.each([
+    [
+      agent('Set it up so:\n```sh\n# zebra=1\necho `pwd` a ** b\n---\n```'),
+      '# zebra=1 echo `pwd` a ** b ---',
+    ],
+    [agent('See [the zebra guide](/docs/deploy.md).'), '(/docs/deploy.md)'],
+    [user('Co-Authored-By: lines are for zebras'), 'Co-Authored-By: lines'],
+    [run('sort zebra.log', '503\t/gateway'), '503 /gateway'],
+    [agent(`zebra https://example.com/?${'key=value&'.repeat(60)}zebra`), 'key=value&'.repeat(60)],
+  ])('leaves code and output as they are: %j', async (step, text) => {
+    const { ask } = await remembering([run('make'), step]);
+    expect((await ask('zebra')).prompt).toContain(text);
+  });
+
   it('gives a command when asked how', async () => {
     const { session } = await remembering([
       user('Check it'),
@@ -96,13 +110,62 @@ describe('following a hit forward', () => {
     expect((await ask(question, { asOf: '2026-03-08' })).prompt).not.toMatch(/ later\)|SQLite/);
   });
 
-  it.each(['No problem, now the docs', 'Does this undo the lock?', "Don't revert it, it is good"])(
-    'marks nothing after "%s"',
-    async (prompt) => {
-      const { ask } = await remembering([...done, user(prompt), agent('Fine.')]);
-      expect((await ask(question)).line('stored in Redis')).not.toContain('later');
-    },
-  );
+  it.each([
+    'No problem, now the docs',
+    'Does this undo the lock?',
+    'Perfect, don’t revert that',
+    'Now implement undo and redo',
+    'Undo the eslint bump',
+    "No, that's all",
+  ])('marks nothing after "%s"', async (prompt) => {
+    const { ask } = await remembering([...done, user(prompt), agent('Fine.')]);
+    expect((await ask(question)).line('stored in Redis')).not.toContain('later');
+  });
+
+  it('marks what a git command discarded, and what a later edit rewrote', async () => {
+    const tidy = [user('Clean up'), run('git checkout -- src/store.ts'), agent('Clean.')];
+    const discarded = await (await remembering([...done, ...tidy])).ask(question);
+    expect(discarded.line('stored in Redis')).toContain('(reverted later)');
+    const limit = (value, reply) => [
+      user('Tune it'),
+      edit('src/hook.ts', `retries: ${value}`),
+      agent(reply),
+    ];
+    const { ask } = await remembering(
+      limit(5, 'Webhooks retry five times.'),
+      limit(0, 'One attempt only.'),
+    );
+    const { line } = await ask('How often do webhooks retry?');
+    expect([line('five times'), line('One attempt')]).toEqual([
+      expect.stringContaining('may have changed'),
+      expect.any(String),
+    ]);
+  });
+
+  it('keeps a statement that turns an earlier one round, and marks one whose value changed', async () => {
+    const say = (text) => [user('Check'), run('ls'), agent(text)];
+    const { ask } = await remembering(
+      say('The cache uses Redis, not Valkey.'),
+      say('The cache uses Valkey, not Redis.'),
+      say('The request timeout is 30 seconds.'),
+      say('The request timeout is 10 seconds.'),
+    );
+    expect((await ask('What does the cache use?')).prompt).toMatch(/uses Redis[^]*uses Valkey/);
+    expect((await ask('What is the request timeout?')).prompt).toMatch(
+      /changed later\): .* 30 [^]*assistant: .* 10 /,
+    );
+  });
+
+  it('puts the hit before what overturned it, and takes no declined offer for an objection', async () => {
+    const { session } = await remembering([...done, user('Revert that'), agent('Done.')]);
+    const { items } = await session.query(question, { limit: 1 });
+    expect(items).toMatchObject([{ content: done[2][1].content, caveat: 'reverted' }]);
+    const { ask } = await remembering([
+      agent('Logs are kept for 90 days. Add an alert?'),
+      user('No.'),
+    ]);
+    expect((await ask('How long are logs kept?')).prompt).not.toContain('later');
+  });
 
   it('lets the later of two like statements lead', async () => {
     const { session } = await remembering(
@@ -156,6 +219,17 @@ describe('the verdict on work', () => {
     const mended = [...met, user('Go on'), agent('Fixed: ledger.flush was renamed to drain.')];
     const { isSure, prompt } = await (await remembering(met, mended)).ask(error);
     expect([isSure, prompt]).toEqual([true, expect.stringContaining('drain')]);
+  });
+
+  it('is not sure of a question whose answer is not shown', async () => {
+    const { ask } = await remembering([user('How do we release?'), agent(filler(4))]);
+    expect((await ask('How do we release?')).isSure).toBe(true);
+    expect((await ask('How do we release?', { maxTokens: 40 })).quality.reasons[0]).toContain(
+      'did not fit',
+    );
+    expect((await ask('How do we release?', { asOf: '2026-03-07T10:00:30Z' })).isSure).toBe(false);
+    const other = await remembering([user('remind me who owns the billing module')]);
+    expect((await other.ask('Who owns the billing module?')).isSure).toBe(false);
   });
 
   it('says when the answer did not fit', async () => {

@@ -11,15 +11,19 @@ export const REVERSING_WORD =
   /^(?:revert(?:s|ed|ing)?|undo|undid|undone|roll(?:ed)?|rollback|backed|wrong|mistaken?|incorrect|correction|retract|misread|longer|anymore|instead|(?:remov|replac|delet|renam|mov|chang|migrat)ed|remove|replace|switch(?:ed)?|drop(?:ped)?|ripped|abandoned|scrapped)$/i;
 
 export const DISCARDING_COMMAND =
-  /\bgit (?:revert|restore(?! --staged)|reset --hard|checkout (?:\S+ )?--) /;
+  /\bgit (?:revert|restore(?! --staged)|reset --hard|checkout (?:(?:\S+ )?--|\.))(?: |$)/;
 
 /** At the start of a prompt: the user takes back what was just done. */
 export const ASKS_TO_REVERT =
-  /(?<!\b(?:don't|do not|not|never|to|should|could|an?|the|(?:if|does|did|will|would|how (?:do|can)) \w+) )\b(?:revert(?:ed)?|undo|undid|roll(?:ed)? (?:\w+ )?back|back (?:it|that|this) out|(?:put|change|switch) (?:it|that|this) back|scrap (?:it|that|this))\b|\b(?:want|need|like|have) (?:you )?to (?:revert|undo)\b/i;
+  /(?<!\b(?:don['’]?t|do not|not|never|to|should|could|an?|the|(?:if|does|did|will|would|how (?:do|can)) \w+) )\b(?:revert(?:ed)?|(?:undo|undid)(?= (?:that|this|it|those|these|the|your|all|everything|what)\b|\W*$)|roll(?:ed)? (?:\w+ )?back|(?:back|take|rip) (?:it|that|this) out|(?:put|change|switch) (?:it|that|this) back|(?:go|switch) back to|scrap (?:it|that|this))\b|\b(?:want|need|like|have) (?:you )?to (?:revert|undo)\b/i;
+
+/** At the start of a prompt: an objection, unless the reply before it asked something. */
+export const DECLINES =
+  /^\W*(?:no+(?:pe)?|nah|nein|non|nee|нет)(?![\w-])(?!\W*(?:need|problem|worries|rush|thanks?|that(?:['’]s| is) (?:all|it|fine)))/i;
 
 /** At the start of a prompt: the user does not accept the reply before it. */
 export const OBJECTS =
-  /^\W*(?:no+(?:pe)?\b(?! (?:need|problem|worries|rush|thanks))|nah\b|wrong\b|stop\b|wait\b|hold on|not (?:that|this|quite|really|like|what)\b|(?:please )?(?:don'?t|do not) (?!forget|worry|revert|undo))|\b(?:that|this|it)(?:['’]?s| is| was| looks) (?:not (?:right|correct|true|what|it|working)|wrong|incorrect|worse|broken)\b|\b(?:does|did|is)(?:n['’]?t| not) (?:work|help|fix)|\bstill (?:fail|broken|not|get|see|happen|does ?n|the same|crash)|\bI (?:don['’]?t|do not|didn['’]?t) (?:like|want|agree|ask)|\byou(?:['’]re| are) wrong|\bI disagree/i;
+  /^\W*(?:ugh\b|wrong\b|stop\b|wait\b|hold on|not (?:that|this|quite|really|like|what)\b|(?:please )?(?:don'?t|do not) (?!forget|worry|revert|undo))|\b(?:that|this|it)(?:['’]?s| is| was| looks) (?:not (?:right|correct|true|what|it|working)|wrong|incorrect|worse|broken)\b|\b(?:does|did|is)(?:n['’]?t| not) (?:work|help|fix)|\bstill (?:fail|broken|not|get|see|happen|does ?n|the same|crash)|\bI (?:don['’]?t|do not|didn['’]?t) (?:like|want|agree|ask)|\byou(?:['’]re| are) wrong|\bI disagree|\bI(?:['’]d| would) (?:rather|prefer)/i;
 
 /** The assistant takes back what it said. */
 export const RETRACTS =
@@ -55,3 +59,9 @@ export const GIVES_REMEDY =
 /** At the start of a reply: it does not hold the answer. */
 export const LACKS_ANSWER =
   /^(?:let me|I(?:['’]ll| will))\b[^.]*\.?$|\bI (?:do not|don['’]t|can(?:not|['’]t)|could(?: not|n['’]t)) (?:know|find|tell|have|see|recall)\b|\bno (?:record|memory|information) (?:of|about|on)\b/i;
+
+/** A sentence that asks for information, with or without a question mark. */
+export const INQUIRES =
+  /[?？]\W*$|^\W*(?:please )?(?:(?:remind|tell|show) me|explain|find out|I (?:need|want|would like) to know|I (?:wonder|forg[eo]t)|what(?! we| I)|which|who|where|why|how)\b/i;
+
+export const SENTENCE_BREAK = /(?<=[.!?])\s+|(?<=[。！？])|\n+/;

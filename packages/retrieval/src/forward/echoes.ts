@@ -1,17 +1,17 @@
 import { kindOf, type Fact } from '@zaxy/projection';
 import { questionTerms, textTerms } from '@zaxy/text';
 import type { Hit } from '../contracts.js';
-import { TELLS_CHANGE } from '../cues.js';
+import { SENTENCE_BREAK, TELLS_CHANGE } from '../cues.js';
 import type { Retired } from '../ranking/current.js';
 
 /** The share of a fact's words that talk must hold to be saying the same. */
 const ECHOED_SHARE = 0.6;
-const SENTENCES = /(?<=[.!?])\s+|\n+/;
 
-/** A preference or a note is named by its key, and says the rest in its summary. */
-function termsOf({ summary }: Fact): string[] {
-  return questionTerms(summary.split(' — ')[0] ?? '').flatMap(({ kind, term }) =>
-    kind === 'content' ? term : [],
+/** What a fact says, without its rationale. A note's name is only a key. */
+function termsOf({ summary, entity }: Fact): string[] {
+  const parts = summary.split(' — ');
+  return questionTerms((entity.type === 'note' ? parts.at(-1) : parts[0]) ?? '').flatMap(
+    ({ kind, term }) => (kind === 'content' ? term : []),
   );
 }
 
@@ -30,7 +30,7 @@ export function echoOf(retired: readonly Retired[]): (hit: Hit, text: string) =>
   return ({ fact, validFrom }, text) =>
     fact === undefined &&
     facts.length > 0 &&
-    text.split(SENTENCES).some((sentence) => {
+    text.split(SENTENCE_BREAK).some((sentence) => {
       const terms = textTerms(sentence);
       const held = (some: readonly string[]): number => some.filter((t) => terms.has(t)).length;
       return facts.some(

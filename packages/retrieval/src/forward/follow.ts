@@ -4,15 +4,17 @@ import type { Retired } from '../ranking/current.js';
 import type { Excerpt } from '../ranking/excerpts.js';
 import { echoOf } from './echoes.js';
 import { objectionTo } from './objections.js';
+import { restatementOf } from './restatements.js';
 import { revisionOf } from './revisions.js';
+import { fateOfEdits } from './same-file.js';
 import type { Sequel, Trail } from './trail.js';
 
 /** The hits that an agent would act on: the first few, from this share of the best score. */
 const [FOLLOWED, FOLLOWED_SHARE] = [5, 0.6];
 /** Looking beyond the next exchange takes a search for each. */
 const SEARCHED = 2;
-/** A passage that overturns a hit goes just ahead of it. One that may, just behind. */
-const [AHEAD, BEHIND] = [1.02, 0.9];
+/** What overturns a hit makes no sense without it, so it ranks just behind. What may, a little more. */
+const [BEHIND, FURTHER_BEHIND] = [0.99, 0.9];
 const RETIRED = 0.6;
 
 function lifted(later: Hit, telling: Excerpt | undefined, score: number): Hit {
@@ -30,6 +32,22 @@ function lifted(later: Hit, telling: Excerpt | undefined, score: number): Hit {
   return { ...later, score, lanes: ['traversal'], signals: { followsMatch: score }, paragraphs };
 }
 
+async function sequelOf(
+  hit: Hit,
+  hits: readonly Hit[],
+  trail: Trail,
+  searches: boolean,
+): Promise<Sequel | undefined> {
+  const objection = await objectionTo(hit, trail);
+  const excerpt = searches ? trail.excerpts.best(hit) : undefined;
+  if (objection || !excerpt) return objection;
+  return (
+    (await revisionOf(excerpt, trail)) ??
+    (await fateOfEdits(hit, trail)) ??
+    restatementOf(excerpt, hits, trail)
+  );
+}
+
 /** Marks the hits that did not stand, and ranks with each the passage that says so. */
 export async function followForward(
   hits: readonly Hit[],
@@ -44,10 +62,8 @@ export async function followForward(
     caveats.set(hit.event.seq, caveat);
     for (const [later, telling] of passages) {
       const known = found.get(later.event.seq) ?? later;
-      const score = hit.score * (caveat === 'changed' ? BEHIND : AHEAD);
-      // The two answer the question together.
-      const support = Math.max(known.support, hit.support);
-      found.set(later.event.seq, { ...lifted(known, telling, score), support });
+      const score = hit.score * (caveat === 'changed' ? FURTHER_BEHIND : BEHIND);
+      found.set(later.event.seq, lifted(known, telling, score));
     }
   };
 
@@ -69,9 +85,7 @@ export async function followForward(
         support: Math.min(hit.support, PARTIAL),
       });
     } else if (followed < FOLLOWED && hit.score >= floor && trail.findings.table.exchangeOf[seq]) {
-      const excerpt = followed++ < SEARCHED ? trail.excerpts.best(hit) : undefined;
-      const sequel =
-        (await objectionTo(hit, trail)) ?? (excerpt && (await revisionOf(excerpt, trail)));
+      const sequel = await sequelOf(hit, hits, trail, followed++ < SEARCHED);
       if (sequel) admit(hit, sequel);
     }
   }

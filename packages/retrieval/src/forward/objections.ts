@@ -1,6 +1,8 @@
+import { textTerms } from '@zaxy/text';
 import type { Caveat, Hit } from '../contracts.js';
-import { ASKS_TO_REVERT, OBJECTS, RETRACTS, REVERTED } from '../cues.js';
-import { KINDS } from '../passages/kinds.js';
+import { objectsAfter } from '../cue-objects.js';
+import { ASKS_TO_REVERT, DECLINES, OBJECTS, RETRACTS, REVERTED, TAKES_BACK } from '../cues.js';
+import { isEdit, KINDS } from '../passages/kinds.js';
 import type { PassageTable } from '../passages/table.js';
 import type { Sequel, Trail } from './trail.js';
 
@@ -8,14 +10,24 @@ import type { Sequel, Trail } from './trail.js';
 const OPENING_CHARACTERS = 200;
 /** "Revert that" may come after a question or two about the change. */
 const MAX_EXCHANGES = 3;
+/** Words that point at the work just done, without naming it. */
+const POINTERS =
+  /\b(?:please|last|latest|previous|recent|whole|all|everything|changes?|edits?|commit|work|did|made|cleanly|successfully)\b/gi;
 
 const openingOf = (hit: Hit | undefined): string =>
   hit?.passage.text.slice(0, OPENING_CHARACTERS) ?? '';
 
-function hasEdits({ exchanges, exchangeOf, next, columns }: PassageTable, number: number): boolean {
-  for (let seq = exchanges.requests[number] ?? 0; exchangeOf[seq] === number; seq = next[seq] ?? 0)
-    if (columns.kind[seq] === KINDS.codeEdit || columns.kind[seq] === KINDS.proseEdit) return true;
-  return false;
+function changesFiles(table: PassageTable, exchange: number): boolean {
+  const kinds = table.stepsOf(exchange).map((seq) => table.columns.kind[seq] ?? 0);
+  return kinds.some((kind) => isEdit(kind) || kind === KINDS.message);
+}
+
+/** Whether what a text takes back has a name, and none that the hit uses. */
+function namesOtherWork(text: string, hit: Hit): boolean {
+  const named = [...textTerms(objectsAfter(TAKES_BACK, text).join(' ').replace(POINTERS, ''))];
+  if (named.length === 0) return false;
+  const own = textTerms(hit.passage.text);
+  return !named.some((term) => own.has(term));
 }
 
 /** The next prompt and its reply, if either of them takes back what the hit's exchange did. */
@@ -25,26 +37,26 @@ export async function objectionTo(hit: Hit, trail: Trail): Promise<Sequel | unde
   const { seq } = hit.event;
   if (table.columns.kind[seq] === KINDS.lookup) return undefined;
   const isAgent = hit.passage.role === 'assistant';
+  const endsInOffer = hit.passage.text.slice(-OPENING_CHARACTERS).includes('?');
   let number = table.exchangeOf[seq] ?? 0;
-  const didEdit = hasEdits(table, number);
+  const didChange = changesFiles(table, number);
   // A request is not reverted by what follows, unless it was carried out.
-  const isRevertible = didEdit || isAgent || !table.isWork(seq);
-  for (let step = 0; step < (didEdit ? MAX_EXCHANGES : 1); step++) {
-    if (step > 0 && hasEdits(table, number)) break;
+  const isRevertible = didChange || isAgent || !table.isWork(seq);
+  for (let step = 0; step < (didChange ? MAX_EXCHANGES : 1); step++) {
+    if (step > 0 && changesFiles(table, number)) break;
     number = next[number] ?? 0;
     if (number === 0) break;
     const prompt = await trail.after(hit, requests[number] ?? 0);
     const reply = await trail.after(hit, replies[number] ?? 0);
     const [asked, answered] = [openingOf(prompt), openingOf(reply)];
+    const revert = ASKS_TO_REVERT.test(asked) ? asked : REVERTED.test(answered) && answered;
     const isDirect = isAgent && step === 0;
+    const objects = OBJECTS.test(asked) || (!endsInOffer && DECLINES.test(asked));
     let caveat: Caveat | undefined;
-    if (isRevertible && (ASKS_TO_REVERT.test(asked) || REVERTED.test(answered)))
-      caveat = 'reverted';
+    if (isRevertible && revert && !namesOtherWork(revert, hit)) caveat = 'reverted';
     else if (isDirect && RETRACTS.test(answered)) caveat = 'retracted';
-    else if (isDirect && OBJECTS.test(asked)) caveat = 'objected';
-    const later = [prompt, reply].filter((each) => each !== undefined);
-    if (caveat)
-      return { caveat, passages: later.map((each) => [each, trail.excerpts.of(each)[0]]) };
+    else if (isDirect && objects) caveat = 'objected';
+    if (caveat) return trail.sequel(caveat, [prompt, reply]);
   }
   return undefined;
 }

@@ -1,7 +1,7 @@
 import { termsOfWord, textTerms, words } from '@zaxy/text';
 import type { Caveat, Hit } from '../contracts.js';
 import { objectsAfter, objectsBefore } from '../cue-objects.js';
-import { GIVES_UP, ORDERS_AWAY, RETRACTS, TAKES_BACK } from '../cues.js';
+import { GIVES_UP, ORDERS_AWAY, RETRACTS, SENTENCE_BREAK, TAKES_BACK } from '../cues.js';
 import { idfOf } from '../lanes/term-match.js';
 import { isTalk, KINDS } from '../passages/kinds.js';
 import { decodePostings, postingsKey } from '../passages/postings.js';
@@ -18,10 +18,11 @@ const MAX_SUBJECT_TERMS = 12;
 const COMMON_HOLDERS = 1000;
 /** Rarity is judged as if a small memory were larger. */
 const IMAGINED_PASSAGES = 100;
+/** The subject of a reverted commit begins with one, and is not named by it. */
+const COMMIT_VERBS = textTerms('add fix use update make feat chore');
 const READ_CANDIDATES = 2;
 /** The rarity that a later passage must share with the statement, and a cue's object. */
 const [SHARED, SHARED_BY_OBJECT] = [0.7, 0.65];
-const SENTENCES = /(?<=[.!?])\s+|\n+/;
 
 function sharedBy(text: string, subject: Subject): number {
   let sum = 0;
@@ -33,7 +34,7 @@ function sharedBy(text: string, subject: Subject): number {
 function termsOf({ text }: Excerpt, { findings }: Trail): string[] {
   const weights = new Map(findings.lexical.termWeights);
   const sentences = text
-    .split(SENTENCES)
+    .split(SENTENCE_BREAK)
     .map((sentence) => ({ sentence, weight: sharedBy(sentence, weights) }))
     .sort((a, b) => b.weight - a.weight);
   return [...textTerms(sentences.map(({ sentence }) => sentence).join('\n'))]
@@ -45,7 +46,11 @@ function termsOf({ text }: Excerpt, { findings }: Trail): string[] {
 function names(object: string, subject: Subject): boolean {
   let rarity = 0;
   for (const terms of words(object).map(termsOfWord)) {
-    if (terms.length > 0 && terms.every((term) => subject.has(term)))
+    if (
+      terms.length > 0 &&
+      !COMMIT_VERBS.has(terms.join()) &&
+      terms.every((term) => subject.has(term))
+    )
       rarity += Math.max(...terms.map((term) => subject.get(term) ?? 0));
   }
   return rarity >= SHARED_BY_OBJECT;

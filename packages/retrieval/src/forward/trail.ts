@@ -29,8 +29,17 @@ export class Trail {
 
   /** The passage, if it came after the hit and stands. */
   async after(hit: Hit, seq: number): Promise<Hit | undefined> {
-    if (seq === 0 || !this.isAfter(hit, seq) || this.findings.ledger.isUndone(seq))
-      return undefined;
+    const stands = seq !== 0 && this.isAfter(hit, seq) && !this.findings.ledger.isUndone(seq);
+    return stands ? this.at(seq) : undefined;
+  }
+
+  /** Passages that tell of it in their first paragraph. */
+  sequel(caveat: Caveat, passages: readonly (Hit | undefined)[]): Sequel {
+    const later = passages.filter((each) => each !== undefined);
+    return { caveat, passages: later.map((each) => [each, this.excerpts.of(each)[0]]) };
+  }
+
+  async at(seq: number): Promise<Hit | undefined> {
     if (!this.read.has(seq)) {
       const unranked = { seq, score: 0, lanes: [], signals: {} };
       const { hits } = await readCurrent([unranked], 1, this.reading);

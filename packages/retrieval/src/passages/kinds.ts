@@ -31,6 +31,9 @@ const LOOKUP_TOOL = /^(?:read|grep|glob|ls|list|search|view|find)/i;
 
 export const isTalk = (code: number): boolean => code > KINDS.none && code <= KINDS.message;
 
+export const isEdit = (code: number): boolean =>
+  code === KINDS.codeEdit || code === KINDS.proseEdit;
+
 function kindOfRun(command: string, hasFailed: boolean): Kind {
   if (WRITES_MESSAGE.test(command)) return 'message';
   if (hasFailed) return 'failure';

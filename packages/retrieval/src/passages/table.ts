@@ -62,6 +62,15 @@ export class PassageTable {
     return this.exchanges.replies[this.exchangeOf[seq] ?? 0] ?? 0;
   }
 
+  /** The passages of an exchange, in order. */
+  stepsOf(exchange: number): number[] {
+    const steps: number[] = [];
+    let seq = this.exchanges.requests[exchange] ?? 0;
+    for (; seq !== 0 && this.exchangeOf[seq] === exchange; seq = this.next[seq] ?? 0)
+      steps.push(seq);
+    return steps;
+  }
+
   isReply(seq: number): boolean {
     return this.replyTo(seq) === seq;
   }

@@ -1,8 +1,7 @@
 // A passage can hold every word of a question and still not answer it.
 import type { Hit } from '../contracts.js';
-import { GIVES_REMEDY, LACKS_ANSWER, TELLS_OF_ERROR } from '../cues.js';
-import { KINDS } from '../passages/kinds.js';
-import { TRAITS } from '../passages/traits.js';
+import { GIVES_REMEDY, INQUIRES, LACKS_ANSWER, SENTENCE_BREAK, TELLS_OF_ERROR } from '../cues.js';
+import { isEdit, KINDS } from '../passages/kinds.js';
 import type { Findings } from './signals.js';
 import type { Support } from './support.js';
 
@@ -11,7 +10,8 @@ export const PARTIAL = 0.55;
 const OPENING_CHARACTERS = 200;
 /** A longer reply may begin by saying what it lacks, and go on to what it has. */
 const SHORT_REPLY = 600;
-const QUESTIONS = /[^.!?。？\n]*(?:\.(?=\S)[^.!?。？\n]*)*[?？]/g;
+/** An order in the form of a question. It is evidence of what the user wants. */
+const REQUESTS = /\b(?:(?:can|could|would|will|should) (?:you|we)|let['’]?s|please)\b/i;
 const MAX_PROMPT_CHARACTERS = 2000;
 
 const lacksAnswer = ({ passage: { role, text } }: Hit): boolean =>
@@ -21,7 +21,7 @@ const lacksAnswer = ({ passage: { role, text } }: Hit): boolean =>
 
 function isRemedy({ event: { seq }, passage }: Hit, { table, graph }: Findings): boolean {
   const kind = table.columns.kind[seq];
-  if (kind === KINDS.codeEdit || kind === KINDS.proseEdit) return graph?.linked.has(seq) ?? false;
+  if (isEdit(kind ?? 0)) return graph?.linked.has(seq) ?? false;
   if (passage.role === 'tool' && kind !== KINDS.message && kind !== KINDS.report) return false;
   return GIVES_REMEDY.test(passage.text);
 }
@@ -34,11 +34,32 @@ export function withHonestSupport(
 ): Hit[] {
   const { table, question, lexical } = findings;
   const bySeq = new Map(hits.map((hit) => [hit.event.seq, hit]));
-  const isAnswered = (prompt: number): boolean => {
-    const seq = table.replyTo(prompt);
-    const reply = bySeq.get(seq);
-    return reply ? !lacksAnswer(reply) : seq !== 0 && !lexical.echoes.has(prompt);
+  const replyTo = ({ event }: Hit): Hit | undefined => {
+    const reply = bySeq.get(table.replyTo(event.seq));
+    return reply && !lacksAnswer(reply) ? reply : undefined;
   };
+  /** What a prompt tells, where it mostly asks. */
+  const statedIn = ({ event: { seq }, passage: { text, speaker } }: Hit): string | undefined => {
+    if (table.columns.kind[seq] !== KINDS.prompt || speaker) return undefined;
+    if (lexical.echoes.has(seq)) return '';
+    if (text.length > MAX_PROMPT_CHARACTERS) return undefined;
+    const sentences = text.split(SENTENCE_BREAK);
+    const stated = sentences.filter((sentence) => !INQUIRES.test(sentence));
+    const isAnswered = table.replyTo(seq) !== 0;
+    const asks = isAnswered
+      ? stated.length === 0 && !REQUESTS.test(text)
+      : stated.length < sentences.length;
+    return asks ? stated.join(' ') : undefined;
+  };
+  // A question's words belong to its answer.
+  const lent = new Map<Hit, number>();
+  const own = hits.map((hit) => {
+    const stated = hit.support > 0 ? statedIn(hit) : undefined;
+    if (stated === undefined) return lacksAnswer(hit) ? 0 : hit.support;
+    const reply = replyTo(hit);
+    if (reply) lent.set(reply, hit.support);
+    return Math.min(hit.support, support.ofStatement(hit.event.seq, stated));
+  });
   const isMended = ({ passage: { conversation }, event }: Hit): boolean =>
     hits.some(
       (other) =>
@@ -46,31 +67,17 @@ export function withHonestSupport(
         other.event.seq >= event.seq &&
         isRemedy(other, findings),
     );
-  const honest = (hit: Hit): number => {
-    const {
-      event: { seq },
-      passage,
-    } = hit;
-    if (lacksAnswer(hit)) return 0;
-    if (table.columns.kind[seq] === KINDS.prompt && !passage.speaker && !isAnswered(seq)) {
-      if (lexical.echoes.has(seq)) return 0;
-      if (table.has(seq, TRAITS.asks) && passage.text.length < MAX_PROMPT_CHARACTERS)
-        return Math.min(hit.support, support.ofStatement(seq, passage.text.replace(QUESTIONS, '')));
-    }
-    if (hit.support <= PARTIAL) return hit.support;
-    const isRepeat =
-      question.seeksFix &&
-      table.columns.kind[seq] !== KINDS.none &&
-      (passage.role === 'tool' || TELLS_OF_ERROR.test(passage.text)) &&
-      !isMended(hit);
-    return isRepeat ? PARTIAL : hit.support;
-  };
-  return hits.map((hit) => {
-    const rated = honest(hit);
+  const isBareError = (hit: Hit): boolean =>
+    question.seeksFix &&
+    table.columns.kind[hit.event.seq] !== KINDS.none &&
+    (hit.passage.role === 'tool' || TELLS_OF_ERROR.test(hit.passage.text)) &&
+    !isMended(hit);
+  return hits.map((hit, at) => {
+    const rated = Math.max(own[at] ?? 0, lent.get(hit) ?? 0);
+    const honest = rated > PARTIAL && isBareError(hit) ? PARTIAL : rated;
     // The question that was just put is in the agent's context already.
-    const isPending = rated === 0 && lexical.echoes.has(hit.event.seq);
-    return rated === hit.support && !isPending
-      ? hit
-      : { ...hit, support: rated, ...(isPending && { paragraphs: [] }) };
+    const isJustPut = hit.event.payload.provisional === true && statedIn(hit) === '';
+    const isPending = (isJustPut || lexical.echoes.has(hit.event.seq)) && !replyTo(hit);
+    return { ...hit, support: honest, ...(isPending && { paragraphs: [] }) };
   });
 }

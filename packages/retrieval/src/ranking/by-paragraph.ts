@@ -1,7 +1,7 @@
 import type { Hit } from '../contracts.js';
 import type { Excerpt, Excerpts } from './excerpts.js';
 import { PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS } from './paragraph-signals.js';
-import { Repeats } from './repeats.js';
+import { gistOf } from './repeats.js';
 import { FACTORS, type Findings } from './signals.js';
 
 interface Rated {
@@ -18,8 +18,6 @@ const LEAST_TERMS = 4;
 const FURTHER = 0.95;
 /** So many are weighed for each hit read. The rest could not fit any budget that the hits fit. */
 const PARAGRAPHS_PER_HIT = 3;
-/** About as many as fit. */
-const COMPARED_SHARE = 0.7;
 const REPEAT = 0.5;
 
 function inheritedFrom({ signals }: Hit): Rated['inherited'] {
@@ -73,6 +71,23 @@ function rateAll(
   return weighed.sort(byScore);
 }
 
+/** Of paragraphs that say the same, the latest that stands takes the best one's rank. */
+function withoutRepeats(all: readonly Rated[], { ledger, question }: Findings): Rated[] {
+  const kept = new Map<string, Rated>();
+  for (const rated of all) {
+    const gist = gistOf(rated.excerpt);
+    const [better, { hit }] = [kept.get(gist), rated.excerpt];
+    const isLater = better && hit.validFrom > better.excerpt.hit.validFrom;
+    if (!better) kept.set(gist, rated);
+    // Of an error's repeats, the one that was mended matters.
+    else if (isLater && !question.seeksFix && !ledger.isUndone(hit.event.seq)) {
+      const later = better.score / rated.score;
+      kept.set(gist, { ...rated, score: better.score, signals: { ...rated.signals, later } });
+    }
+  }
+  return [...kept.values()];
+}
+
 function telling(signals: Record<string, number>): Record<string, number> {
   const isNeutral = (name: string, value: number): boolean =>
     value === (name in FACTORS || name in PARAGRAPH_FACTORS ? 1 : 0);
@@ -87,21 +102,20 @@ export function rankByParagraph(
   without: readonly string[],
 ): Hit[] {
   const scored = new Map<Hit, Hit>();
-  const repeats = new Repeats(Math.ceil(hits.length * COMPARED_SHARE));
-  for (const { excerpt, score, signals } of rateAll(hits, findings, excerpts, without)) {
+  const rated = withoutRepeats(rateAll(hits, findings, excerpts, without), findings);
+  for (const { excerpt, score, signals } of rated) {
     const { hit, start, end } = excerpt;
     const known = scored.get(hit);
-    const isRepeat = repeats.has(excerpt);
-    if (known?.paragraphs?.length && !isRepeat) {
+    if (known?.paragraphs) {
       const share = (score / known.score) * FURTHER ** known.paragraphs.length;
       known.paragraphs.push({ start, end, share });
-    } else if (!known || !isRepeat) {
-      const repeat = isRepeat ? REPEAT : 1;
+    } else {
+      const paragraphs = [{ start, end, share: 1 }];
       scored.set(hit, {
         ...hit,
-        score: score * repeat,
-        signals: { ...telling({ ...hit.signals, ...signals }), ...(isRepeat && { repeat }) },
-        paragraphs: isRepeat ? [] : [{ start, end, share: 1 }],
+        score,
+        signals: telling({ ...hit.signals, ...signals }),
+        paragraphs,
       });
     }
   }

@@ -1,7 +1,7 @@
 // Signals for the paragraphs of work. Their weights were fitted on real coding histories.
 import { textTerms } from '@zaxy/text';
 import { objectsAfter } from '../cue-objects.js';
-import { ASKS_TO_REVERT, GIVES_REASON, GIVES_UP, OBJECTS, ORDERS_AWAY } from '../cues.js';
+import { ASKS_TO_REVERT, DECLINES, GIVES_REASON, GIVES_UP, OBJECTS, ORDERS_AWAY } from '../cues.js';
 import { TAKES_BACK, TELLS_CHANGE } from '../cues.js';
 import type { PassageTable } from '../passages/table.js';
 import { TRAITS } from '../passages/traits.js';
@@ -38,7 +38,9 @@ const phrases: ParagraphSignal = ({ paired }) => 0.4 * paired;
 
 /** A prompt that objects is about the exchange before it, whatever its words. */
 const objection: ParagraphSignal = ({ hit: { passage, signals }, index, text }) =>
-  passage.role === 'user' && index === 0 && (OBJECTS.test(text) || ASKS_TO_REVERT.test(text))
+  passage.role === 'user' &&
+  index === 0 &&
+  [OBJECTS, DECLINES, ASKS_TO_REVERT].some((cue) => cue.test(text))
     ? 0.5 * (signals.exchangeBefore ?? 0)
     : 0;
 

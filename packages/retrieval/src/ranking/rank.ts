@@ -1,6 +1,7 @@
 import type { Lane } from '../contracts.js';
+import { KINDS } from '../passages/kinds.js';
 import { ADDENDS, FACTORS, type Findings, type Signal, type WordFindings } from './signals.js';
-import { kind } from './work-signals.js';
+import { kind, MENDING_STEPS } from './work-signals.js';
 
 export interface Ranked {
   seq: number;
@@ -59,6 +60,16 @@ function framesOf(matches: readonly number[], { table }: Findings): number[] {
   ]);
 }
 
+function stepsAfterFailures(matches: readonly number[], { table, question }: Findings): number[] {
+  if (!question.seeksFix) return [];
+  return matches
+    .filter((seq) => table.columns.kind[seq] === KINDS.failure)
+    .flatMap((failure) => {
+      let seq = failure;
+      return Array.from({ length: MENDING_STEPS }, () => (seq = table.next[seq] ?? 0));
+    });
+}
+
 function candidates(matches: readonly number[], findings: Findings): Map<number, Lane[]> {
   const { table, graph, semantic } = findings;
   const found = new Map<number, Lane[]>();
@@ -79,7 +90,7 @@ function candidates(matches: readonly number[], findings: Findings): Map<number,
       table.isWork(seq) ? seq : [seq, table.previous[seq] ?? 0, table.next[seq] ?? 0],
     ),
   );
-  add('verbatim', framesOf(matches, findings));
+  add('verbatim', [...framesOf(matches, findings), ...stepsAfterFailures(matches, findings)]);
   return found;
 }
 

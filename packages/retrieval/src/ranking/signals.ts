@@ -8,7 +8,14 @@ import type { PassageTable } from '../passages/table.js';
 import { TRAITS } from '../passages/traits.js';
 import { nearness } from '../periods.js';
 import type { Question } from '../question.js';
-import { exchange, exchangeBefore, kind, request, toolOutput } from './work-signals.js';
+import {
+  afterFailure,
+  exchange,
+  exchangeBefore,
+  kind,
+  request,
+  toolOutput,
+} from './work-signals.js';
 
 /** What is known once the question's words have been looked up. */
 export interface WordFindings {
@@ -155,6 +162,7 @@ export const ADDENDS = {
   exchangeBefore,
   request,
   toolOutput,
+  afterFailure,
   borrowedWords,
   namedDate,
   exactName,

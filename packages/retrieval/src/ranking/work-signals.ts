@@ -84,12 +84,30 @@ export const request: Signal =
       : 0;
 
 /** The error is in a tool's output, and its cause and fix are in the talk around it. */
-export const toolOutput: Signal = ({ lexical: { passages }, table }) => {
+export const toolOutput: Signal = ({ lexical: { passages }, table, question }) => {
+  const weightAt = (seq: number): number => (question.seeksFix && table.isReply(seq) ? 0.4 : 0.15);
   const best = new Float32Array(table.working.size > 0 ? table.exchanges.requests.length : 0);
   for (const seq of best.length > 0 ? passages.matched : []) {
     const number = isTalk(table.columns.kind[seq] ?? 0) ? 0 : exchangeAt(table, seq);
     if (number !== 0) best[number] = Math.max(best[number] ?? 0, passages.share(seq));
   }
   return (seq) =>
-    isTalk(table.columns.kind[seq] ?? 0) ? 0.15 * (best[exchangeAt(table, seq)] ?? 0) : 0;
+    isTalk(table.columns.kind[seq] ?? 0) ? weightAt(seq) * (best[exchangeAt(table, seq)] ?? 0) : 0;
 };
+
+/** So many steps after a failure may be its fix. */
+export const MENDING_STEPS = 2;
+
+/** What was run just after the error in question. */
+export const afterFailure: Signal =
+  ({ lexical, table, question }) =>
+  (seq) => {
+    if (!question.seeksFix || table.columns.kind[seq] !== KINDS.command) return 0;
+    for (
+      let step = 0, at = table.previous[seq] ?? 0;
+      step < MENDING_STEPS;
+      step++, at = table.previous[at] ?? 0
+    )
+      if (table.columns.kind[at] === KINDS.failure) return 0.8 * lexical.passages.share(at) ** 2;
+    return 0;
+  };

@@ -1,0 +1,90 @@
+import { textField } from '@zaxy/projection';
+import { termsOfWord, textTerms, words } from '@zaxy/text';
+import type { Hit } from '../contracts.js';
+import { DISCARDING_COMMAND } from '../cues.js';
+import { isEdit, KINDS } from '../passages/kinds.js';
+import { passagesWithTerm } from '../passages/postings.js';
+import { TRAITS } from '../passages/traits.js';
+import type { Sequel, Trail } from './trail.js';
+
+/** In a larger piece of work, a change to one file says little about the rest. */
+const MAX_EDITS = 3;
+const READ_CANDIDATES = 3;
+/** The share of an edit's terms that a later one must hold to have rewritten the same lines. */
+const REWRITTEN = 0.5;
+const MAX_STEPS = 60;
+const DISCARDS_ALL =
+  /\bgit (?:reset --hard(?: HEAD)?|(?:restore|checkout(?: --)?) \.)\s*(?:$|[;&\n])/;
+
+const commandOf = ({ event }: Hit): string => textField(event.payload, 'command') ?? '';
+const linesOf = ({ passage }: Hit): string => passage.text.slice(passage.text.indexOf(' — ') + 1);
+
+function rewrites(later: Hit, edit: Hit): boolean {
+  const [was, is] = [textTerms(linesOf(edit)), textTerms(linesOf(later))];
+  const kept = [...was].filter((term) => is.has(term)).length;
+  return kept < was.size && kept >= REWRITTEN * Math.max(was.size, is.size);
+}
+
+/** The commands of the edit's conversation that may have thrown it away before any commit. */
+function discardsAfter(seq: number, { findings: { table } }: Trail): number[] {
+  const found: number[] = [];
+  for (
+    let step = 0, at = table.next[seq] ?? 0;
+    at && step < MAX_STEPS;
+    step++, at = table.next[at] ?? 0
+  ) {
+    if (table.columns.kind[at] === KINDS.message) break;
+    if (table.columns.kind[at] === KINDS.command && table.has(at, TRAITS.reverses)) found.push(at);
+  }
+  return found;
+}
+
+async function fateOf(edit: Hit, trail: Trail): Promise<[Sequel['caveat'], Hit] | undefined> {
+  const { table, ledger } = trail.findings;
+  const { seq, payload } = edit.event;
+  const path = textField(payload, 'path') ?? '';
+  const name = path.slice(path.lastIndexOf('/') + 1);
+  const wholeName =
+    words(name)
+      .flatMap(termsOfWord)
+      .toSorted((a, b) => b.length - a.length)[0] ?? '';
+  const touches = (at: number): boolean => {
+    const kind = table.columns.kind[at] ?? 0;
+    return isEdit(kind) || (kind === KINDS.command && table.has(at, TRAITS.reverses));
+  };
+  const isLater = (at: number): boolean =>
+    table.exchangeOf[at] !== table.exchangeOf[seq] && trail.isAfter(edit, at);
+  const discards = discardsAfter(seq, trail).filter(isLater);
+  const named = [...passagesWithTerm(ledger, wholeName)].filter((at) => touches(at) && isLater(at));
+  for (const at of new Set([
+    ...discards.slice(0, READ_CANDIDATES),
+    ...named.slice(-READ_CANDIDATES).reverse(),
+  ])) {
+    const later = await trail.after(edit, at);
+    if (!later) continue;
+    const command = commandOf(later);
+    const discardsIt = command.includes(name)
+      ? DISCARDING_COMMAND.test(command)
+      : discards.includes(at) && DISCARDS_ALL.test(command);
+    // What was committed in between survives a discard in a later conversation.
+    if (discardsIt) return [discards.includes(at) ? 'reverted' : 'changed', later];
+    if (later.event.payload.path === path && rewrites(later, edit)) return ['changed', later];
+  }
+  return undefined;
+}
+
+/** A later command that discards the edits of the hit's exchange, or an edit that rewrites them. */
+export async function fateOfEdits(hit: Hit, trail: Trail): Promise<Sequel | undefined> {
+  const { table } = trail.findings;
+  const edits = table
+    .stepsOf(table.exchangeOf[hit.event.seq] ?? 0)
+    .filter((seq) => isEdit(table.columns.kind[seq] ?? 0));
+  for (const seq of edits.length <= MAX_EDITS ? edits : []) {
+    const edit = await trail.at(seq);
+    const [caveat, later] = (edit && (await fateOf(edit, trail))) ?? [];
+    if (!caveat || !later) continue;
+    const reply = await trail.after(later, table.replyTo(later.event.seq));
+    return trail.sequel(caveat, [later, reply]);
+  }
+  return undefined;
+}
