@@ -12,6 +12,7 @@ const MAX_EDITS = 3;
 const READ_CANDIDATES = 3;
 /** The share of an edit's terms that a later one must hold to have rewritten the same lines. */
 const REWRITTEN = 0.5;
+const SHORT_EDIT_TERMS = 15;
 const MAX_STEPS = 60;
 const DISCARDS_ALL =
   /\bgit (?:reset --hard(?: HEAD)?|(?:restore|checkout(?: --)?) \.)\s*(?:$|[;&\n])/;
@@ -19,10 +20,16 @@ const DISCARDS_ALL =
 const commandOf = ({ event }: Hit): string => textField(event.payload, 'command') ?? '';
 const linesOf = ({ passage }: Hit): string => passage.text.slice(passage.text.indexOf(' — ') + 1);
 
-function rewrites(later: Hit, edit: Hit): boolean {
+/** Whether it gives another value to the few lines in question. Longer edits share terms by chance. */
+function rewrites(later: Hit, edit: Hit, { findings }: Trail): boolean {
   const [was, is] = [textTerms(linesOf(edit)), textTerms(linesOf(later))];
-  const kept = [...was].filter((term) => is.has(term)).length;
-  return kept < was.size && kept >= REWRITTEN * Math.max(was.size, is.size);
+  const kept = [...was].filter((term) => is.has(term));
+  const isAsked = findings.lexical.terms.some(
+    ({ term, kind }) => kind === 'content' && kept.includes(term),
+  );
+  const isRewritten =
+    kept.length < was.size && kept.length >= REWRITTEN * Math.max(was.size, is.size);
+  return was.size <= SHORT_EDIT_TERMS && isAsked && isRewritten;
 }
 
 /** The commands of the edit's conversation that may have thrown it away before any commit. */
@@ -68,7 +75,8 @@ async function fateOf(edit: Hit, trail: Trail): Promise<[Sequel['caveat'], Hit] 
       : discards.includes(at) && DISCARDS_ALL.test(command);
     // What was committed in between survives a discard in a later conversation.
     if (discardsIt) return [discards.includes(at) ? 'reverted' : 'changed', later];
-    if (later.event.payload.path === path && rewrites(later, edit)) return ['changed', later];
+    if (later.event.payload.path === path && rewrites(later, edit, trail))
+      return ['changed', later];
   }
   return undefined;
 }
