@@ -37,7 +37,7 @@ export async function searchWithModels(
   const warnings = [...found.warnings, ...lane.warnings];
   let hits = found.hits.map((hit) => {
     const support = Math.max(hit.support, lane.nearness?.support(hit.event.seq) ?? 0);
-    return { ...hit, support };
+    return { ...hit, support: Math.min(support, hit.maxSupport ?? 1) };
   });
   try {
     if (reranker)

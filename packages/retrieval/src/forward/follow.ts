@@ -1,5 +1,5 @@
 import type { Caveat, Hit } from '../contracts.js';
-import { PARTIAL } from '../ranking/answering.js';
+import { cappedAt, PARTIAL } from '../ranking/answering.js';
 import type { Retired } from '../ranking/current.js';
 import type { Excerpt } from '../ranking/excerpts.js';
 import { echoOf } from './echoes.js';
@@ -74,7 +74,7 @@ export async function followForward(
     if (hit.paragraphs?.length === 0 && !ledger.isUndone(seq)) continue;
     if (ledger.isUndone(seq)) {
       caveats.set(seq, 'undone');
-      found.set(seq, { ...hit, support: Math.min(hit.support, PARTIAL) });
+      found.set(seq, { ...hit, ...cappedAt(hit, PARTIAL) });
     } else if (retired.length > 0 && echoes(hit, trail.excerpts.best(hit)?.text ?? '')) {
       caveats.set(seq, 'retired');
       const signals = { ...hit.signals, retired: RETIRED };
@@ -82,7 +82,7 @@ export async function followForward(
         ...hit,
         score: hit.score * RETIRED,
         signals,
-        support: Math.min(hit.support, PARTIAL),
+        ...cappedAt(hit, PARTIAL),
       });
     } else if (followed < FOLLOWED && hit.score >= floor && trail.findings.table.exchangeOf[seq]) {
       const sequel = await sequelOf(hit, hits, trail, followed++ < SEARCHED);

@@ -1,5 +1,5 @@
 import { termsOfWord, textTerms, words } from '@zaxy/text';
-import type { Caveat, Hit } from '../contracts.js';
+import type { Caveat } from '../contracts.js';
 import { objectsAfter, objectsBefore } from '../cue-objects.js';
 import { GIVES_UP, ORDERS_AWAY, RETRACTS, SENTENCE_BREAK, TAKES_BACK } from '../cues.js';
 import { idfOf } from '../lanes/term-match.js';

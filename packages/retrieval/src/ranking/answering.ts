@@ -14,6 +14,11 @@ const SHORT_REPLY = 600;
 const REQUESTS = /\b(?:(?:can|could|would|will|should) (?:you|we)|let['’]?s|please)\b/i;
 const MAX_PROMPT_CHARACTERS = 2000;
 
+export function cappedAt(hit: Hit, most: number): Pick<Hit, 'support' | 'maxSupport'> {
+  const maxSupport = Math.min(most, hit.maxSupport ?? 1);
+  return { support: Math.min(hit.support, maxSupport), maxSupport };
+}
+
 const lacksAnswer = ({ passage: { role, text } }: Hit): boolean =>
   role === 'assistant' &&
   text.length < SHORT_REPLY &&
@@ -73,11 +78,12 @@ export function withHonestSupport(
     (hit.passage.role === 'tool' || TELLS_OF_ERROR.test(hit.passage.text)) &&
     !isMended(hit);
   return hits.map((hit, at) => {
-    const rated = Math.max(own[at] ?? 0, lent.get(hit) ?? 0);
-    const honest = rated > PARTIAL && isBareError(hit) ? PARTIAL : rated;
+    const rated = { ...hit, support: Math.max(own[at] ?? 0, lent.get(hit) ?? 0) };
+    if (rated.support >= hit.support && !lexical.echoes.has(hit.event.seq))
+      return isBareError(hit) ? { ...rated, ...cappedAt(rated, PARTIAL) } : rated;
     // The question that was just put is in the agent's context already.
     const isJustPut = hit.event.payload.provisional === true && statedIn(hit) === '';
     const isPending = (isJustPut || lexical.echoes.has(hit.event.seq)) && !replyTo(hit);
-    return { ...hit, support: honest, ...(isPending && { paragraphs: [] }) };
+    return { ...rated, maxSupport: rated.support, ...(isPending && { paragraphs: [] }) };
   });
 }

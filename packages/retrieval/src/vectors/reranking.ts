@@ -7,6 +7,8 @@ const SCORE_PER_LOGIT = 0.06;
 const SUPPORT_PER_LOGIT = 0.06;
 /** Passages that do hold the answer often get a negative logit; only below this is it a doubt. */
 const NEUTRAL_LOGIT = -5.8;
+/** In a project's history much is near the subject, so a paragraph must do better. */
+const NEUTRAL_LOGIT_AT_WORK = -1.5;
 
 /**
  * Blends a cross-encoder's logits, one for each of the first hits, into their scores and their
@@ -21,12 +23,13 @@ export function blendReranked(hits: readonly Hit[], logits: readonly number[]): 
       if (logit === undefined) return hit;
       // What the graph led to answers through a link, which is not in the text that was read.
       const reranker = perLogit * ((hit.lanes.includes('traversal') ? highest : logit) - lowest);
-      const support = hit.support + SUPPORT_PER_LOGIT * (logit - NEUTRAL_LOGIT);
+      const neutral = hit.paragraphs ? NEUTRAL_LOGIT_AT_WORK : NEUTRAL_LOGIT;
+      const support = hit.support + SUPPORT_PER_LOGIT * (logit - neutral);
       return {
         ...hit,
         score: hit.score + reranker,
         signals: { ...hit.signals, reranker },
-        support: Math.min(1, Math.max(0, support)),
+        support: Math.min(hit.maxSupport ?? 1, Math.max(0, support)),
       };
     })
     .sort((a, b) => b.score - a.score);
