@@ -22,6 +22,7 @@ function lifted(hit: Hit, factor: number): Hit {
 function areTwins({ event: a }: Hit, { event: b }: Hit, { table, lexical }: Findings): boolean {
   const isStatement = (seq: number): boolean =>
     (table.columns.length[seq] ?? 0) <= STATEMENT_TERMS &&
+    !table.columns.speaker[seq] &&
     isTalk(table.columns.kind[seq] ?? 0) &&
     !table.has(seq, TRAITS.asks);
   return (
@@ -35,14 +36,18 @@ function areTwins({ event: a }: Hit, { event: b }: Hit, { table, lexical }: Find
 
 /** Of statements that match about as well, the later is likelier to hold. `hits` come best first. */
 export function favourLater(hits: readonly Hit[], findings: Findings): Hit[] {
-  const { question, ledger } = findings;
+  const { question, ledger, table } = findings;
+  // Work replaces itself all the time. What is told in a chat, or recorded as a fact, mostly stands.
+  const ages = (hit: Hit): boolean => question.asksWhether || table.isWork(hit.event.seq);
   if (question.asksOrigin || question.periods.length > 0) return [...hits];
   const edge = question.asksWhether ? EDGE_FOR_PRESENT : EDGE;
   const floor = (hits[0]?.score ?? 0) * RIVAL;
   const rivals = hits
     .filter(({ score }) => score >= floor)
     .sort((a, b) => a.validFrom - b.validFrom || a.event.seq - b.event.seq)
-    .map((hit, at, all) => (at === 0 ? hit : lifted(hit, 1 + (edge * at) / (all.length - 1))));
+    .map((hit, at, all) =>
+      at === 0 || !ages(hit) ? hit : lifted(hit, 1 + (edge * at) / (all.length - 1)),
+    );
   const [best] = rivals.toSorted(byScore);
   if (!best) return [];
   const twin = rivals.findLast(

@@ -22,7 +22,7 @@ const CLOSE_LINK = 0.3;
 const LEAST_INFORMATION = 0.3;
 const MAX_INFORMATION = 4;
 /** Puts the point at which right answers and right refusals are equally common at 0.6. */
-const [CALIBRATION, CALIBRATION_AT_WORK] = [0.95, 0.98];
+const [CALIBRATION, CALIBRATION_AT_WORK] = [0.95, 1.02];
 const [USUAL_PASSAGES, FEW_PASSAGES] = [500, 15];
 /** At work, for a question with a word that a memory of the usual size has never met. */
 const UNKNOWN_WORD = 0.85;
