@@ -8,7 +8,7 @@ export const TELLS_CHANGE =
 
 /** One word of each phrase that takes something back. The index notes which passages hold one. */
 export const REVERSING_WORD =
-  /^(?:revert(?:s|ed|ing)?|undo|undid|undone|roll(?:ed)?|rollback|backed|wrong|mistaken?|incorrect|correction|retract|misread|longer|anymore|instead|(?:remov|replac|delet|renam|mov|chang|migrat)ed|remove|replace|switch(?:ed)?|drop(?:ped)?|ripped|abandoned|scrapped)$/i;
+  /^(?:revert(?:s|ed|ing)?|undo|undid|undone|roll(?:ed)?|rollback|backed|wrong|mistaken?|incorrect|correction|retract|misread|misspoke|misunderstood|corrected|bad|longer|anymore|instead|(?:remov|replac|delet|renam|mov|chang|migrat)ed|remove|replace|switch(?:ed)?|drop(?:ped)?|ripped|abandoned|scrapped)$/i;
 
 export const DISCARDING_COMMAND =
   /\bgit (?:revert|restore(?! --staged)|reset --hard|checkout (?:(?:\S+ )?--|\.))(?: |$)/;

@@ -45,7 +45,7 @@ export interface SearchRequest {
 
 const SHORTLIST = 200;
 /** The best paragraph is often not in the best passage, so this many are read for any limit. */
-const READ_AT_WORK = 40;
+const READ_AT_WORK = 44;
 const KEYWORD_HOLDERS = 150;
 const SEED_CANDIDATES = 12;
 const MAX_SEEDS = 4;
@@ -161,9 +161,10 @@ export async function search(
 
   const findings = { ...words, graph, semantic };
   const support = new Support(findings);
-  const ranked = rank(matches, findings, without).filter(({ seq }) => request.among?.(seq) ?? true);
+  const ranked = rank(matches, findings, without);
+  if (request.among) ranked.seqs = ranked.seqs.filter(request.among);
   const reading = { log, ledger, table, at, latest, support };
-  const hasWork = ranked.slice(0, request.limit).some(({ seq }) => table.isWork(seq));
+  const hasWork = ranked.seqs.slice(0, request.limit).some((seq) => table.isWork(seq));
   const current = await readCurrent(
     ranked,
     Math.max(request.limit, hasWork ? READ_AT_WORK : 0),

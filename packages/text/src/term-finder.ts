@@ -7,6 +7,8 @@ export type Found = (term: string, start: number, end: number) => void;
 const LONGEST_START = 4;
 /** Words whose terms are spelt otherwise: accented and other scripts, C++, C# and .NET. */
 const RESPELT = '[\\u00c0-\\u1fff\\u2c00-\\uffdc]|[cf][+#]|\\.net';
+/** The terms of a longer word are not remembered, and those of a path's folders are. */
+const LONG_PATH = 64;
 const SPACE = 32;
 
 function isLowerCase(text: string, at: number): boolean {
@@ -38,7 +40,8 @@ export function termFinder(terms: readonly string[]): (text: string, found: Foun
       if (!match[1] && isLowerCase(text, start) && isLowerCase(text, start - 1)) continue;
       while (text.charCodeAt(start - 1) > SPACE) start--;
       while (text.charCodeAt(end) > SPACE) end++;
-      for (const word of words(text.slice(start, end)))
+      const run = text.slice(start, end);
+      for (const word of words(run.length > LONG_PATH ? run.replaceAll('/', ' ') : run))
         for (const term of termsOfWord(word)) if (sought.has(term)) found(term, start, end);
       sieve.lastIndex = end;
     }

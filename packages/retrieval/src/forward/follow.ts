@@ -13,6 +13,8 @@ import type { Sequel, Trail } from './trail.js';
 const [FOLLOWED, FOLLOWED_SHARE] = [5, 0.6];
 /** Looking beyond the next exchange takes a search for each. */
 const SEARCHED = 2;
+/** A longer turn of a chat is a story or advice, and no one statement that could be taken back. */
+const CHAT_STATEMENT_TERMS = 25;
 /** What overturns a hit makes no sense without it, so it ranks just behind. What may, a little more. */
 const [BEHIND, FURTHER_BEHIND] = [0.99, 0.9];
 const RETIRED = 0.6;
@@ -38,8 +40,10 @@ async function sequelOf(
   trail: Trail,
   searches: boolean,
 ): Promise<Sequel | undefined> {
+  const [{ table }, { seq }] = [trail.findings, hit.event];
   const objection = await objectionTo(hit, trail);
-  const excerpt = searches ? trail.excerpts.best(hit) : undefined;
+  const isEssay = !table.isWork(seq) && (table.columns.length[seq] ?? 0) > CHAT_STATEMENT_TERMS;
+  const excerpt = searches && !isEssay ? trail.excerpts.best(hit) : undefined;
   if (objection || !excerpt) return objection;
   return (
     (await revisionOf(excerpt, trail)) ??

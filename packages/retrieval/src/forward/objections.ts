@@ -4,6 +4,7 @@ import { objectsAfter } from '../cue-objects.js';
 import { ASKS_TO_REVERT, DECLINES, OBJECTS, RETRACTS, REVERTED, TAKES_BACK } from '../cues.js';
 import { isEdit, KINDS } from '../passages/kinds.js';
 import type { PassageTable } from '../passages/table.js';
+import { TRAITS } from '../passages/traits.js';
 import type { Sequel, Trail } from './trail.js';
 
 /** People object first, and explain or paste afterwards. */
@@ -47,8 +48,11 @@ export async function objectionTo(hit: Hit, trail: Trail): Promise<Sequel | unde
     number = next[number] ?? 0;
     if (number === 0) break;
     const prompt = await trail.after(hit, requests[number] ?? 0);
-    const reply = await trail.after(hit, replies[number] ?? 0);
-    const [asked, answered] = [openingOf(prompt), openingOf(reply)];
+    const closing = replies[number] ?? 0;
+    const admission = table.has(closing, TRAITS.reverses)
+      ? await trail.after(hit, closing)
+      : undefined;
+    const [asked, answered] = [openingOf(prompt), openingOf(admission)];
     const revert = ASKS_TO_REVERT.test(asked) ? asked : REVERTED.test(answered) && answered;
     const isDirect = isAgent && step === 0;
     const objects = OBJECTS.test(asked) || (!endsInOffer && DECLINES.test(asked));
@@ -56,7 +60,7 @@ export async function objectionTo(hit: Hit, trail: Trail): Promise<Sequel | unde
     if (isRevertible && revert && !namesOtherWork(revert, hit)) caveat = 'reverted';
     else if (isDirect && RETRACTS.test(answered)) caveat = 'retracted';
     else if (isDirect && objects) caveat = 'objected';
-    if (caveat) return trail.sequel(caveat, [prompt, reply]);
+    if (caveat) return trail.sequel(caveat, [prompt, await trail.after(hit, closing)]);
   }
   return undefined;
 }

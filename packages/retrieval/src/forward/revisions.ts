@@ -13,9 +13,9 @@ import type { Sequel, Trail } from './trail.js';
 type Subject = Map<string, number>;
 
 /** Each is a look-up in the index. */
-const MAX_SUBJECT_TERMS = 12;
+const MAX_SUBJECT_TERMS = 10;
 /** A word in so many passages names no subject. */
-const COMMON_HOLDERS = 1000;
+const COMMON_HOLDERS = 500;
 /** Rarity is judged as if a small memory were larger. */
 const IMAGINED_PASSAGES = 100;
 /** The subject of a reverted commit begins with one, and is not named by it. */

@@ -1,6 +1,7 @@
 import type { Caveat, Hit } from '../contracts.js';
 import { readCurrent, type Reading } from '../ranking/current.js';
 import type { Excerpt, Excerpts } from '../ranking/excerpts.js';
+import type { Ranked } from '../ranking/rank.js';
 import type { Findings } from '../ranking/signals.js';
 
 /** What happened to a hit later, and the passages that tell of it, each with its telling part. */
@@ -41,8 +42,8 @@ export class Trail {
 
   async at(seq: number): Promise<Hit | undefined> {
     if (!this.read.has(seq)) {
-      const unranked = { seq, score: 0, lanes: [], signals: {} };
-      const { hits } = await readCurrent([unranked], 1, this.reading);
+      const explain = (): Ranked => ({ seq, score: 0, lanes: [], signals: {} });
+      const { hits } = await readCurrent({ seqs: [seq], explain }, 1, this.reading);
       this.read.set(
         seq,
         hits.find(({ event }) => event.seq === seq),

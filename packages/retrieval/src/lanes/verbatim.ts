@@ -99,6 +99,7 @@ export function matchTerms(
 ): LexicalMatch {
   const { totalLength, conversationLengths, conversationOf, exchangeOf, columns } = table;
   const hasWork = table.working.size > 0;
+  const hasChat = table.working.size < conversationLengths.length - 1;
   const shape = hasWork ? WORK : CHAT;
   const passages = new UnitScores(
     table.lastSeq + 1,
@@ -130,7 +131,7 @@ export function matchTerms(
     const weight = part * idfOf(match.holders, table.passages) ** (hasWork ? RARITY_AT_WORK : 1);
     passages.addTerm(match, weight);
 
-    const totals = addToUnits(conversations, match, inConversation, part);
+    const totals = hasChat ? addToUnits(conversations, match, inConversation, part) : NO_TOTALS;
     const exchangeTotals = hasWork ? addToUnits(exchanges, match, inTalk, part) : NO_TOTALS;
     return { ...match, weight, namesSpeaker, totals, exchangeTotals };
   });

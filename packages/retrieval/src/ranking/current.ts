@@ -3,7 +3,7 @@ import { extract, holdsAt, type Fact, type Ledger } from '@zaxy/projection';
 import type { Hit } from '../contracts.js';
 import { ROLE_CODES } from '../passages/columns.js';
 import type { PassageTable } from '../passages/table.js';
-import type { Ranked } from './rank.js';
+import type { Ranked, Ranking } from './rank.js';
 import type { Support } from './support.js';
 
 /** Support is worked out only for the few matches that are read. */
@@ -126,16 +126,16 @@ class Collector {
 }
 
 export async function readCurrent(
-  ranked: readonly Ranked[],
+  { seqs, explain }: Ranking,
   limit: number,
   reading: Reading,
 ): Promise<CurrentHits> {
   const collector = new Collector(reading);
   const { hits } = collector.result;
-  for (let next = 0; next < ranked.length && hits.length < limit;) {
+  for (let next = 0; next < seqs.length && hits.length < limit;) {
     const batch: Judged[] = [];
-    for (; next < ranked.length && hits.length + batch.length < limit; next++) {
-      const current = collector.holding(ranked[next] as Ranked);
+    for (; next < seqs.length && hits.length + batch.length < limit; next++) {
+      const current = collector.holding(explain(seqs[next] ?? 0));
       if (current) batch.push(current);
     }
     const events = await reading.log.get(batch.map(({ seq }) => reading.table.locate(seq)));

@@ -76,8 +76,9 @@ function candidates(matches: readonly number[], findings: Findings): Map<number,
   const add = (lane: Lane, seqs: Iterable<number>): void => {
     for (const seq of seqs) {
       if (seq > table.lastSeq || !table.columns.role[seq]) continue;
-      const lanes = found.get(seq) ?? [];
-      if (!lanes.includes(lane)) found.set(seq, [...lanes, lane]);
+      const lanes = found.get(seq);
+      if (!lanes) found.set(seq, [lane]);
+      else if (!lanes.includes(lane)) lanes.push(lane);
     }
   };
   add('exact', graph?.exact.map(({ seq }) => seq) ?? []);
@@ -94,30 +95,48 @@ function candidates(matches: readonly number[], findings: Findings): Map<number,
   return found;
 }
 
-/** Scores every lane's candidates on one scale, best first. `without` names signals to leave out. */
+/** Every lane's candidates on one scale. */
+export interface Ranking {
+  /** Best first. */
+  seqs: number[];
+  /** Only the few that are read need their signals listed. */
+  explain: (seq: number) => Ranked;
+}
+
+/** `without` names signals to leave out. */
 export function rank(
   matches: readonly number[],
   findings: Findings,
   without: readonly string[],
-): Ranked[] {
+): Ranking {
   const prepare = (signals: Record<string, Signal>): [string, (seq: number) => number][] =>
     Object.entries(signals)
       .filter(([name]) => !without.includes(name))
       .map(([name, signal]) => [name, signal(findings)]);
   const [addends, factors] = [prepare(ADDENDS), prepare(FACTORS)];
-
-  const ranked = Array.from(candidates(matches, findings), ([seq, lanes]): Ranked => {
-    const signals: Record<string, number> = {};
+  const scoreOf = (seq: number, signals?: Record<string, number>): number => {
     let score = 0;
-    for (const [name, rate] of addends) {
-      const value = rate(seq);
-      if (value !== 0) score += signals[name] = value;
+    for (const addend of addends) {
+      const value = addend[1](seq);
+      score += value;
+      if (signals && value !== 0) signals[addend[0]] = value;
     }
-    for (const [name, rate] of factors) {
-      const value = rate(seq);
-      if (value !== 1) score *= signals[name] = value;
+    for (const factor of factors) {
+      const value = factor[1](seq);
+      score *= value;
+      if (signals && value !== 1) signals[factor[0]] = value;
     }
-    return { seq, score, lanes, signals };
-  });
-  return ranked.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score || b.seq - a.seq);
+    return score;
+  };
+
+  const lanes = candidates(matches, findings);
+  const seqs = Array.from(lanes.keys(), (seq) => ({ seq, score: scoreOf(seq) }))
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score || b.seq - a.seq)
+    .map(({ seq }) => seq);
+  const explain = (seq: number): Ranked => {
+    const signals: Record<string, number> = {};
+    return { seq, score: scoreOf(seq, signals), lanes: lanes.get(seq) ?? [], signals };
+  };
+  return { seqs, explain };
 }

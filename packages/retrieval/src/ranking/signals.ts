@@ -48,10 +48,11 @@ const meaning: Signal =
 const conversation: Signal =
   ({ lexical, table }) =>
   (seq) => {
+    // Work wanders from one subject to the next, so there the exchange takes its place.
+    if (table.isWork(seq)) return 0;
     const number = table.conversationOf[seq] ?? 0;
-    const share = number === 0 ? lexical.passages.share(seq) : lexical.conversations.share(number);
-    // Work wanders from one subject to the next, so there the exchange says more.
-    return (table.isWork(seq) ? 0.05 : 0.6) * share;
+    const isAlone = number === 0 || table.working.has(number);
+    return 0.6 * (isAlone ? lexical.passages.share(seq) : lexical.conversations.share(number));
   };
 
 /** An answer seldom repeats the words of the question just before it, so it borrows them. */
