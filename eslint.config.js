@@ -11,10 +11,12 @@ const layers = {
   checkout: ['base', 'projection', 'retrieval'],
   capture: ['base', 'projection'],
   adapter: ['base', 'projection', 'retrieval', 'adapter'],
-  memory: ['base', 'projection', 'retrieval', 'checkout', 'capture'],
+  workspace: ['base', 'projection'],
+  agents: ['base', 'projection', 'capture', 'workspace'],
+  memory: ['base', 'projection', 'retrieval', 'checkout', 'capture', 'workspace', 'agents'],
   harness: ['base', 'projection', 'capture', 'memory'],
   door: ['base', 'memory'],
-  cli: ['base', 'memory', 'door', 'harness'],
+  cli: ['base', 'workspace', 'agents', 'memory', 'door', 'harness'],
 };
 
 const optionalPackages = ['projection-*', 'eventloom-pg', 'models-local', 'benchmark', 'tracing'];

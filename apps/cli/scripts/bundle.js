@@ -2,9 +2,9 @@
 import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
-import { bundledNotices } from '../../../tools/release/notices.js';
 import '../../../packages/checkout/scripts/build-vocabulary.js';
 import '../../../packages/text/scripts/build-libraries.js';
+import { bundledNotices } from '../../../tools/release/notices.js';
 import '../../dashboard/scripts/build-page.js';
 
 const root = join(import.meta.dirname, '..');
@@ -39,9 +39,25 @@ const hostImport = {
       path: join(root, 'src/start/host.ts'),
     })),
 };
+/** Runs a module's source, since an install from git bundles the CLI without building the packages. */
+async function evaluate(contents) {
+  const { outputFiles } = await build({
+    stdin: { contents, resolveDir: root },
+    tsconfig: join(root, 'tsconfig.json'),
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    write: false,
+  });
+  return import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
+}
+const { PROJECT_VARIABLES } = await evaluate(
+  "export { PROJECT_VARIABLES } from '../../packages/agents/src/base/project-variables.ts'",
+);
 // The small files that Node loads. A hook runs after every tool call, so it has a bundle of its own.
 await build({
   ...common,
+  define: { ...common.define, PROJECT_VARIABLES: JSON.stringify(PROJECT_VARIABLES) },
   entryPoints: {
     main: 'src/start/main.ts',
     hook: 'src/start/hook.ts',

@@ -1,4 +1,5 @@
 import { Memory, type MemoryOptions, type Session } from '@zaxy/memory';
+import { BACKEND_NAMES } from '@zaxy/memory/internal';
 import { InvalidArgumentError, type Command } from 'commander';
 import { warn } from './output.js';
 
@@ -21,7 +22,7 @@ export function sessionCommand(parent: Command, usage: string, description: stri
     .optionsGroup('Common options:')
     .option('--eventloom-path <folder>', 'the memory folder (default: the nearest .eventloom)')
     .option('--session-id <id>', "the session (default: the workspace's own)")
-    .option('--projection-backend <name>', 'builtin, embedded, neo4j, pggraph or a package name')
+    .option('--projection-backend <name>', `${BACKEND_NAMES.join(', ')} or a package name`)
     .option('--json', 'print JSON')
     .optionsGroup('Options:');
 }

@@ -1,7 +1,7 @@
 // What the benchmark commands share. The harness itself is an optional install.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { loadOptional } from '@zaxy/memory';
+import { loadOptional } from '@zaxy/memory/internal';
 import { report, say } from './output.js';
 
 type Harness = typeof import('@zaxy/benchmark');

@@ -1,8 +1,9 @@
 import { homedir } from 'node:os';
 import { invalidRequest } from '@zaxy/eventloom';
-import { FACTOR_SIGNALS, type Usage } from '@zaxy/memory';
+import type { Usage } from '@zaxy/memory';
 import type { Blame, Checkout, GraphStatus, LogPage, Memory, Neighbourhood } from '@zaxy/memory';
 import type { RecentFact, Session, SessionStatus, SessionVerification, Shown } from '@zaxy/memory';
+import { FACTOR_SIGNALS } from '@zaxy/memory/internal';
 
 export interface Overview {
   workspace: string;

@@ -8,12 +8,6 @@ export interface ImportSource {
   open(): AsyncIterable<Uint8Array>;
 }
 
-export interface CaptureOptions {
-  workspaceRoot?: string;
-  /** Patterns in gitignore style, added to the defaults. */
-  ignoredPaths?: readonly string[];
-}
-
 export type ImportItem =
   { kind: 'event'; draft: EventDraft } | { kind: 'problem'; line: number; reason: string };
 

@@ -1,6 +1,6 @@
 import { sha256 } from '@zaxy/eventloom';
-import type { CaptureOptions, ImportItem, ImportSource, TranscriptFormat } from './contract.js';
-import { Project } from './events/project.js';
+import type { ImportItem, ImportSource, TranscriptFormat } from './contract.js';
+import { Project, type CaptureOptions } from './events/project.js';
 import { firstAnswer, readRecord, TRANSCRIPT_FORMATS } from './formats.js';
 import { copied, utf8Chunks } from './input/bytes.js';
 import { LineSplitter, rawRecords } from './input/records.js';
@@ -67,7 +67,7 @@ async function detect(source: GrowingSource): Promise<TranscriptFormat | undefin
 }
 
 /**
- * Reads what an uncompressed Claude Code or Codex transcript gained since the cursor. A file that
+ * Reads what a client's uncompressed transcript gained since the cursor. A file that
  * was cut or rewritten is read from its start, with the same record ids. Yields nothing for a file
  * that is not yet recognisable.
  */

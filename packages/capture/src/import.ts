@@ -1,10 +1,11 @@
 import { chatFormat } from './chat/format.js';
-import type { CaptureOptions, ImportItem, ImportSource, RecordReader } from './contract.js';
+import type { ImportItem, ImportSource, RecordReader } from './contract.js';
 import { DOCUMENT, readDocument } from './document/document.js';
-import { Project } from './events/project.js';
+import { Project, type CaptureOptions } from './events/project.js';
 import { firstAnswer, readRecord, RECORD_FORMATS } from './formats.js';
 import { unreadable, utf8Chunks } from './input/bytes.js';
 import { rawRecords } from './input/records.js';
+import { CLIENTS } from './registry/clients.js';
 
 const RECORD_FILE = /\.(?:jsonl|ndjson|json)(?:\.zst)?$/i;
 const DOCUMENT_FILE = /\.(?:md|markdown|mdx|mdc|txt|text|rst|adoc)$/i;
@@ -39,12 +40,13 @@ export async function openImport(
     RECORD_FORMATS.find((format) => format.recognises(record)),
   );
   if (found === undefined) {
+    const agents = CLIENTS.filter(({ transcripts }) => transcripts).map(({ title }) => title);
     throw unreadable(
       name,
       'is in no format that Zaxy can import',
       /\.zip$/i.test(name)
         ? 'Unpack the archive and import its conversations.json.'
-        : 'Give a Claude Code or Codex transcript, a ChatGPT or claude.ai export, a .md or .txt ' +
+        : `Give a ${agents.join(' or ')} transcript, a ChatGPT or claude.ai export, a .md or .txt ` +
             'document, or JSON Lines such as {"role": "user", "content": "Hello"}.',
     );
   }

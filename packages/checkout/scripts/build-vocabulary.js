@@ -1,4 +1,4 @@
-// Writes the o200k vocabulary as the hash table that src/tokens.ts reads.
+// Writes the o200k vocabulary as the hash table that src/token-count.ts reads.
 import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';

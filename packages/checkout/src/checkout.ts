@@ -5,7 +5,7 @@ import { toContextItem, toWorkingSet } from './items.js';
 import { buildPrompt, type Prompt, type PromptRequest } from './prompt.js';
 import type { Checkout, CheckoutDetail, Diagnostics, FeedbackPayload, Guidance } from './result.js';
 import { candidatesOf } from './selection.js';
-import { countTokens } from './tokens.js';
+import { countTokens } from './token-count.js';
 import { judge, JUDGED_HITS } from './verdict.js';
 
 export interface CheckoutRequest extends Omit<PromptRequest, 'hits' | 'termWeights'> {

@@ -15,4 +15,4 @@ export type {
   Ref,
   WorkingSet,
 } from './result.js';
-export { countTokens } from './tokens.js';
+export { countTokens } from './token-count.js';

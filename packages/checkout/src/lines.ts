@@ -1,7 +1,8 @@
 import { shortCitation } from '@zaxy/eventloom';
 import { textField } from '@zaxy/projection';
 import type { Caveat, Hit } from '@zaxy/retrieval';
-import { clip, localDay, singleLine } from '@zaxy/text';
+import { clip, singleLine } from '@zaxy/text';
+import { localDay } from '@zaxy/text/internal';
 
 /** What a line of the prompt is made from. */
 export type Item = Pick<Hit, 'event' | 'passage' | 'fact' | 'validFrom' | 'validTo' | 'caveat'>;

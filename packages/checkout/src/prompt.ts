@@ -1,11 +1,12 @@
 import { formatTime } from '@zaxy/eventloom';
-import type { Hit, Paragraph } from '@zaxy/retrieval';
+import type { Hit } from '@zaxy/retrieval';
+import type { Paragraph } from '@zaxy/retrieval/internal';
 import { excerpt } from './excerpt.js';
 import { inert, type Annotate, type Item } from './lines.js';
 import { joined, readable } from './readable.js';
 import { Section, type Shown } from './section.js';
 import { candidatesOf, isFact } from './selection.js';
-import { countTokens } from './tokens.js';
+import { countTokens } from './token-count.js';
 
 export interface PromptRequest {
   /** Best first. */

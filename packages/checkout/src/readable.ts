@@ -1,5 +1,5 @@
 import type { Passage } from '@zaxy/projection';
-import type { Paragraph } from '@zaxy/retrieval';
+import type { Paragraph } from '@zaxy/retrieval/internal';
 
 /** What costs tokens and tells an agent nothing, each with what stands for it. */
 type Noise = readonly [RegExp, string][];

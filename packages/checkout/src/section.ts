@@ -1,5 +1,5 @@
 import { lineOf, type Item, type LineContext } from './lines.js';
-import { countTokens } from './tokens.js';
+import { countTokens } from './token-count.js';
 
 export interface Shown<T extends Item> {
   item: T;

@@ -1,4 +1,5 @@
-import type { Hit, Paragraph } from '@zaxy/retrieval';
+import type { Hit } from '@zaxy/retrieval';
+import type { Paragraph } from '@zaxy/retrieval/internal';
 import type { Item } from './lines.js';
 import { ANSWER_FROM } from './verdict.js';
 

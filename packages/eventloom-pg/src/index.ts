@@ -1,2 +1,3 @@
 export { createLogRepository, databaseStatus } from './repository.js';
 export type { LogDatabaseStatus, LogRepositoryOptions } from './repository.js';
+export { risks } from './risks.js';

@@ -30,3 +30,4 @@ export { MASK } from './secrets/values.js';
 export { formatTime, parseTime, tryParseTime } from './time.js';
 export { ChainVerifier, verifyLog } from './verify.js';
 export type { ErasureSummary, Verification } from './verify.js';
+export type { Risk, RiskContext } from './risk.js';

@@ -1,18 +1,18 @@
 import type { LogRepository } from '@zaxy/eventloom';
-import { Backend } from './backend.js';
-import { SessionContext, type Progress, type Services } from './context.js';
-import type { CopyResult } from './database/copy-log.js';
-import { postgresStatus, type PostgresStatus } from './database/status.js';
-import { transfer } from './database/transfer.js';
+import { assertUsableSession, noteSettings, openLogs, postgresStatus } from '@zaxy/workspace';
+import { Settings, TOKEN_LOG, type PostgresStatus, type SettingsOptions } from '@zaxy/workspace';
+import { Tokens } from './access/access-tokens.js';
+import { Backend } from './backend/backend.js';
+import type { Progress } from './base/progress.js';
+import { SessionContext, type Services } from './context/context.js';
+import { openTracer, type OpenTracer } from './context/open-tracer.js';
+import type { GraphStatus } from './graph/status.js';
+import type { SessionStatus } from './health/session-status.js';
 import type { Usage } from './health/usage.js';
-import { assertUsableSession, openLogs, TOKEN_LOG } from './logs.js';
+import { Models, type ModelOptions } from './models/models.js';
 import { Session } from './session.js';
-import { noteSettings } from './settings/lost.js';
-import { Settings, type SettingsOptions } from './settings/settings.js';
-import { Tokens } from './tokens.js';
-import { openTracer, type OpenTracer } from './tracing.js';
-import type { GraphStatus, SessionStatus } from './verbs/status.js';
-import { Models, type ModelOptions } from './vectors/models.js';
+import type { CopyResult } from './transfer/copy-log.js';
+import { transfer } from './transfer/push-pull.js';
 
 export interface MemoryOptions extends SettingsOptions, ModelOptions {
   /** Names the caller in activity records. Default: `library`. */

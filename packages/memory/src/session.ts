@@ -1,60 +1,57 @@
+import type { RecallRequest, Transcript } from '@zaxy/agents';
 import type { Packet } from '@zaxy/capture';
 import type { Checkout, ContextItem, Ref } from '@zaxy/checkout';
 import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
-import { exportBundle, type Bundle } from './bundle/export.js';
-import { exportFacts, type FactExport } from './bundle/markdown.js';
-import type { SessionContext } from './context.js';
-import { doctor, type Check, type Diagnosis } from './doctor/doctor.js';
+import type { SessionContext } from './context/context.js';
+import { questionAttributes, tracedCall } from './context/tracing.js';
 import type { ForgetRequest, Forgotten } from './erasure/forget.js';
-import { blame, type Blame, type BlameOptions } from './history/blame.js';
-import { diff, type Diff, type DiffOptions } from './history/diff.js';
-import type { LogEntry } from './history/entry.js';
-import { readRefs, setRef, type RefOptions } from './history/refs.js';
-import { show, type Shown, type ShowOptions } from './history/show.js';
-import { usage, type Usage } from './health/usage.js';
-import type { Transcript } from './hooks/awaited.js';
-import { recall, type RecallRequest } from './hooks/recall.js';
-import type { FileReport } from './import/report.js';
-import type { ImportOptions, ImportReport } from './import/import.js';
-import { Notes } from './notes/notes.js';
-import type { Embedded, EmbedOptions } from './vectors/embed.js';
-import { questionAttributes, tracedCall } from './tracing.js';
-import { append, appendAll, type Appended } from './verbs/append.js';
-import { bootstrap, type Bootstrap, type BootstrapOptions } from './verbs/bootstrap.js';
-import { capabilities, type Capabilities } from './verbs/capabilities.js';
-import { checkout, type CheckoutOptions } from './verbs/checkout.js';
-import { feedback, type FeedbackRecorded, type FeedbackRequest } from './verbs/feedback.js';
-import { initialise } from './verbs/init.js';
-import { invalidate, type Invalidated, type InvalidateRequest } from './verbs/invalidate.js';
-import { follow, log, type FollowOptions, type LogOptions, type LogPage } from './verbs/log.js';
 import {
   neighbourhood,
   type Neighbourhood,
   type NeighbourhoodTarget,
-} from './verbs/neighbourhood.js';
+} from './graph/neighbourhood.js';
+import { recentFacts, type RecentFact, type RecentFactsOptions } from './graph/recent-facts.js';
+import {
+  dropGraph,
+  reproject,
+  type Reprojected,
+  type ReprojectOptions,
+} from './graph/reproject.js';
+import { graphStatus, type GraphStatus } from './graph/status.js';
+import { capabilities, type Capabilities } from './health/capabilities.js';
+import type { Check } from './health/check.js';
+import { doctor, type Diagnosis } from './health/doctor.js';
+import { sessionStatus, type SessionStatus } from './health/session-status.js';
+import { usage, type Usage } from './health/usage.js';
+import { blame, type Blame, type BlameOptions } from './history/blame.js';
+import { diff, type Diff, type DiffOptions } from './history/diff.js';
+import type { LogEntry } from './history/entry.js';
+import { follow, log, type FollowOptions, type LogOptions, type LogPage } from './history/log.js';
+import { readRefs, setRef, type RefOptions } from './history/refs.js';
+import { replay, type Replay } from './history/replay.js';
+import { resolveCitation } from './history/resolve-citation.js';
+import { show, type Shown, type ShowOptions } from './history/show.js';
+import { verify, type SessionVerification } from './history/verify.js';
+import type { ImportOptions, ImportReport } from './import/import.js';
+import type { FileReport } from './import/report.js';
+import { Notes } from './notes/notes.js';
+import { bootstrap, type Bootstrap, type BootstrapOptions } from './recall/bootstrap.js';
+import { checkout, type CheckoutOptions } from './recall/checkout.js';
+import { recall } from './recall/for-hooks.js';
 import {
   query,
   verbatim,
   type QueryOptions,
   type QueryResult,
   type VerbatimItem,
-} from './verbs/query.js';
-import { recentFacts, type RecentFact, type RecentFactsOptions } from './verbs/recent-facts.js';
-import { replay, type Replay } from './verbs/replay.js';
-import {
-  dropGraph,
-  reproject,
-  type Reprojected,
-  type ReprojectOptions,
-} from './verbs/reproject.js';
-import { resolveCitation } from './verbs/resolve.js';
-import {
-  graphStatus,
-  sessionStatus,
-  type GraphStatus,
-  type SessionStatus,
-} from './verbs/status.js';
-import { verify, type SessionVerification } from './verbs/verify.js';
+} from './recall/query.js';
+import { append, appendAll, type Appended } from './record/append.js';
+import { feedback, type FeedbackRecorded, type FeedbackRequest } from './record/feedback.js';
+import { initialise } from './record/initialise.js';
+import { invalidate, type Invalidated, type InvalidateRequest } from './record/invalidate.js';
+import type { Embedded, EmbedOptions } from './semantic/embed.js';
+import { exportBundle, type Bundle } from './transfer/export-bundle.js';
+import { exportFacts, type FactExport } from './transfer/export-facts.js';
 
 /** One log and all that is derived from it. Get one from `Memory.session`. */
 export class Session {
@@ -88,7 +85,7 @@ export class Session {
     );
   }
 
-  /** Records a call to an OpenAI-compatible API as `llm.packet.completed`. */
+  /** @internal Records a call to an OpenAI-compatible API as `llm.packet.completed`. */
   async recordPacket(packet: Packet): Promise<Appended> {
     const { capturePacket } = await import('@zaxy/capture');
     return this.append(capturePacket(packet));
@@ -109,23 +106,23 @@ export class Session {
     return exportFacts(this.context);
   }
 
-  /** Records what agent transcripts have gained since they were last read, while `isWanted`. */
+  /** @internal Records what agent transcripts have gained since they were last read, while `isWanted`. */
   async followTranscripts(
     transcripts: readonly Transcript[],
     isWanted?: () => boolean,
   ): Promise<FileReport[]> {
     if (transcripts.length === 0) return [];
-    const { followTranscripts } = await import('./watcher/follow.js');
+    const { followTranscripts } = await import('./import/follow-transcripts.js');
     return followTranscripts(this.context, transcripts, isWanted);
   }
 
-  /** Records those of a transcript's events that the log does not have yet. */
+  /** @internal Records those of a transcript's events that the log does not have yet. */
   async recordCaptured(drafts: readonly EventDraft[]): Promise<void> {
     const { recordOnce } = await import('./import/record.js');
     await recordOnce(this.context, drafts);
   }
 
-  /** What a hook puts before the model at a start or a prompt. Empty when nothing is worth it. */
+  /** @internal What a hook puts before the model at a start or a prompt. Empty when nothing is worth it. */
   recall(request: RecallRequest): Promise<string> {
     return recall(this.context, request);
   }
@@ -243,16 +240,17 @@ export class Session {
     return reproject(this.context, options);
   }
 
-  /** Removes this session's graph from the backend. The next read builds it again from the log. */
+  /** @internal Removes this session's graph from the backend. The next read builds it again from the log. */
   dropGraph(): Promise<void> {
     return dropGraph(this.context);
   }
 
   /** Embeds every passage that has no vector yet. Safe to stop, and to run in several processes. */
   async embed(options?: EmbedOptions): Promise<Embedded> {
-    return (await import('./vectors/embed.js')).embed(this.context, options);
+    return (await import('./semantic/embed.js')).embed(this.context, options);
   }
 
+  /** @internal Records that `zaxy init` ran. Resolves to whether the memory is new. */
   initialise(): Promise<boolean> {
     return initialise(this.context);
   }

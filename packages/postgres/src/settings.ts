@@ -24,7 +24,7 @@ const URL_TLS_MODES = new Map([
 const TLS_PARAMETERS = ['ssl', 'sslmode', 'sslrootcert', 'sslcert', 'sslkey', 'uselibpqcompat'];
 
 /** libpq allows a user without a host, as in `postgres://me@/db?host=/run`; `URL` does not. */
-const NO_HOST = /^([^/]*\/\/[^/?#]*@)\//;
+export const NO_HOST = /^([^/]*\/\/[^/?#]*@)\//;
 
 function invalid(message: string, remediation: string): ZaxyError {
   return new ZaxyError('invalid_settings', message, { remediation });

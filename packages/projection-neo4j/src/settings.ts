@@ -13,6 +13,10 @@ export interface Neo4jSettings {
   tls: Pick<Config, 'encrypted' | 'trust' | 'trustedCertificates'>;
 }
 
+export const DEFAULT_URI = 'bolt://localhost:7687';
+export const DEFAULT_USER = 'neo4j';
+export const IS_ON = /^(1|true|yes|on)$/i;
+
 function invalid(message: string, remediation: string, cause?: unknown): ZaxyError {
   return new ZaxyError('invalid_settings', message, { remediation, cause });
 }
@@ -28,7 +32,7 @@ function parseUri(text: string): URL {
 }
 
 function parseSwitch(name: string, value = 'false'): boolean {
-  if (/^(1|true|yes|on)$/i.test(value)) return true;
+  if (IS_ON.test(value)) return true;
   if (/^(0|false|no|off)$/i.test(value)) return false;
   throw invalid(`${name} is neither true nor false.`, `Set ${name} to true or false.`);
 }
@@ -53,14 +57,14 @@ export function readSettings({ setting }: Pick<StoreContext, 'setting'>): Neo4jS
     const value = setting(name);
     return value === '' ? undefined : value;
   };
-  const url = parseUri(stated('NEO4J_URI') ?? 'bolt://localhost:7687');
+  const url = parseUri(stated('NEO4J_URI') ?? DEFAULT_URI);
   const trustsAll = parseSwitch('NEO4J_TRUST_ALL', stated('NEO4J_TRUST_ALL'));
   const tls = tlsOf(stated('NEO4J_CA_CERT'), trustsAll);
   // The driver refuses TLS options beside a scheme that also asks for TLS.
   const scheme = tls.encrypted ? url.protocol.replace(/\+\w+/, '') : url.protocol;
   return {
     uri: `${scheme}//${url.host}${url.search}`,
-    user: stated('NEO4J_USER') ?? 'neo4j',
+    user: stated('NEO4J_USER') ?? DEFAULT_USER,
     password: stated('NEO4J_PASSWORD'),
     database: stated('NEO4J_DATABASE'),
     tls,

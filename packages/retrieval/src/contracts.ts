@@ -68,9 +68,9 @@ export interface Hit {
   signals: Record<string, number>;
   /** How much of the question it covers, from 0 to 1, whatever else was found. */
   support: number;
-  /** What no model may raise its support above, since it only looks like an answer. */
+  /** @internal What no model may raise its support above, since it only looks like an answer. */
   maxSupport?: number;
-  /** Best first, and empty if it only repeats better hits. Without it, any part may be shown. */
+  /** @internal Best first, and empty if it only repeats better hits. Without it, any part may be shown. */
   paragraphs?: Paragraph[];
   caveat?: Caveat;
 }

@@ -8,13 +8,12 @@ export type {
   SearchResult,
   SemanticMatch,
 } from './contracts.js';
-export type { ModelContext, Paragraph, VectorCoverage } from './contracts.js';
+export type { ModelContext, VectorCoverage } from './contracts.js';
 export type { GraphStore } from './lanes/graph.js';
 export { passageIndexer } from './passages/indexer.js';
 export { passagesWithTerm } from './passages/postings.js';
 export { PassageTable } from './passages/table.js';
 export type { Question } from './question.js';
-export { FACTOR_NAMES } from './ranking/factor-names.js';
 export { FACTORS } from './ranking/signals.js';
 export { search } from './search.js';
 export type { SearchRequest, SearchSources } from './search.js';

@@ -12,19 +12,19 @@ export interface Question {
   /** The times that the question speaks of. */
   periods: Period[];
   asksWhen: boolean;
-  /** For a way to do something. */
+  /** @internal For a way to do something. */
   asksHow: boolean;
-  /** For a reason, or for the cause and the fix of an error. */
+  /** @internal For a reason, or for the cause and the fix of an error. */
   asksWhy: boolean;
-  /** It quotes an error, or asks how one is mended. */
+  /** @internal It quotes an error, or asks how one is mended. */
   seeksFix: boolean;
-  /** For what a command printed, or which one failed. */
+  /** @internal For what a command printed, or which one failed. */
   asksOutput: boolean;
-  /** For how things stand now, as with "Do we still…?". */
+  /** @internal For how things stand now, as with "Do we still…?". */
   asksWhether: boolean;
-  /** For how things began. */
+  /** @internal For how things began. */
   asksOrigin: boolean;
-  /** For what the user said or wants. */
+  /** @internal For what the user said or wants. */
   asksPreference: boolean;
   /** Whether it is about the user's own life, and asks for no advice and nothing that the assistant said. */
   aboutUser: boolean;

@@ -11,10 +11,10 @@ import { withHonestSupport } from './ranking/answering.js';
 import { rankByParagraph } from './ranking/by-paragraph.js';
 import { readCurrent, successorOf } from './ranking/current.js';
 import { Excerpts } from './ranking/excerpts.js';
+import type { WordFindings } from './ranking/findings.js';
+import { QuestionCoverage } from './ranking/question-coverage.js';
 import { rank, shortlist } from './ranking/rank.js';
 import { favourLater } from './ranking/recency.js';
-import type { WordFindings } from './ranking/signals.js';
-import { Support } from './ranking/support.js';
 import { traced, type Tracer } from './tracer.js';
 
 export interface SearchSources {
@@ -160,10 +160,10 @@ export async function search(
       ]);
 
   const findings = { ...words, graph, semantic };
-  const support = new Support(findings);
+  const coverage = new QuestionCoverage(findings);
   const ranked = rank(matches, findings, without);
   if (request.among) ranked.seqs = ranked.seqs.filter(request.among);
-  const reading = { log, ledger, table, at, latest, support };
+  const reading = { log, ledger, table, at, latest, coverage };
   const hasWork = ranked.seqs.slice(0, request.limit).some((seq) => table.isWork(seq));
   const current = await readCurrent(
     ranked,
@@ -174,7 +174,7 @@ export async function search(
   const excerpts = new Excerpts(findings);
   let hits = hasWork ? rankByParagraph(current.hits, findings, excerpts, without) : current.hits;
   if (!without.includes('later')) hits = favourLater(hits, findings);
-  hits = withHonestSupport(support.confirmed(hits, excerpts), findings, support);
+  hits = withHonestSupport(coverage.confirmed(hits, excerpts), findings, coverage);
   // A caller that names the events to search wants no others.
   if (!request.among && !without.includes('followsMatch'))
     hits = await followForward(hits, current.retired, new Trail(hits, findings, excerpts, reading));

@@ -2,12 +2,12 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { lockFile, messageOf, sealHolds, systemCodeOf } from '@zaxy/eventloom';
 import { vouchersOf, ZaxyError } from '@zaxy/eventloom';
-import type { Damage, EventLog, FileLock, LogEvent } from '@zaxy/eventloom';
+import type { Damage, EventDraft, EventLog, FileLock, LogEvent } from '@zaxy/eventloom';
+import { LogWriter } from './log-writer.js';
 import { readManifest, removeSegmentsExcept, writeManifest } from './manifest.js';
 import type { Cursor, Manifest } from './manifest.js';
 import { RecordList } from './records.js';
 import { SegmentMap } from './segment-map.js';
-import { clearWitness, readWitness, writeWitness } from './witness.js';
 
 /** Derives entries from events. What it appends may depend on nothing but the log so far. */
 export interface Indexer {
@@ -63,12 +63,14 @@ export class LogIndex {
   private witnessChecked = false;
   private written: readonly LogEvent[] = [];
   private readonly format: string;
+  private readonly writer: LogWriter;
 
   constructor(
     private readonly log: EventLog,
     private readonly options: LogIndexOptions,
   ) {
     this.format = ['2', ...options.indexers.map(({ version }) => version)].join('/');
+    this.writer = new LogWriter(log, options.directory, (message) => this.notice(message));
   }
 
   /** Runs `read` on a map that holds every write acknowledged so far. Damage means another run. */
@@ -97,17 +99,22 @@ export class LogIndex {
     this.release();
   }
 
+  /** @internal Writes to the log, and keeps the events so that they need not be read again. */
+  async append(drafts: readonly EventDraft[]): Promise<LogEvent[]> {
+    const events = await this.writer.append(drafts);
+    [this.written, this.witnessChecked] = [events, true];
+    return events;
+  }
+
   /** Reports a log that lacks the newest head noted. Call it before a write, which notes another. */
   async checkWitness(): Promise<void> {
-    const seen = readWitness(this.options.directory);
-    if (!(await this.holds(seen))) this.noticeOtherLog(seen, await this.log.head());
+    await this.writer.checkHead();
     this.witnessChecked = true;
   }
 
   /** Notes events just written: a log later cut back is noticed, and they need not be read again. */
   witness(events: readonly LogEvent[]): void {
-    const head = events.at(-1);
-    if (head) writeWitness(this.options.directory, head);
+    this.writer.noteHead(events.at(-1));
     this.written = events;
   }
 
@@ -154,7 +161,7 @@ export class LogIndex {
       let map = fromScratch?.() ? undefined : this.openSaved();
       const head = await this.log.head();
       if (map && !(await this.describesLog(map))) {
-        this.noticeOtherLog(newestSeen(map), head);
+        this.writer.reportCutShort(newestSeen(map), head);
         map = undefined;
       }
       // With nothing saved, every line is read after the erasures so far were carried out.
@@ -209,7 +216,7 @@ export class LogIndex {
       [batch, characters] = [[], 0];
     }
     this.apply(batch, map);
-    if (!isWhole) writeWitness(this.options.directory, head);
+    if (!isWhole) this.writer.noteHead(head);
     return undefined;
   }
 
@@ -296,20 +303,7 @@ export class LogIndex {
   }
 
   private describesLog(map: SegmentMap): Promise<boolean> {
-    return this.holds(newestSeen(map));
-  }
-
-  private async holds(cursor: Cursor | undefined): Promise<boolean> {
-    return !cursor || (await this.log.get([cursor]))[0]?.hash === cursor.hash;
-  }
-
-  private noticeOtherLog(seen: Cursor | undefined, head: LogEvent | undefined): void {
-    this.notice(
-      `The log no longer holds event ${seen?.seq ?? 0} as it was, and ends at event ${head?.seq ?? 0}: ` +
-        'it was cut short or replaced. Derived data is rebuilt from it.',
-    );
-    if (head) writeWitness(this.options.directory, head);
-    else clearWitness(this.options.directory);
+    return this.writer.holds(newestSeen(map));
   }
 
   private trySaving(write: () => void): void {

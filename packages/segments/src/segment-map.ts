@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { hashKey } from './bloom.js';
 import { SEGMENT_SUFFIX, writeManifest } from './manifest.js';
 import type { Cursor, Manifest, SegmentListing } from './manifest.js';
+import { mergeEntries, Segment } from './segment.js';
 import type { Entry } from './segment-format.js';
 import { writeSegment } from './segment-writer.js';
-import { mergeEntries, Segment } from './segment.js';
 
 interface Layer extends SegmentListing {
   segment: Segment;
@@ -73,7 +73,7 @@ export class SegmentMap {
     return this.layers.some(({ segment }) => segment.get(key, hash));
   }
 
-  /** The keys that start so, in order. It reads their values too, so it suits keys with small ones. */
+  /** @internal The keys that start so, in order. It reads their values too, so it suits keys with small ones. */
   keys(prefix: string): string[] {
     const keys = new Set(this.layers.flatMap(({ segment }) => segment.keys(prefix)));
     for (const key of this.fresh.keys()) if (key.startsWith(prefix)) keys.add(key);

@@ -1,13 +1,8 @@
 export { clip, singleLine } from './clip.js';
-export { fold, plainLetters } from './letters.js';
-export type { Lexicon } from './lexicon.js';
-export { localDay } from './local-day.js';
+export { fold } from './letters.js';
 export { analyseWord, ANALYSIS_VERSION, queryTerms } from './terms.js';
-export { spellingsOf, termsOfWord, textTerms, words } from './terms.js';
+export { termsOfWord, textTerms, words } from './terms.js';
 export { questionTerms } from './question-terms.js';
 export type { QuestionTerm } from './question-terms.js';
 export { relatedTerms } from './related.js';
-export { standInsFor } from './stand-ins.js';
-export type { StandIns } from './stand-ins.js';
-export { termFinder } from './term-finder.js';
 export { enlarged, WordTable } from './word-table.js';

@@ -11,9 +11,9 @@ export interface QuestionTerm {
    * identifier or two Chinese words: it makes a match better, but an answer need not have it.
    */
   kind: 'content' | 'frame' | 'joined';
-  /** The word behind a term of the subject, in lower case, with its accents and its ending. */
+  /** @internal The word behind a term of the subject, in lower case, with its accents and its ending. */
   spelling?: string;
-  /** The question's, for such a word: none for English, and undefined where it does not show. */
+  /** @internal The question's, for such a word: none for English, and undefined where it does not show. */
   languages?: readonly Language[];
 }
 

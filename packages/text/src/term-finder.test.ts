@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { queryTerms, termFinder, textTerms } from './index.js';
+import { queryTerms, textTerms } from './index.js';
+import { termFinder } from './term-finder.js';
 
 const WORDS =
   `deploy deployed deploying key keys try tries filing file possibility possible bought buy

@@ -1,7 +1,8 @@
-import { isProduction, productionDoctor, type Diagnosis } from '@zaxy/memory';
+import { isProduction, type Diagnosis } from '@zaxy/memory';
+import { productionDoctor } from '@zaxy/memory/internal';
 import type { Command } from 'commander';
-import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
 import { CLI_FOLDER } from '../cli-folder.js';
+import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
 import { report } from '../output.js';
 
 function describe({ checks }: Diagnosis): string[] {

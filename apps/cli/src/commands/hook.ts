@@ -1,4 +1,4 @@
-import { HOOK_TRIGGERS } from '@zaxy/memory';
+import { HOOK_CLIENTS, HOOK_TRIGGERS } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { sessionCommand } from '../command.js';
 import { EVENT_FLAGS } from '../hook/flags.js';
@@ -7,7 +7,7 @@ import { EVENT_FLAGS } from '../hook/flags.js';
 export function addHooks(program: Command): void {
   sessionCommand(program, 'hook', "record and recall for a client's hook; reads its JSON").option(
     '--client <name>',
-    'claude or codex',
+    HOOK_CLIENTS.join(' or '),
   );
   const event = sessionCommand(program, 'hook-event <trigger>', 'record one event, from any tool');
   event.addHelpText('after', `\nTriggers: ${HOOK_TRIGGERS.join(', ')}`);

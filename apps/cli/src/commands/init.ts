@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { invalidRequest } from '@zaxy/eventloom';
-import { HOOK_CLIENTS, MCP_CLIENTS } from '@zaxy/memory';
+import { HOOK_CLIENTS } from '@zaxy/memory';
 import type { GraphStatus, HookClient, Memory } from '@zaxy/memory';
+import { CLIENTS, devServerOf, PRESETS, startDevServer } from '@zaxy/memory/internal';
 import type { Client, Connected, HookScope, WatcherStatus } from '@zaxy/memory/setup';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { CLI_FOLDER } from '../cli-folder.js';
@@ -12,11 +13,11 @@ import { sayProblems } from './import.js';
 import { describeGraph } from './status.js';
 import { describeChanges } from './uninstall.js';
 
-const PRESETS = { 'local-claude': 'claude', 'local-codex': 'codex' } as const;
+const CLIENT_IDS = CLIENTS.map(({ id }) => id);
 
 interface InitFlags extends CommonFlags {
   domain?: string;
-  preset?: keyof typeof PRESETS;
+  preset?: string;
   mcpClient?: Client[];
   hookClient?: HookClient[];
   hookScope?: HookScope;
@@ -111,14 +112,15 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
 
   if (flags.infra === 'start') {
     const { settings } = openMemory(flags, place);
-    const backend = settings.get('PROJECTION_BACKEND') ?? '';
-    for (const [name, value] of Object.entries(setup.serverSettings(backend)))
+    const server = await devServerOf(settings.get('PROJECTION_BACKEND'));
+    for (const [name, value] of Object.entries(server?.settings ?? {}))
       if (!settings.get(name)) stated[name] = value;
-    if (!flags.dryRun) setup.startServer(backend, CLI_FOLDER);
+    if (server && !flags.dryRun) startDevServer(server);
   }
 
+  const preset = PRESETS.get(flags.preset ?? '');
   const withPreset = <T>(named: T[] | undefined): (T | HookClient)[] | undefined =>
-    flags.preset ? [PRESETS[flags.preset], ...(named ?? [])] : named;
+    preset ? [preset, ...(named ?? [])] : named;
   const settings = { ...stated, EVENTLOOM_THREAD: session, ZAXY_DOMAIN: flags.domain };
   const run = async (memory: Memory): Promise<void> => {
     const connected = await setup.connect(memory, {
@@ -147,15 +149,19 @@ export function addInit(program: Command): void {
     new Option(flag, help).choices(choices);
   memoryCommand(program, 'init [path]', "create a project's memory and connect its agents")
     .option('--domain <name>', "the start of the session's name (default: the folder's)")
-    .addOption(choice('--preset <name>', 'the agent (default: those found)', Object.keys(PRESETS)))
+    .addOption(choice('--preset <name>', 'the agent (default: those found)', [...PRESETS.keys()]))
     .option(
       '--mcp-client <names>',
-      `give the tools to: ${MCP_CLIENTS.join(', ')}, codex`,
-      namesFrom<Client>([...MCP_CLIENTS, 'codex']),
+      `give the tools to: ${CLIENT_IDS.join(', ')}`,
+      namesFrom(CLIENT_IDS),
     )
     .option('--mcp-output <file>', "put one client's MCP entry in this file instead of its own")
     .option('--print', 'print the MCP entries instead of writing them')
-    .option('--hook-client <names>', 'give the hooks to: claude, codex', namesFrom(HOOK_CLIENTS))
+    .option(
+      '--hook-client <names>',
+      `give the hooks to: ${HOOK_CLIENTS.join(', ')}`,
+      namesFrom(HOOK_CLIENTS),
+    )
     .option('--hook-output <file>', "put one client's hooks in this file instead of its own")
     .addOption(choice('--hook-scope <scope>', 'whose settings hold the hooks', ['user', 'local']))
     .addOption(choice('--capture <action>', 'the transcript watcher', ['none', 'start']))

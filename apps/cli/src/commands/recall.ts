@@ -1,5 +1,5 @@
 import type { Checkout, ContextItem } from '@zaxy/memory';
-import { localDay } from '@zaxy/text';
+import { localDay } from '@zaxy/text/internal';
 import type { Command } from 'commander';
 import { memoryCommand, wholeNumber, withSession, type CommonFlags } from '../command.js';
 import { oneLine, progress, report, say, warn } from '../output.js';

@@ -1,4 +1,5 @@
-import { invalidRequest, MAX_PAYLOAD_BYTES, messageOf, payloadTooLarge } from '@zaxy/eventloom';
+import { invalidRequest, MAX_PAYLOAD_BYTES, messageOf } from '@zaxy/eventloom';
+import { payloadTooLarge } from '@zaxy/eventloom';
 import type { Appended } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';

@@ -1,5 +1,6 @@
 import { invalidRequest } from '@zaxy/eventloom';
 import type { Memory } from '@zaxy/memory';
+import { statedProject } from '@zaxy/memory/internal';
 import { Option, type Command } from 'commander';
 import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
 import { portNumber, stopSignal } from '../listening.js';
@@ -16,8 +17,7 @@ async function serveLocally(flags: ServeFlags): Promise<void> {
     throw invalidRequest('--host and --port are for a remote server.', 'Add --transport http.');
   }
   const { serveStdio } = await import('@zaxy/mcp-server');
-  // Claude Code says which project it runs in, wherever it starts the server.
-  const options = { source: 'mcp', longLived: true, cwd: process.env.CLAUDE_PROJECT_DIR };
+  const options = { source: 'mcp', longLived: true, cwd: statedProject() };
   await withMemory(flags, (memory) => serveStdio(memory, { version: VERSION }), options);
 }
 

@@ -1,8 +1,9 @@
 // The whole process of `zaxy hook` and `zaxy hook-event`. It is bundled apart from the other
 // commands, and loads the code that reads memory only when it needs it.
 import { writeSync } from 'node:fs';
+import { HookRun } from '@zaxy/agents';
 import { invalidRequest, systemCodeOf, toZaxyError } from '@zaxy/eventloom';
-import { HOOK_CLIENTS, HookRun } from '@zaxy/memory';
+import { HOOK_CLIENTS } from '@zaxy/memory';
 import { printable } from '../output.js';
 import { loadBundle } from '../start/host.js';
 import { EVENT_FLAGS } from './flags.js';

@@ -2,9 +2,12 @@
 // hands a connected project to that project's own Zaxy, and does nothing in any other.
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { findProject, registrationPath, type Registration } from '@zaxy/memory/setup';
+import { findProject, registrationPath, type Registration } from '@zaxy/workspace';
 import type * as Entry from './entry.js';
 import { readHookInput } from './input.js';
+
+/** By client. The build copies it from their descriptors, which are too large to load here. */
+declare const PROJECT_VARIABLES: Readonly<Record<string, string>>;
 
 function statedFolder(input: string): unknown {
   try {
@@ -17,7 +20,8 @@ function statedFolder(input: string): unknown {
 
 async function launch(args: string[]): Promise<void> {
   const input = await readHookInput();
-  const folders = [args.includes('claude') && process.env.CLAUDE_PROJECT_DIR, statedFolder(input)];
+  const variable = args.map((arg) => PROJECT_VARIABLES[arg]).find(Boolean);
+  const folders = [variable && process.env[variable], statedFolder(input)];
   const cwd = folders.find((each): each is string => typeof each === 'string' && existsSync(each));
   const project = findProject(resolve(cwd ?? '.'));
   const path = project && registrationPath(__dirname, project.id);

@@ -1,4 +1,5 @@
-import { FEEDBACK_KINDS, onlyRetires } from '@zaxy/memory';
+import { FEEDBACK_KINDS } from '@zaxy/memory';
+import { onlyRetires, SUGGESTED_EVENTS } from '@zaxy/memory/internal';
 import * as z from 'zod/mini';
 import { defineTool, described, text } from '../tool.js';
 
@@ -11,15 +12,7 @@ const target = {
 export const appendTool = defineTool({
   name: 'memory_append',
   description: `Record what should outlive this conversation. event_type {payload}:
-decision.made {decision, rationale}
-rule.declared {rule}
-user.preference_changed {key, value}
-goal.created {title, description}
-task.proposed {taskId, summary, goalTitle}
-task.completed {taskId, summary}
-issue.diagnosed {issue, root_cause, fix}
-verification.recorded {command, outcome}
-handoff.created {title, summary, next_steps}
+${SUGGESTED_EVENTS.join('\n')}
 Other types are searchable too. Any payload may add supersedes (the name or citation of what it replaces), files (paths), valid_from, valid_to. Secrets are masked.`,
   effect: 'write',
   input: {

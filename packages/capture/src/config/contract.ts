@@ -22,6 +22,8 @@ export interface ConfigFile {
   find(text: string): Promise<JsonObject | undefined>;
 }
 
+export type Syntax = 'jsonc' | 'json5' | 'yaml';
+
 export const SERVER_NAME = 'zaxy';
 
 export function argumentsFor(launch: Launch, ...subcommand: string[]): string[] {

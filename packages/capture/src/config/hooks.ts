@@ -1,21 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json, JsonObject } from '@zaxy/eventloom';
 import { objectOf } from '../input/values.js';
-import type { ConfigFile, Launch } from './contract.js';
-import { openSettings, prune, remainder, type SettingsText } from './settings-text.js';
+import type { ConfigFile } from './contract.js';
+import type { SettingsText } from './editable.js';
+import type { HookSettings } from './hook-entry.js';
+import { openSettings, prune, remainder } from './settings-text.js';
 
 /** Shown while the hook runs. It also marks the entry as Zaxy's, whatever its command is. */
 const STATUS_MESSAGE = 'Zaxy memory';
-const HAND_WRITTEN = /zaxy\S{0,40} hook --client[ =](?:claude|codex)\b/;
-
-export interface HookSettings {
-  path: string;
-  scope: ConfigFile['scope'];
-  /** The events to listen to, each with its timeout in seconds. */
-  timeouts: Readonly<Record<string, number>>;
-  /** The fields of a handler that say what to run. */
-  invocation(launch: Launch): JsonObject;
-}
+const HAND_WRITTEN = /zaxy\S{0,40} hook --client[ =]\w/;
 
 interface Handler {
   event: string;
@@ -51,7 +44,7 @@ function removeHandlers(settings: SettingsText, handlers: readonly Handler[]): v
   }
 }
 
-/** Claude Code and Codex nest their hooks alike. */
+/** Edits Zaxy's entries in a file of `{ hooks: { <event>: [{ hooks: [<handler>] }] } }`. */
 export function hooksFile(hooks: HookSettings): ConfigFile {
   const { path, scope } = hooks;
   return {
@@ -94,13 +87,3 @@ export function hooksFile(hooks: HookSettings): ConfigFile {
     },
   };
 }
-
-export const COMMON_TIMEOUTS = {
-  SessionStart: 20,
-  UserPromptSubmit: 10,
-  PostToolUse: 10,
-  PreCompact: 10,
-  Stop: 10,
-  // The most that Codex allows.
-  SessionEnd: 3,
-};

@@ -3,7 +3,7 @@ import type { ArrayNode, ElementNode, MemberNode, ObjectNode } from '@humanwhoco
 import type { Token, ValueNode } from '@humanwhocodes/momoa';
 import { messageOf, type Json } from '@zaxy/eventloom';
 import { unparsable } from './contract.js';
-import type { Key, SettingsText } from './settings-text.js';
+import type { Key, SettingsText } from './editable.js';
 
 type Container = ObjectNode | ArrayNode;
 type Item = MemberNode | ElementNode;

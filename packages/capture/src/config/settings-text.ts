@@ -1,19 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isObject, type Json, type JsonObject } from '@zaxy/eventloom';
-
-export type Key = string | number;
-export type Syntax = 'jsonc' | 'json5' | 'yaml';
-
-/** A settings file under edit. What an edit does not touch, comments included, stays. */
-export interface SettingsText {
-  get(keys: readonly Key[]): Json | undefined;
-  /** Creates the objects on the way. An index one past the end appends to a list. */
-  set(keys: readonly Key[], value: Json): void;
-  delete(keys: readonly Key[]): void;
-  /** Whether the value is an object or list with no item and no comment. */
-  isEmpty(keys: readonly Key[]): boolean;
-  toString(): string;
-}
+import { isObject, type JsonObject } from '@zaxy/eventloom';
+import type { Syntax } from './contract.js';
+import type { Key, SettingsText } from './editable.js';
 
 /** Loads the parser on demand, since only `init` and `doctor` need one. */
 export async function openSettings(path: string, syntax: Syntax, text = ''): Promise<SettingsText> {

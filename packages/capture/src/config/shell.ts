@@ -1,5 +1,11 @@
 import { invalidRequest } from '@zaxy/eventloom';
 
+export interface ShellCommand {
+  argv: string[];
+  /** The same, quoted for a person to paste. */
+  text: string;
+}
+
 export function posixCommand(words: readonly string[]): string {
   const quoted = (word: string): string =>
     /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;

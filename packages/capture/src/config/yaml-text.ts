@@ -1,7 +1,7 @@
 import type { Json } from '@zaxy/eventloom';
 import { isCollection, isMap, isNode, isScalar, parseDocument, visit, type Document } from 'yaml';
 import { unparsable } from './contract.js';
-import type { Key, SettingsText } from './settings-text.js';
+import type { Key, SettingsText } from './editable.js';
 
 /** YAML, printed again from its syntax tree: comments and values stay, spacing may change. */
 export class YamlText implements SettingsText {

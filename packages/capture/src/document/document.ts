@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
-import { tagRemover } from '@zaxy/projection';
 import { createHash } from 'node:crypto';
 import { MASK, maskSecrets } from '@zaxy/eventloom';
+import { tagRemover } from '@zaxy/projection/internal';
 import type { ImportItem, ImportSource } from '../contract.js';
 import { unreadable, utf8Chunks } from '../input/bytes.js';
 import { withoutBase64 } from '../text/base64.js';

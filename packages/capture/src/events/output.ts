@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { tagRemover, unwrappedOutput } from '@zaxy/projection';
+import { tagRemover, unwrappedOutput } from '@zaxy/projection/internal';
 import { withoutWrappedBase64 } from '../text/base64.js';
 import { cleanText, holdsCheckout } from '../text/clean.js';
 import { excerptOf } from '../text/cut.js';

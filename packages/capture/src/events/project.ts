@@ -1,6 +1,11 @@
 import { posix } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import type { CaptureOptions } from '../contract.js';
+
+export interface CaptureOptions {
+  workspaceRoot?: string;
+  /** Patterns in gitignore style, added to the defaults. */
+  ignoredPaths?: readonly string[];
+}
 
 const DEFAULT_IGNORED_PATHS = [
   ...['.env', '.env.*', '.envrc', '*.env', '!.env.example', '!.env.sample', '!.env.template'],

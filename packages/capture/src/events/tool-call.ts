@@ -1,6 +1,6 @@
 import { maskSecrets, type EventDraft, type JsonObject } from '@zaxy/eventloom';
-import { approvedPlan, menuAnswer, outcomeOf, reportIn, toolKindOf } from '@zaxy/projection';
-import type { Outcome } from '@zaxy/projection';
+import { approvedPlan, menuAnswer, outcomeOf, reportIn } from '@zaxy/projection/internal';
+import { toolKindOf, type Outcome } from '@zaxy/projection/internal';
 import { textOf } from '../input/values.js';
 import { cleanText } from '../text/clean.js';
 import { excerptOf, headOf } from '../text/cut.js';

@@ -1,5 +1,6 @@
 import type { EventDraft } from '@zaxy/eventloom';
-import { recordKey, UNDONE_EVENT } from '@zaxy/projection';
+import { recordKey } from '@zaxy/projection';
+import { UNDONE_EVENT } from '@zaxy/projection/internal';
 import { draftOf, type Origin } from './origin.js';
 import { remember } from './remember.js';
 

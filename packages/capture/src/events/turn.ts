@@ -1,5 +1,6 @@
 import type { EventDraft } from '@zaxy/eventloom';
-import { elementText, readPrompt, type Passage } from '@zaxy/projection';
+import type { Passage } from '@zaxy/projection';
+import { elementText, readPrompt } from '@zaxy/projection/internal';
 import { cleanText } from '../text/clean.js';
 import { splitText } from '../text/cut.js';
 import { draftOf, nativeId, type Origin } from './origin.js';

@@ -1,25 +1,20 @@
 import { invalidRequest, type EventDraft, type JsonObject } from '@zaxy/eventloom';
-import { claudeHooks } from '../claude-code/hook.js';
-import { codexHooks } from '../codex/hook.js';
+import type { HookDrafts } from '../clients/dialect.js';
 import { nativeId } from '../events/origin.js';
 import { Project } from '../events/project.js';
 import { ToolCalls } from '../events/tool-call.js';
 import { promptDrafts, turnDrafts } from '../events/turn.js';
 import { textOf, tryParseObject } from '../input/values.js';
+import { hooksOf, type HookClient } from '../registry/clients.js';
 import { MEMORY_TAG } from '../text/clean.js';
 import { headOf } from '../text/cut.js';
-import type { HookContext, HookDrafts } from './contract.js';
+import type { HookContext } from './contract.js';
 import { hookOrigin, lifecycleDraft, type LifecycleTrigger } from './origin.js';
 
-const DIALECTS = { claude: claudeHooks, codex: codexHooks };
-/** Both clients allow 10,000; the rest is for the tags and for their own wrapping. */
+/** A dialect allows 10,000; the rest is for the tags and for the client's own wrapping. */
 const MAX_INJECTED_SIZE = 9500;
 const MAX_QUERY_LENGTH = 2000;
 const TAG_OPENING = new RegExp(`<(?=/?${MEMORY_TAG})`, 'gi');
-
-export type HookClient = keyof typeof DIALECTS;
-
-export const HOOK_CLIENTS: readonly HookClient[] = ['claude', 'codex'];
 
 export interface Hook {
   client: HookClient;
@@ -55,7 +50,7 @@ export function parseHook(client: HookClient, input: string): Hook {
 
 export function captureHook(hook: Hook, context: HookContext): HookCapture {
   const { payload } = hook;
-  const dialect = DIALECTS[hook.client];
+  const dialect = hooksOf(hook.client).dialect;
   const origin = hookOrigin(dialect.source, hook.conversation, context);
   const lifecycle = (trigger: LifecycleTrigger, reason?: unknown): EventDraft =>
     lifecycleDraft(trigger, origin, context, { reason: textOf(reason)?.slice(0, 200) });
@@ -111,7 +106,7 @@ export function hookReply(hook: Hook, text: string): string {
   const kept = text
     .replace(TAG_OPENING, '&lt;')
     .split('\n')
-    .filter((line) => (room -= DIALECTS[hook.client].sizeOf(line) + 1) >= 0)
+    .filter((line) => (room -= hooksOf(hook.client).dialect.sizeOf(line) + 1) >= 0)
     .join('\n')
     .trim();
   if (!kept) return '';

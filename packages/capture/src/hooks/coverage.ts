@@ -1,5 +1,5 @@
 import type { EventDraft } from '@zaxy/eventloom';
-import { UNDONE_EVENT } from '@zaxy/projection';
+import { UNDONE_EVENT } from '@zaxy/projection/internal';
 
 /** Whether a transcript's event is of a kind for which its client may fire no hook. */
 export function escapesHooks({ type, actor, payload }: EventDraft): boolean {

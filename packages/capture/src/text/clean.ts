@@ -1,4 +1,4 @@
-import { tagRemover } from '@zaxy/projection';
+import { tagRemover } from '@zaxy/projection/internal';
 import { withoutBase64 } from './base64.js';
 
 export const MEMORY_TAG = 'zaxy-memory';

@@ -1,4 +1,4 @@
-import { maskIssuedTokens, PRIVATE_KEY } from './tokens.js';
+import { maskIssuedTokens, PRIVATE_KEY } from './known-credentials.js';
 import { describesPassword, isCode, isPath, isPlaceholder, MASK, unwrap } from './values.js';
 import { looksGenerated, looksRandom } from './values.js';
 

@@ -1,16 +1,13 @@
 import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { cursorFolderOf } from '@zaxy/agents';
 import { ERASURE_EVENT, FileLog, setAsideFiles, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import { scopeOf } from '@zaxy/projection';
-import { EMBEDDED } from '../backend.js';
-import type { SessionContext } from '../context.js';
-import { copyLog } from '../database/copy-log.js';
-import { withDeadline } from '../deadline.js';
+import { EMBEDDED, gitBackupPathOf, openFileLogs, replacedLogs } from '@zaxy/workspace';
+import { withDeadline } from '@zaxy/workspace';
+import type { SessionContext } from '../context/context.js';
 import { containing } from '../history/text-match.js';
-import { openFileLogs } from '../logs.js';
-import { shelterOf } from '../settings/git.js';
-import { replacedLogs } from '../shelter.js';
-import { cursorFolderOf } from '../watcher/source.js';
+import { copyLog } from '../transfer/copy-log.js';
 
 const STORE_DEADLINE_MS = 10_000;
 
@@ -68,8 +65,8 @@ async function updateFileCopy(context: SessionContext): Promise<string[]> {
 
 /** They are kept for events that the log lacks, so only the user can let them go. */
 function replacedCopies({ id, services }: SessionContext): string[] {
-  const shelter = shelterOf(services.settings.eventloomPath);
-  return (shelter ? replacedLogs(shelter, id) : []).map(
+  const backupFolder = gitBackupPathOf(services.settings.eventloomPath);
+  return (backupFolder ? replacedLogs(backupFolder, id) : []).map(
     (path) => `A log that was replaced may still hold the content. Read, then delete: ${path}`,
   );
 }
@@ -108,7 +105,7 @@ export async function cleanUp(context: SessionContext): Promise<string[]> {
     }
   };
   await attempt(
-    context.scrubber.after(erasure, { again: true }),
+    context.erasedCaches.removeAfter(erasure, { again: true }),
     'A cache may still hold the content; run the same command again.',
   );
   await attempt(

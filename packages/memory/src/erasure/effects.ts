@@ -1,6 +1,6 @@
 import { formatTime, type JsonObject, type LogEvent } from '@zaxy/eventloom';
-import { extract, recordKey, traceOf, type Ledger } from '@zaxy/projection';
-import type { SessionContext } from '../context.js';
+import { recordKey, traceOf, type Ledger } from '@zaxy/projection';
+import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
 import { chunkRecordId } from '../import/record.js';
 import type { Targets } from './targets.js';
@@ -45,7 +45,7 @@ async function closedBy(context: SessionContext, ledger: Ledger, by: number): Pr
   if (!entry) return [];
   const { closes, fact, edges, from } = entry;
   const cited = (await eventsAt(context, ledger, closes.seqs)).flatMap((event) => {
-    const ending = ledger.passageEnding(event.seq, { hash: event.hash, from: extract(event).from });
+    const ending = ledger.lifetime(event).endByCitation;
     return ending?.bySeq === by ? { seq: event.seq, at: ending.at } : [];
   });
   const all: Closed[] = [

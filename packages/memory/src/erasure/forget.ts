@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { formatCitation, invalidRequest, ZaxyError, type ErasureRequest } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
-import type { SessionContext } from '../context.js';
+import type { SessionContext } from '../context/context.js';
 import { eventsAt, toLogEntry, type LogEntry } from '../history/entry.js';
 import { cleanUp, removeCursorsWith, tornLinesWith } from './clean-up.js';
 import { effectsOf, type Effects } from './effects.js';

@@ -1,10 +1,10 @@
 import { ERASURE_EVENT, invalidRequest, type LogEvent } from '@zaxy/eventloom';
 import { extract, type Ledger } from '@zaxy/projection';
-import type { SessionContext } from '../context.js';
+import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
 import { textFinder, type PayloadText } from '../history/payload-text.js';
+import { resolveCitation } from '../history/resolve-citation.js';
 import { containing } from '../history/text-match.js';
-import { resolveCitation } from '../verbs/resolve.js';
 import { isIncidental, Originals } from './originals.js';
 import { Targets } from './targets.js';
 

@@ -1,7 +1,6 @@
+import { lastFailure, watcherStatus, type HookFailure, type WatcherStatus } from '@zaxy/agents';
 import { formatTime, tryParseTime } from '@zaxy/eventloom';
-import type { SessionContext } from '../context.js';
-import { lastFailure, type HookFailure } from '../hooks/failures.js';
-import { watcherStatus, type WatcherStatus } from '../watcher/status.js';
+import type { SessionContext } from '../context/context.js';
 
 export interface Usage {
   session_id: string;

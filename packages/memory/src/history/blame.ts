@@ -1,9 +1,10 @@
 import { tryParseCitation, ZaxyError } from '@zaxy/eventloom';
 import type { Fact, Ledger } from '@zaxy/projection';
 import { clip, queryTerms, singleLine } from '@zaxy/text';
-import { checkQuery } from '../arguments.js';
-import { presentOf, type SessionContext } from '../context.js';
-import { resolveCitation } from '../verbs/resolve.js';
+import { checkQuery } from '../base/arguments.js';
+import { presentOf } from '../base/present.js';
+import type { SessionContext } from '../context/context.js';
+import { resolveCitation } from './resolve-citation.js';
 import { containing } from './text-match.js';
 import { toVersions, type FactVersion } from './versions.js';
 

@@ -1,7 +1,8 @@
 import { invalidRequest, tryParseTime } from '@zaxy/eventloom';
 import type { Fact, Ledger } from '@zaxy/projection';
-import { checkCount } from '../arguments.js';
-import { presentOf, type SessionContext } from '../context.js';
+import { checkCount } from '../base/arguments.js';
+import { presentOf } from '../base/present.js';
+import type { SessionContext } from '../context/context.js';
 import { eventsAt, eventsBetween, toLogEntry, type LogEntry } from './entry.js';
 import { resolvePoint } from './refs.js';
 import { statedFacts, toVersions, type FactVersion } from './versions.js';

@@ -2,7 +2,7 @@ import { formatCitation, sealHolds, vouchersOf, type LogEvent } from '@zaxy/even
 import { extract, textField, type Ledger } from '@zaxy/projection';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
-import type { SessionContext } from '../context.js';
+import type { SessionContext } from '../context/context.js';
 
 /** An event in one line. */
 export interface LogEntry {

@@ -3,8 +3,8 @@ import { isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { isObject, readBytes, sha256, systemCodeOf, type EventDraft } from '@zaxy/eventloom';
 import type { JsonObject, LogEvent } from '@zaxy/eventloom';
 import { kindOf, RULES, textList } from '@zaxy/projection';
-import type { Services } from '../context.js';
-import type { Settings } from '../settings/settings.js';
+import type { Settings } from '@zaxy/workspace';
+import type { Services } from '../context/context.js';
 
 /** A file as it was when a fact was recorded. The path is relative to the workspace. */
 interface FileHash {

@@ -3,11 +3,11 @@ import { FileLog, invalidRequest, tryParseCitation, tryParseTime } from '@zaxy/e
 import { ZaxyError, type LogEvent } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
 import { clip } from '@zaxy/text';
-import { endOf } from '../arguments.js';
-import type { SessionContext } from '../context.js';
-import { resolveCitation } from '../verbs/resolve.js';
+import { endOf } from '../base/arguments.js';
+import type { SessionContext } from '../context/context.js';
+import { REF_EVENT, refOf, REFS } from '../context/history-indexer.js';
 import { eventsAt } from './entry.js';
-import { REF_EVENT, refOf, REFS } from './indexer.js';
+import { resolveCitation } from './resolve-citation.js';
 
 export interface RefOptions {
   /** A ref, a citation, a sequence number or a time. Default: the newest event. */

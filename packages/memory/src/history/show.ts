@@ -2,11 +2,12 @@ import { formatCitation, toRecord, type EventRecord } from '@zaxy/eventloom';
 import { extract, type Ledger } from '@zaxy/projection';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip } from '@zaxy/text';
-import { checkCount, MAX_LIMIT } from '../arguments.js';
-import { presentOf, type SessionContext } from '../context.js';
-import { resolveCitation } from '../verbs/resolve.js';
+import { checkCount, MAX_LIMIT } from '../base/arguments.js';
+import { presentOf } from '../base/present.js';
+import type { SessionContext } from '../context/context.js';
+import { ERASED_BY } from '../context/history-indexer.js';
 import { eventsAt, toLogEntry, type LogEntry } from './entry.js';
-import { ERASED_BY } from './indexer.js';
+import { resolveCitation } from './resolve-citation.js';
 import { toVersions, type FactVersion } from './versions.js';
 
 export interface ShowOptions {

@@ -1,6 +1,6 @@
 import { invalidRequest } from '@zaxy/eventloom';
 import { fold } from '@zaxy/text';
-import { MAX_QUERY_LENGTH } from '../arguments.js';
+import { MAX_QUERY_LENGTH } from '../base/arguments.js';
 
 /** Upper case, since only there do "ß" meet "ss" and both Greek sigmas each other. */
 export function comparable(text: string): string {

@@ -1,6 +1,6 @@
 import { formatTime } from '@zaxy/eventloom';
 import { kindOf, RULES, type Ending, type Fact, type Ledger } from '@zaxy/projection';
-import type { SessionContext } from '../context.js';
+import type { SessionContext } from '../context/context.js';
 import { eventsAt, toLogEntry, type LogEntry } from './entry.js';
 
 /** One version of a fact: who asserted it, when it held, and what ended it. */

@@ -2,7 +2,8 @@ import type { Ref } from '@zaxy/checkout';
 import { formatTime } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
 import { clip } from '@zaxy/text';
-import { presentOf, type SessionContext } from '../context.js';
+import { presentOf } from '../base/present.js';
+import type { SessionContext } from '../context/context.js';
 import { resolvePoint } from './refs.js';
 
 /** What a read takes for known, and for the present. */

@@ -1,12 +1,13 @@
 import { createReadStream } from 'node:fs';
 import { isAbsolute, relative, resolve } from 'node:path';
+import { captureOptions } from '@zaxy/agents';
 import { openImport, type ImportSource } from '@zaxy/capture';
 import { messageOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
-import { sessionOfBundle } from '../bundle/format.js';
-import { restoreBundle } from '../bundle/restore.js';
-import type { Progress, SessionContext } from '../context.js';
+import type { Progress } from '../base/progress.js';
+import type { SessionContext } from '../context/context.js';
+import { sessionOfBundle } from '../transfer/bundle-format.js';
+import { restoreBundle } from '../transfer/restore-bundle.js';
 import { listImportFiles, type ImportFile } from './files.js';
-import { captureOptions } from './options.js';
 import { addProblem, isUnreadable, newReport, store, type FileReport } from './report.js';
 
 export interface ImportOptions {

@@ -1,7 +1,9 @@
+import { storedText } from '@zaxy/agents';
+import { CLIENTS } from '@zaxy/capture/internal';
 import { tryParseTime, type EventDraft, type EventLog } from '@zaxy/eventloom';
-import { ERASED_TURNS, readPrompt, spokenText, streamOf, unpairedTurns } from '@zaxy/projection';
-import type { Ledger, TurnTrace } from '@zaxy/projection';
-import { storedText } from './turns.js';
+import { ERASED_TURNS, spokenText, streamOf, unpairedTurns, type Ledger } from '@zaxy/projection';
+import type { TurnTrace } from '@zaxy/projection';
+import { readPrompt } from '@zaxy/projection/internal';
 
 interface Spoken {
   draft: EventDraft;
@@ -76,7 +78,11 @@ async function pairStream(
   return pairs;
 }
 
-/** A Claude Code fork repeats its parent's records under its own name, and may be read first. */
+const REPEATED_BY_FORKS = new Set<unknown>(
+  CLIENTS.flatMap(({ transcripts: its }) => (its?.forksRepeatRecords ? its.format.name : [])),
+);
+
+/** A fork that repeats its parent's records under its own name may be read first. */
 function pairAcrossStreams(
   drafts: readonly EventDraft[],
   ledger: Ledger,
@@ -86,7 +92,7 @@ function pairAcrossStreams(
   const traces = unpairedTurns(ledger.map, ERASED_TURNS).filter(({ seq }) => !paired.has(seq));
   if (traces.length === 0) return;
   const left = drafts
-    .filter((draft) => draft.payload.source === 'claude-code' && !pairs.has(draft))
+    .filter((draft) => REPEATED_BY_FORKS.has(draft.payload.source) && !pairs.has(draft))
     .map(toSpoken);
   for (const trace of traces) {
     const at = nearestTo(trace, left, SAME_MOMENT_MS);

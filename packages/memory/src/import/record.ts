@@ -1,9 +1,10 @@
+import { pairingDraft } from '@zaxy/agents';
 import { maskSecrets, type EventDraft, type Json, type LogEvent } from '@zaxy/eventloom';
-import { PAIRING_EVENT, recordKey, textList, UNDONE_EVENT, type Ledger } from '@zaxy/projection';
-import type { SessionContext } from '../context.js';
-import { lockRecording } from './lock.js';
+import { PAIRING_EVENT, recordKey, textList, type Ledger } from '@zaxy/projection';
+import { UNDONE_EVENT } from '@zaxy/projection/internal';
+import { lockRecording } from '@zaxy/workspace';
+import type { SessionContext } from '../context/context.js';
 import { pairWithHooks } from './pairing.js';
-import { pairingDraft } from './turns.js';
 
 const LOCK_TIMEOUT_MS = 600_000;
 

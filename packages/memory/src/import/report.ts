@@ -1,5 +1,5 @@
 import { systemCodeOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
-import type { SessionContext } from '../context.js';
+import type { SessionContext } from '../context/context.js';
 import { recordOnce } from './record.js';
 
 export interface FileReport {

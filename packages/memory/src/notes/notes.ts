@@ -1,5 +1,5 @@
-import type { SessionContext } from '../context.js';
-import { questionAttributes, tracedCall } from '../tracing.js';
+import type { SessionContext } from '../context/context.js';
+import { questionAttributes, tracedCall } from '../context/tracing.js';
 import { currentNotes, getNote, listNotes, type Note, type NoteList } from './read.js';
 import type { NoteSearch, NoteSearchOptions } from './search.js';
 import { addNote, removeNote, type NoteDraft, type NoteWritten } from './write.js';

@@ -3,9 +3,10 @@ import type { LogEvent } from '@zaxy/eventloom';
 import { holdsAt, toEntity, type Fact, type Ledger } from '@zaxy/projection';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
-import { checkCount } from '../arguments.js';
-import { presentOf, type SessionContext } from '../context.js';
-import { NOTE_TYPE, noteIn, type NoteContent } from './note.js';
+import { checkCount } from '../base/arguments.js';
+import { NOTE_TYPE, noteIn, type NoteContent } from '../base/note-content.js';
+import { presentOf } from '../base/present.js';
+import type { SessionContext } from '../context/context.js';
 
 export interface Note extends NoteContent {
   namespace: string;

@@ -2,12 +2,13 @@ import { excerpt } from '@zaxy/checkout';
 import { holdsAt } from '@zaxy/projection';
 import type { Hit, Lane } from '@zaxy/retrieval';
 import { singleLine, textTerms } from '@zaxy/text';
-import { checkCount, MAX_LIMIT } from '../arguments.js';
-import { presentOf, type SessionContext } from '../context.js';
-import { find, toFindRequest } from '../verbs/find.js';
+import { checkCount, MAX_LIMIT } from '../base/arguments.js';
+import { NOTE_TYPE } from '../base/note-content.js';
+import { presentOf } from '../base/present.js';
+import type { SessionContext } from '../context/context.js';
+import { find, toFindRequest } from '../recall/find.js';
+import type { ModelledResult } from '../semantic/search.js';
 import { chunksIn } from '../vectors/pending.js';
-import type { ModelledResult } from '../vectors/search.js';
-import { NOTE_TYPE } from './note.js';
 import { toNote, type ListedNote, type Note } from './read.js';
 
 export interface NoteSearchOptions {

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { invalidRequest, isObject, maskSecrets, prepareDraft } from '@zaxy/eventloom';
-import type { SessionContext } from '../context.js';
+import { NOTE_EVENT, noteIn, type NoteContent } from '../base/note-content.js';
+import type { SessionContext } from '../context/context.js';
 import { withFileHashes } from '../history/file-hashes.js';
-import { append } from '../verbs/append.js';
-import { invalidate } from '../verbs/invalidate.js';
-import { NOTE_EVENT, noteIn, type NoteContent } from './note.js';
+import { append } from '../record/append.js';
+import { invalidate } from '../record/invalidate.js';
 import { checkKey, currentVersion, noSuchNote, readNotes } from './read.js';
 
 export interface NoteDraft {

@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { toZaxyError } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
-import type { SessionContext } from '../context.js';
 import { erasureMark } from './erasure-mark.js';
 import type { SessionVectors } from './session-vectors.js';
+import type { VectorSources } from './sources.js';
 
 /** Lets a burst of appends be embedded as one batch. */
 const FOLLOW_DELAY_MS = 250;
@@ -26,13 +26,13 @@ export class VectorFollower {
   private isStopped = false;
   private readonly closing = new AbortController();
 
-  constructor(private readonly context: SessionContext) {
-    this.path = join(context.indexPath, 'vectors');
+  constructor(private readonly sources: VectorSources) {
+    this.path = join(sources.indexPath, 'vectors');
   }
 
   open(): Promise<SessionVectors> {
     return (this.vectors ??= import('./session-vectors.js').then(
-      ({ SessionVectors }) => new SessionVectors(this.context, this.path, this.closing.signal),
+      ({ SessionVectors }) => new SessionVectors(this.sources, this.path, this.closing.signal),
     ));
   }
 
@@ -46,7 +46,9 @@ export class VectorFollower {
     } catch (error) {
       const { code, message } = toZaxyError(error);
       if (code === 'index_damaged') throw error;
-      this.context.notice(`Vectors of erased content may remain: ${message} Delete ${this.path}.`);
+      this.sources.warnCaller(
+        `Vectors of erased content may remain: ${message} Delete ${this.path}.`,
+      );
     }
     return mark === this.erasedUpTo;
   }
@@ -70,8 +72,8 @@ export class VectorFollower {
 
   /** Never puts off a run that is due sooner. */
   private schedule(delay: number): void {
-    const { models, longLived, readOnly } = this.context.services;
-    if (!models.embedder || !longLived || readOnly || this.isStopped || this.isRunning) return;
+    const { embedder, mayRunInBackground } = this.sources;
+    if (!embedder || !mayRunInBackground || this.isStopped || this.isRunning) return;
     if (performance.now() + delay >= this.dueAt) return;
     this.dueAt = performance.now() + delay;
     clearTimeout(this.timer);
@@ -90,7 +92,7 @@ export class VectorFollower {
     } catch (error) {
       if (this.isStopped) return;
       const { message, remediation } = toZaxyError(error);
-      this.context.services.onNotice(`Embedding is put off. ${message} ${remediation}`);
+      this.sources.warnOperator(`Embedding is put off. ${message} ${remediation}`);
       this.retryDelay = Math.min(4 * (this.retryDelay || FOLLOW_DELAY_MS), MAX_RETRY_DELAY_MS);
     } finally {
       this.isRunning = false;

@@ -2,7 +2,7 @@ import type { EventLog, LogEvent } from '@zaxy/eventloom';
 import { extract, type Ledger } from '@zaxy/projection';
 import { PassageTable, type VectorCoverage } from '@zaxy/retrieval';
 import { chunksOf, isStatedFact, type VectorFile } from '@zaxy/retrieval/vectors';
-import { noteIn } from '../notes/note.js';
+import { noteIn } from '../base/note-content.js';
 
 export const BATCH_PASSAGES = 64;
 /** A batch stops growing here, so that a few long notes do not make one very long step. */

@@ -2,11 +2,12 @@ import { setImmediate as yieldTurn, setTimeout as sleep } from 'node:timers/prom
 import { ZaxyError } from '@zaxy/eventloom';
 import type { Embedder, VectorCoverage } from '@zaxy/retrieval';
 import { contentKey, quantise, type Space, type VectorFile } from '@zaxy/retrieval/vectors';
-import type { Progress, SessionContext } from '../context.js';
-import { embedTexts } from './embed-texts.js';
+import type { Progress } from '../base/progress.js';
+import { embedTexts } from '../models/embed-texts.js';
 import { erasureMark } from './erasure-mark.js';
 import { VectorFolder } from './folder.js';
 import { coverageOf, nextBatch } from './pending.js';
+import type { VectorSources } from './sources.js';
 import { StoreVectors } from './store-vectors.js';
 
 export interface FillOptions {
@@ -27,16 +28,16 @@ export class SessionVectors {
   private file: VectorFile | undefined;
 
   constructor(
-    private readonly context: SessionContext,
+    private readonly sources: VectorSources,
     path: string,
     private readonly closing: AbortSignal,
   ) {
     this.folder = new VectorFolder(path);
-    this.store = new StoreVectors(context);
+    this.store = new StoreVectors(sources.log);
   }
 
   embedder(): Promise<Embedder> {
-    const { embedder } = this.context.services.models;
+    const { embedder } = this.sources;
     if (embedder) return embedder.open();
     throw new ZaxyError('invalid_settings', 'No embedding model is set.', {
       remediation: 'Set EMBEDDING_PROVIDER to local, openai or local-http.',
@@ -57,7 +58,7 @@ export class SessionVectors {
     file.refresh();
     const { head } = file;
     // A log that was replaced or cut back has other passages under the same numbers.
-    if (head && (await this.context.log.get([head]))[0]?.hash !== head.hash)
+    if (head && (await this.sources.log.get([head]))[0]?.hash !== head.hash)
       await this.folder.write(() => file.remove());
     return file;
   }
@@ -74,7 +75,7 @@ export class SessionVectors {
     const embedder = options.embedder ?? (await this.embedder());
     for (;;) {
       this.closing.throwIfAborted();
-      const coverage = await this.context.read(async (ledger) =>
+      const coverage = await this.sources.read(async (ledger) =>
         coverageOf(await this.fileOf(embedder), ledger),
       );
       options.onProgress?.(coverage.embedded, coverage.passages);
@@ -87,18 +88,18 @@ export class SessionVectors {
 
   /** Gives the backend the vectors of facts that it lacks. Returns the other models that it holds. */
   async share(): Promise<string[]> {
-    const store = await this.context.projector.level();
+    const store = await this.sources.projector.level();
     if (!store) return [];
     const file = await this.fileOf(await this.embedder());
-    return this.context.read((ledger) => this.store.level(store, file, ledger));
+    return this.sources.read((ledger) => this.store.level(store, file, ledger));
   }
 
   private async embedBatch(embedder: Embedder): Promise<void> {
-    const { context, folder } = this;
-    const { file, batch, head, mark } = await context.read(async (ledger) => {
+    const { sources, folder } = this;
+    const { file, batch, head, mark } = await sources.read(async (ledger) => {
       await folder.dropErased(ledger);
       const file = await this.fileOf(embedder);
-      const batch = await nextBatch(file, context.log, ledger);
+      const batch = await nextBatch(file, sources.log, ledger);
       const { seq = 0, hash = '' } = ledger.map.cursor ?? {};
       return { file, batch, head: { seq, hash }, mark: erasureMark(ledger) };
     });
@@ -106,7 +107,7 @@ export class SessionVectors {
       folder.write(() => {
         // An erasure since the texts were read may have taken one of them.
         if (folder.erasedUpTo() !== mark || !to.append({ ...addition, head })) return;
-        context.notice('The vector cache was damaged. What it lost is embedded again.');
+        sources.warnCaller('The vector cache was damaged. What it lost is embedded again.');
       });
 
     const texts = [...new Set([...batch.values()].flat())].filter(

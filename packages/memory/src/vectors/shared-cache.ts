@@ -1,6 +1,6 @@
 import type { Embedder } from '@zaxy/retrieval';
 import { contentKey, dequantise, quantise, type VectorFile } from '@zaxy/retrieval/vectors';
-import { embedTexts } from './embed-texts.js';
+import { embedTexts } from '../models/embed-texts.js';
 import { VectorFolder } from './folder.js';
 
 /** By embedder and folder, since a large cache takes a while to read. */

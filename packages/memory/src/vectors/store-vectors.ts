@@ -1,8 +1,9 @@
+import type { EventLog } from '@zaxy/eventloom';
 import { scopeOf, type Ledger, type ProjectionStore, type VectorBatch } from '@zaxy/projection';
 import { PassageTable } from '@zaxy/retrieval';
 import { dequantise, isStatedFact, normalise, spaceName } from '@zaxy/retrieval/vectors';
 import type { VectorFile } from '@zaxy/retrieval/vectors';
-import { presentOf, type SessionContext } from '../context.js';
+import { presentOf } from '../base/present.js';
 import { erasureMark } from './erasure-mark.js';
 
 const BATCH_FACTS = 500;
@@ -34,11 +35,11 @@ function batchAfter(seq: number, file: VectorFile, table: PassageTable): VectorB
 export class StoreVectors {
   private known = { key: '', until: 0, throughSeq: 0, others: [] as string[] };
 
-  constructor(private readonly context: SessionContext) {}
+  constructor(private readonly log: EventLog) {}
 
   /** Gives a level store the vectors that it lacks. Returns the other models that it holds. */
   async level(store: ProjectionStore, file: VectorFile, ledger: Ledger): Promise<string[]> {
-    const scope = await scopeOf(this.context.log);
+    const scope = await scopeOf(this.log);
     if (!scope) return [];
     const model = spaceName(file.space);
     const key = JSON.stringify([scope.id, model, erasureMark(ledger)]);

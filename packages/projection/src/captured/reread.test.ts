@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { extract, readPrompt } from '../index.js';
+import { extract } from '../index.js';
+import { readPrompt } from './prompt.js';
 
 const read = (type, fields) =>
   extract({ seq: 2, thread: 's', actor: 'a', type, payload: { source: 'claude-code', ...fields } });

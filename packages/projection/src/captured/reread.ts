@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from '@zaxy/eventloom';
-import { describeValue, textField } from '../extraction/fields.js';
+import { describeValue, textField } from '../payload-fields.js';
 import { OUTCOMES, outcomeOf, type Outcome } from './outcome.js';
 import { backgroundTaskOf, neverRan, unwrappedOutput } from './output.js';
 import { readPrompt } from './prompt.js';
@@ -16,6 +16,7 @@ const SHELL_TOOL = /^(?:Bash|PowerShell|shell|shell_command|exec_command)$/;
 /** Where an excerpt left something out. */
 const CUT = '\n…\n';
 
+/** Release 0.1 stored these two clients' records as they came. A new client needs no entry here. */
 function isFromClient({ source }: JsonObject): boolean {
   return source === 'claude-code' || source === 'codex';
 }

@@ -3,8 +3,8 @@ import type { Json, JsonObject, LogEvent } from '@zaxy/eventloom';
 import { clip } from '@zaxy/text';
 import { reread } from '../captured/reread.js';
 import { storable, type EntityRef } from '../model.js';
+import { describePayload, textField, textList } from '../payload-fields.js';
 import type { Extraction, Passage, RelationClaim, Retirement } from './extraction.js';
-import { describePayload, textField, textList } from './fields.js';
 import { FALLBACK_RULE, RULES, type Link, type Rule } from './rules.js';
 import { UNDONE_EVENT } from './spoken.js';
 

@@ -1,6 +1,6 @@
 import type { JsonObject, LogEvent } from '@zaxy/eventloom';
 import type { EntityRef } from '../model.js';
-import { describeValue, textField } from './fields.js';
+import { describeValue, textField } from '../payload-fields.js';
 
 /**
  * Knowledge is stated on purpose and shown as a fact. An observation is a record of work, shown as
@@ -21,10 +21,12 @@ export interface Rule {
   name?: (event: LogEvent, field: string | undefined) => string | undefined;
   /** What the fact's text begins with. Default: its name. */
   headline?: (event: LogEvent, field: string | undefined) => string;
-  /** What the text ends with, under no label. */
+  /** @internal What the text ends with, under no label. */
   body?: (payload: JsonObject) => string;
   /** Further payload fields that the headline or the body shows. */
   shows?: string[];
+  /** @internal The payload fields that `memory_append` tells agents of. Without them, it omits the type. */
+  suggestedFields?: string[];
   properties?: (payload: JsonObject) => JsonObject;
   /** The relation from the event's actor, its session, or the task that `taskId` names. */
   fromActor?: string;
@@ -69,49 +71,23 @@ const skill: Rule = {
 };
 
 export const RULES: Readonly<Record<string, Rule>> = {
-  'goal.created': { entityType: 'goal', nameFields: ['title'], fromActor: 'created_goal' },
-  'task.proposed': {
-    entityType: 'task',
-    nameFields: ['taskId', 'task_id'],
-    name: ({ seq }, id) => id ?? `task_${seq}`,
-    properties: () => ({ status: 'open' }),
-    fromActor: 'proposed_task',
-    links: goalLink,
-  },
-  'task.completed': {
-    entityType: 'task',
-    nameFields: ['taskId', 'task_id', 'task'],
-    headline: (_event, id = '') => `${id} (completed)`,
-    properties: () => ({ status: 'completed' }),
-    fromActor: 'completed_task',
-    links: goalLink,
-  },
   'decision.made': {
     entityType: 'decision',
     nameFields: ['decision', 'title', 'summary'],
+    suggestedFields: ['decision', 'rationale'],
     fromActor: 'made_decision',
     fromTask: 'has_decision',
   },
-  'issue.diagnosed': {
-    entityType: 'issue',
-    nameFields: ['issue', 'title', 'summary'],
-    fromActor: 'diagnosed_issue',
-    fromTask: 'has_issue',
-  },
-  'verification.recorded': {
-    entityType: 'verification',
-    nameFields: ['command'],
-    fromActor: 'recorded_verification',
-    fromTask: 'has_verification',
-  },
-  'handoff.created': {
-    entityType: 'handoff',
-    nameFields: ['title', 'summary'],
-    fromActor: 'created_handoff',
+  'rule.declared': {
+    entityType: 'rule',
+    nameFields: ['rule'],
+    suggestedFields: ['rule'],
+    fromActor: 'declared_rule',
   },
   'user.preference_changed': {
     entityType: 'preference',
     nameFields: ['key'],
+    suggestedFields: ['key', 'value'],
     name: (event, key) => key && `${userOf(event)}:${key}`,
     headline: (event, key = '') =>
       `${userOf(event)} prefers ${key}=${describeValue(event.payload.value)}`,
@@ -124,7 +100,50 @@ export const RULES: Readonly<Record<string, Rule>> = {
       ],
     ],
   },
-  'rule.declared': { entityType: 'rule', nameFields: ['rule'], fromActor: 'declared_rule' },
+  'goal.created': {
+    entityType: 'goal',
+    nameFields: ['title'],
+    suggestedFields: ['title', 'description'],
+    fromActor: 'created_goal',
+  },
+  'task.proposed': {
+    entityType: 'task',
+    nameFields: ['taskId', 'task_id'],
+    suggestedFields: ['taskId', 'summary', 'goalTitle'],
+    name: ({ seq }, id) => id ?? `task_${seq}`,
+    properties: () => ({ status: 'open' }),
+    fromActor: 'proposed_task',
+    links: goalLink,
+  },
+  'task.completed': {
+    entityType: 'task',
+    nameFields: ['taskId', 'task_id', 'task'],
+    suggestedFields: ['taskId', 'summary'],
+    headline: (_event, id = '') => `${id} (completed)`,
+    properties: () => ({ status: 'completed' }),
+    fromActor: 'completed_task',
+    links: goalLink,
+  },
+  'issue.diagnosed': {
+    entityType: 'issue',
+    nameFields: ['issue', 'title', 'summary'],
+    suggestedFields: ['issue', 'root_cause', 'fix'],
+    fromActor: 'diagnosed_issue',
+    fromTask: 'has_issue',
+  },
+  'verification.recorded': {
+    entityType: 'verification',
+    nameFields: ['command'],
+    suggestedFields: ['command', 'outcome'],
+    fromActor: 'recorded_verification',
+    fromTask: 'has_verification',
+  },
+  'handoff.created': {
+    entityType: 'handoff',
+    nameFields: ['title', 'summary'],
+    suggestedFields: ['title', 'summary', 'next_steps'],
+    fromActor: 'created_handoff',
+  },
   'context.policy': {
     entityType: 'context_policy',
     nameFields: ['source'],

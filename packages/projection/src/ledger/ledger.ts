@@ -1,11 +1,13 @@
 import { contentHolds, formatCitation, sha256, type LogEvent } from '@zaxy/eventloom';
 import { knownDamage, type SegmentMap } from '@zaxy/segments';
+import { extract } from '../extraction/extract.js';
 import { recordKey } from '../extraction/spoken.js';
 import { digest, holdsAt, nameKey, type Entity, type Fact, type Relation } from '../model.js';
 import { endings, endSooner, type Closing, type Ending, type Opening } from '../temporal.js';
+import type { Lifetime } from './lifetime.js';
 import { merged } from './merged.js';
 import * as tables from './tables.js';
-import type { LedgerEntry, NamedClosing, NamedOpening } from './tables.js';
+import type { CitedClosing, LedgerEntry, NamedClosing, NamedOpening } from './tables.js';
 
 type Timeline = Map<number, Ending | null>;
 
@@ -26,6 +28,7 @@ function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
 export class Ledger {
   private readonly entries = new Map<number, LedgerEntry | undefined>();
   private readonly marks = new Map<string, (NamedOpening | NamedClosing)[]>();
+  private readonly citedClosings = new Map<number, CitedClosing[]>();
   private readonly timelines = new Map<string, Timeline>();
   private voteTotals: Map<number | string, number> | undefined;
   private undone: Set<number> | undefined;
@@ -91,12 +94,31 @@ export class Ledger {
       .flatMap((each) => then.fact(each) ?? []);
   }
 
+  /** @internal Whether any event still holds, be it a fact or a turn, is decided from this. */
+  lifetime(event: LogEvent): Lifetime {
+    const { assertion, passage, from, until } = extract(event);
+    const fact = assertion && this.fact(event.seq);
+    const endByCitation = this.passageEnding(event.seq, { hash: event.hash, from });
+    const end = Math.min(
+      fact?.validTo ?? Infinity,
+      until ?? Infinity,
+      endByCitation?.at ?? Infinity,
+    );
+    return {
+      passage,
+      fact,
+      validFrom: from,
+      validTo: end === Infinity ? null : end,
+      endByCitation,
+    };
+  }
+
   /** When a passage that is no fact, such as a turn, was invalidated. */
   passageEnding(seq: number, passage: { hash: string; from: number }): Ending | null {
     return this.closeByCitation(seq, passage, null);
   }
 
-  /** Whether the user rolled back, rewound or edited away the turn that an event belongs to. */
+  /** @internal Whether the user rolled back, rewound or edited away the turn that an event belongs to. */
   isUndone(seq: number): boolean {
     this.undone ??= new Set(
       tables.UNDONE.all(this.map, '').flatMap(([undone, by]) => (by <= this.upTo ? undone : [])),
@@ -245,7 +267,7 @@ export class Ledger {
     return tables.IMPORTED.has(this.map, recordKey(recordId));
   }
 
-  /** Whether an erasure has taken the imported record, or any part of it. */
+  /** @internal Whether an erasure has taken the imported record, or any part of it. */
   wasRecordErased(recordId: string): boolean {
     const key = recordKey(recordId);
     return (
@@ -304,7 +326,7 @@ export class Ledger {
     ending: Ending | null,
     edgeKey?: string,
   ): Ending | null {
-    return tables.CITED_CLOSINGS.all(this.map, seq)
+    return cached(this.citedClosings, seq, () => tables.CITED_CLOSINGS.all(this.map, seq))
       .filter(({ edge }) => edge === undefined || edge === edgeKey)
       .map((each) => (this.backdatesErasures && each.by ? { ...each, seq: each.by } : each))
       .filter((closing) => closing.seq <= this.upTo && hash.startsWith(closing.hashPrefix))

@@ -1,9 +1,9 @@
 import { isObject, tryParseTime } from '@zaxy/eventloom';
 import type { EventDraft, Json, LogEvent } from '@zaxy/eventloom';
 import { RecordList, type SegmentMap } from '@zaxy/segments';
-import { textList } from '../extraction/fields.js';
 import { PAIRING_EVENT, spokenText } from '../extraction/spoken.js';
 import { digest } from '../model.js';
+import { textList } from '../payload-fields.js';
 import { STAND_INS } from './records.js';
 import { IMPORTED } from './tables.js';
 

@@ -1,8 +1,8 @@
 import type { LogEvent } from '@zaxy/eventloom';
 import { RecordList, type SegmentMap } from '@zaxy/segments';
 import type { Retirement } from '../extraction/extraction.js';
-import { textList } from '../extraction/fields.js';
 import { recordKey, UNDONE_EVENT } from '../extraction/spoken.js';
+import { textList } from '../payload-fields.js';
 import { ENTRIES, IMPORTED, UNDONE } from './tables.js';
 
 // Capture knows an earlier event only by the id of its record in the transcript.

@@ -1,7 +1,7 @@
 import type { LogEvent } from '@zaxy/eventloom';
 import { RecordList, type SegmentMap } from '@zaxy/segments';
-import { textField } from '../extraction/fields.js';
 import { digest, type Entity, type Fact } from '../model.js';
+import { textField } from '../payload-fields.js';
 import { ENTRIES, type Edge } from './tables.js';
 
 /** By conversation and command. */

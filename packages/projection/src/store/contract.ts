@@ -1,4 +1,5 @@
 import type { Entity, Fact, Relation } from '../model.js';
+import type { StoreDeclaration } from './declaration.js';
 
 // Every string that reaches a store is well-formed and free of NUL. Names, types and summaries
 // are users' text, of any length: pass them as parameters, and index ids and keys instead.
@@ -158,11 +159,11 @@ export interface ProjectionStore {
 export interface StoreContext {
   /** The absolute path of the workspace's `.eventloom` folder. */
   eventloomPath: string;
-  /** Reads a setting such as `NEO4J_URI`. Paths in settings are absolute. */
+  /** Reads a setting. Those that the store declares as paths are absolute. */
   setting: (name: string) => string | undefined;
 }
 
 /** What a store's package exports. `createStore` should not connect. */
-export interface StoreModule {
+export interface StoreModule extends StoreDeclaration {
   createStore: (context: StoreContext) => ProjectionStore | Promise<ProjectionStore>;
 }

@@ -1,8 +1,8 @@
 import type { Caveat, Hit } from '../contracts.js';
 import { readCurrent, type Reading } from '../ranking/current.js';
 import type { Excerpt, Excerpts } from '../ranking/excerpts.js';
+import type { Findings } from '../ranking/findings.js';
 import type { Ranked } from '../ranking/rank.js';
-import type { Findings } from '../ranking/signals.js';
 
 /** What happened to a hit later, and the passages that tell of it, each with its telling part. */
 export interface Sequel {

@@ -1,5 +1,6 @@
 import type { SegmentMap } from '@zaxy/segments';
-import { standInsFor, type QuestionTerm } from '@zaxy/text';
+import type { QuestionTerm } from '@zaxy/text';
+import { standInsFor } from '@zaxy/text/internal';
 import { lexiconOf } from '../passages/lexicon.js';
 import { decodePostings, postingsKey, type Postings } from '../passages/postings.js';
 import type { PassageTable } from '../passages/table.js';

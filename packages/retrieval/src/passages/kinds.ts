@@ -1,5 +1,6 @@
 import type { LogEvent } from '@zaxy/eventloom';
-import { onlyLooks, textField, type Extraction } from '@zaxy/projection';
+import { textField, type Extraction } from '@zaxy/projection';
+import { onlyLooks } from '@zaxy/projection/internal';
 
 /** What a passage is in a conversation. The first five are talk: written for a person to read. */
 export const KINDS = {

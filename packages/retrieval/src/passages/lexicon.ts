@@ -1,5 +1,5 @@
 import type { SegmentMap } from '@zaxy/segments';
-import { plainLetters, type Lexicon } from '@zaxy/text';
+import { plainLetters, type Lexicon } from '@zaxy/text/internal';
 import { decodePostings, postingsKey } from './postings.js';
 import type { PassageTable } from './table.js';
 

@@ -30,7 +30,9 @@ export class PassageTable {
   /** The neighbouring passages of the same conversation; 0 at its ends. */
   previous = new Uint32Array(1);
   next = new Uint32Array(1);
+  /** @internal */
   readonly exchanges = new Exchanges();
+  /** @internal */
   exchangeOf = new Uint32Array(1);
   private readonly conversationNumbers = new Map<number, number>();
   private readonly lastOfConversation: number[] = [0];
@@ -48,21 +50,22 @@ export class PassageTable {
     return { seq, position: this.columns.position[seq] };
   }
 
+  /** @internal */
   has(seq: number, trait: number): boolean {
     return ((this.columns.traits[seq] ?? 0) & trait) !== 0;
   }
 
-  /** Whether it is a turn or a tool's record in a working conversation, and not in a chat. */
+  /** @internal Whether it is a turn or a tool's record in a working conversation, and not in a chat. */
   isWork(seq: number): boolean {
     return this.working.has(this.conversationOf[seq] ?? 0) && this.columns.kind[seq] !== KINDS.none;
   }
 
-  /** The reply that closed a passage's exchange; 0 while there is none. */
+  /** @internal The reply that closed a passage's exchange; 0 while there is none. */
   replyTo(seq: number): number {
     return this.exchanges.replies[this.exchangeOf[seq] ?? 0] ?? 0;
   }
 
-  /** The passages of an exchange, in order. */
+  /** @internal The passages of an exchange, in order. */
   stepsOf(exchange: number): number[] {
     const steps: number[] = [];
     let seq = this.exchanges.requests[exchange] ?? 0;
@@ -71,6 +74,7 @@ export class PassageTable {
     return steps;
   }
 
+  /** @internal */
   isReply(seq: number): boolean {
     return this.replyTo(seq) === seq;
   }

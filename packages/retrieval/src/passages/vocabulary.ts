@@ -1,4 +1,5 @@
-import { analyseWord, enlarged, spellingsOf, WordTable } from '@zaxy/text';
+import { analyseWord, enlarged, WordTable } from '@zaxy/text';
+import { spellingsOf } from '@zaxy/text/internal';
 import { spellingKey } from './lexicon.js';
 import { postingsKey, PostingsWriter } from './postings.js';
 import { traitsOfText, traitsOfWord } from './traits.js';

@@ -2,8 +2,8 @@
 import type { Hit } from '../contracts.js';
 import { GIVES_REMEDY, INQUIRES, LACKS_ANSWER, SENTENCE_BREAK, TELLS_OF_ERROR } from '../cues.js';
 import { isEdit, KINDS } from '../passages/kinds.js';
-import type { Findings } from './signals.js';
-import type { Support } from './support.js';
+import type { Findings } from './findings.js';
+import type { QuestionCoverage } from './question-coverage.js';
 
 /** Just short of the support at which a checkout calls itself an answer. */
 export const PARTIAL = 0.55;
@@ -35,7 +35,7 @@ function isRemedy({ event: { seq }, passage }: Hit, { table, graph }: Findings):
 export function withHonestSupport(
   hits: readonly Hit[],
   findings: Findings,
-  support: Support,
+  coverage: QuestionCoverage,
 ): Hit[] {
   const { table, question, lexical } = findings;
   const bySeq = new Map(hits.map((hit) => [hit.event.seq, hit]));
@@ -63,7 +63,7 @@ export function withHonestSupport(
     if (stated === undefined) return lacksAnswer(hit) ? 0 : hit.support;
     const reply = replyTo(hit);
     if (reply) lent.set(reply, hit.support);
-    return Math.min(hit.support, support.ofStatement(hit.event.seq, stated));
+    return Math.min(hit.support, coverage.ofStatement(hit.event.seq, stated));
   });
   const isMended = ({ passage: { conversation }, event }: Hit): boolean =>
     hits.some(

@@ -1,8 +1,9 @@
 import type { Hit } from '../contracts.js';
 import type { Excerpt, Excerpts } from './excerpts.js';
+import type { Findings } from './findings.js';
 import { PARAGRAPH_ADDENDS, PARAGRAPH_FACTORS } from './paragraph-signals.js';
 import { gistOf } from './repeats.js';
-import { FACTORS, type Findings } from './signals.js';
+import { FACTORS } from './signals.js';
 
 interface Rated {
   excerpt: Excerpt;

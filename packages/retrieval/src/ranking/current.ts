@@ -1,10 +1,11 @@
 import { shortCitation, type EventLog, type LogEvent } from '@zaxy/eventloom';
-import { extract, holdsAt, type Fact, type Ledger } from '@zaxy/projection';
+import { holdsAt, type Fact, type Ledger } from '@zaxy/projection';
+import { stillHolds } from '@zaxy/projection/internal';
 import type { Hit } from '../contracts.js';
 import { ROLE_CODES } from '../passages/columns.js';
 import type { PassageTable } from '../passages/table.js';
+import type { QuestionCoverage } from './question-coverage.js';
 import type { Ranked, Ranking } from './rank.js';
-import type { Support } from './support.js';
 
 /** Support is worked out only for the few matches that are read. */
 type Judged = Ranked & Pick<Hit, 'support'>;
@@ -15,7 +16,7 @@ export interface Reading {
   log: EventLog;
   ledger: Ledger;
   table: PassageTable;
-  support: Support;
+  coverage: QuestionCoverage;
   /** The time at which facts must hold. */
   at: number;
   /** Turns from after this time are left out. */
@@ -62,7 +63,6 @@ function isRepeat({ event, passage }: Hit, shown: readonly Hit[]): boolean {
 /** Walks down a ranking and keeps what holds. The ledger decides, whichever lane found a match. */
 class Collector {
   readonly result: CurrentHits = { hits: [], retired: [], supersededExcluded: 0, warnings: [] };
-  private readonly facts = new Map<number, Fact | undefined>();
   private readonly taken = new Map<number, Judged>();
 
   constructor(private readonly reading: Reading) {}
@@ -71,7 +71,7 @@ class Collector {
   holding(match: Ranked): Judged | undefined {
     const { ledger, at } = this.reading;
     const fact = this.factOf(match.seq);
-    let current = { ...match, support: this.reading.support.of(match.seq) };
+    let current = { ...match, support: this.reading.coverage.of(match.seq) };
     if (fact && !holdsAt(fact, at)) {
       const successor = successorOf(fact, ledger, at);
       if (fact.validFrom <= at) {
@@ -92,11 +92,7 @@ class Collector {
   /** A turn asserts none, and looking it up is not free. */
   private factOf(seq: number): Fact | undefined {
     const { ledger, table } = this.reading;
-    if (!this.facts.has(seq)) {
-      const isTurn = (table.columns.role[seq] ?? 0) <= ROLE_CODES.assistant;
-      this.facts.set(seq, isTurn ? undefined : ledger.fact(seq));
-    }
-    return this.facts.get(seq);
+    return (table.columns.role[seq] ?? 0) <= ROLE_CODES.assistant ? undefined : ledger.fact(seq);
   }
 
   add({ seq, ...rating }: Judged, event: LogEvent | undefined): void {
@@ -106,21 +102,11 @@ class Collector {
       this.result.warnings = [`${name} fails its seal and was left out. Run \`zaxy verify\`.`];
       return;
     }
-    const { passage, from, until } = extract(event);
-    if (!passage || from > latest) return;
-    const fact = this.factOf(seq);
-    const closedAt = ledger.passageEnding(seq, { hash: event.hash, from })?.at ?? Infinity;
-    const end = Math.min(fact?.validTo ?? Infinity, until ?? Infinity, closedAt);
-    const hit = {
-      ...rating,
-      event,
-      passage,
-      fact,
-      validFrom: from,
-      validTo: end === Infinity ? null : end,
-    };
-    // A turn dated in the future is shown, unless it has been retired as well.
-    if (end <= Math.max(at, from)) this.result.supersededExcluded++;
+    const lifetime = ledger.lifetime(event);
+    const { passage, fact, validFrom, validTo } = lifetime;
+    if (!passage || validFrom > latest) return;
+    const hit = { ...rating, event, passage, fact, validFrom, validTo };
+    if (!stillHolds(lifetime, at)) this.result.supersededExcluded++;
     else if (!isRepeat(hit, this.result.hits)) this.result.hits.push(hit);
   }
 }

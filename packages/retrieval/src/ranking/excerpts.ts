@@ -1,8 +1,8 @@
-import { termFinder } from '@zaxy/text';
+import { termFinder } from '@zaxy/text/internal';
 import type { Hit } from '../contracts.js';
 import type { WeighedTerm } from '../lanes/verbatim.js';
 import { paragraphsOf, type Span } from '../passages/paragraphs.js';
-import type { Findings } from './signals.js';
+import type { Findings } from './findings.js';
 
 /** A paragraph of a hit, read against the question. */
 export interface Excerpt extends Span {

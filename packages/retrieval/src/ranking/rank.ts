@@ -1,6 +1,7 @@
 import type { Lane } from '../contracts.js';
 import { KINDS } from '../passages/kinds.js';
-import { ADDENDS, FACTORS, type Findings, type Signal, type WordFindings } from './signals.js';
+import type { Findings, Signal, WordFindings } from './findings.js';
+import { ADDENDS, FACTORS } from './signals.js';
 import { kind, MENDING_STEPS } from './work-signals.js';
 
 export interface Ranked {

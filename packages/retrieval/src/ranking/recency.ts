@@ -2,7 +2,7 @@ import type { Hit } from '../contracts.js';
 import { countIn } from '../lanes/term-match.js';
 import { isTalk } from '../passages/kinds.js';
 import { TRAITS } from '../passages/traits.js';
-import type { Findings } from './signals.js';
+import type { Findings } from './findings.js';
 
 /** Hits from this share of the best score are rivals. */
 const RIVAL = 0.5;

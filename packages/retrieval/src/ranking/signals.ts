@@ -1,13 +1,9 @@
-import type { Ledger } from '@zaxy/projection';
-import type { SemanticMatch } from '../contracts.js';
-import type { GraphMatch } from '../lanes/graph.js';
 import { countIn } from '../lanes/term-match.js';
-import { inContext, type LexicalMatch } from '../lanes/verbatim.js';
+import { inContext } from '../lanes/verbatim.js';
 import { ROLE_CODES } from '../passages/columns.js';
-import type { PassageTable } from '../passages/table.js';
 import { TRAITS } from '../passages/traits.js';
 import { nearness } from '../periods.js';
-import type { Question } from '../question.js';
+import type { Findings, Signal } from './findings.js';
 import {
   afterFailure,
   exchange,
@@ -16,23 +12,6 @@ import {
   request,
   toolOutput,
 } from './work-signals.js';
-
-/** What is known once the question's words have been looked up. */
-export interface WordFindings {
-  question: Question;
-  ledger: Ledger;
-  table: PassageTable;
-  lexical: LexicalMatch;
-}
-
-/** What the lanes found, and all else that a signal may look at. */
-export interface Findings extends WordFindings {
-  graph: GraphMatch | undefined;
-  semantic: SemanticMatch | undefined;
-}
-
-/** Prepares for one question, then rates an event by its sequence number. */
-export type Signal = (findings: Findings) => (seq: number) => number;
 
 const words: Signal =
   ({ lexical }) =>

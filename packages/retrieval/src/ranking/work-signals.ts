@@ -2,7 +2,7 @@
 import { NARRATION_TERMS } from '../passages/exchanges.js';
 import { isTalk, KINDS, type Kind } from '../passages/kinds.js';
 import type { PassageTable } from '../passages/table.js';
-import type { Findings, Signal, WordFindings } from './signals.js';
+import type { Findings, Signal, WordFindings } from './findings.js';
 
 /** Reasons are in what people wrote. Most of a history's words are in what tools printed. */
 const KIND_WEIGHTS: Readonly<Record<Kind, number>> = {

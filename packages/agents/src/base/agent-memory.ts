@@ -1,0 +1,23 @@
+import type { Recall } from '@zaxy/capture';
+import type { EventDraft } from '@zaxy/eventloom';
+import type { Settings } from '@zaxy/workspace';
+import type { Transcript } from './transcript-source.js';
+
+// What this package needs of `Memory` and `Session`, which are in the package above it.
+
+export type RecallRequest = Recall & { conversation?: string };
+
+export interface AgentSession {
+  initialise(): Promise<boolean>;
+  recall(request: RecallRequest): Promise<string>;
+  recordCaptured(drafts: readonly EventDraft[]): Promise<void>;
+  followTranscripts(
+    transcripts: readonly Transcript[],
+    isWanted?: () => boolean,
+  ): Promise<{ imported: number }[]>;
+}
+
+export interface AgentMemory {
+  readonly settings: Settings;
+  session(): Promise<AgentSession>;
+}

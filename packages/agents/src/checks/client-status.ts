@@ -1,0 +1,66 @@
+import { existsSync } from 'node:fs';
+import { HOOK_CLIENTS, hookConfig, MCP_CLIENTS, type ConfigFile } from '@zaxy/capture';
+import type { HookClient } from '@zaxy/capture';
+import type { McpByCommand } from '@zaxy/capture/internal';
+import type { JsonObject } from '@zaxy/eventloom';
+import { readTextFile, type Settings } from '@zaxy/workspace';
+import { hostOf } from '../base/host.js';
+import { registrationOf } from '../setup/hooks.js';
+import { mcpByCommand, mcpFile, servesWorkspace } from '../setup/mcp.js';
+
+export interface ClientStatus {
+  client: string;
+  /** The files that hold Zaxy's entries for this project. */
+  mcp: string | null;
+  hooks: string | null;
+}
+
+function entryIn(file: ConfigFile): Promise<JsonObject | undefined> {
+  return existsSync(file.path) ? file.find(readTextFile(file.path)) : Promise.resolve(undefined);
+}
+
+export async function hookEntry(
+  settings: Settings,
+  client: HookClient,
+): Promise<{ file: ConfigFile; entry: JsonObject } | undefined> {
+  const scopes = registrationOf(settings, client) ? ['user' as const] : [];
+  for (const scope of [...scopes, 'local' as const, 'project' as const]) {
+    const file = hookConfig(client, hostOf(settings), scope);
+    const entry = await entryIn(file);
+    if (entry) return { file, entry };
+  }
+  return undefined;
+}
+
+export async function mcpEntries(
+  settings: Settings,
+): Promise<{ client: string; path: string; entry: JsonObject }[]> {
+  const found = [];
+  for (const client of MCP_CLIENTS) {
+    const file = mcpFile(client, settings);
+    const entry = (await servesWorkspace(file, settings)) ? await entryIn(file) : undefined;
+    if (entry) found.push({ client, path: file.path, entry });
+  }
+  return found;
+}
+
+/** The file in which the client itself has put Zaxy's entry. */
+function fileWithEntry(mcp: McpByCommand, settings: Settings): string | undefined {
+  return mcp
+    .files(hostOf(settings))
+    .find((path) => existsSync(path) && mcp.entryPattern.test(readTextFile(path)));
+}
+
+/** The clients that are connected to this project. */
+export async function clientStatus(settings: Settings): Promise<ClientStatus[]> {
+  const clients = new Map<string, ClientStatus>();
+  for (const { client, path } of await mcpEntries(settings))
+    clients.set(client, { client, mcp: path, hooks: null });
+  for (const client of HOOK_CLIENTS) {
+    const hooks = (await hookEntry(settings, client))?.file.path;
+    const byCommand = mcpByCommand(client);
+    const mcp = byCommand ? fileWithEntry(byCommand, settings) : clients.get(client)?.mcp;
+    if (hooks) clients.set(client, { client, mcp: mcp ?? null, hooks });
+  }
+  return [...clients.values()];
+}

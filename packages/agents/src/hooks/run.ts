@@ -1,0 +1,202 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { captureHook, captureHookEvent, hookReply, parseHook, pathWithin } from '@zaxy/capture';
+import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
+import { clientOf } from '@zaxy/capture/internal';
+import { formatTime, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
+import type { EventDraft, EventRecord } from '@zaxy/eventloom';
+import { UNDONE_EVENT } from '@zaxy/projection/internal';
+import { LogWriter } from '@zaxy/segments/internal';
+import { assertUsableSession, currentBranch, currentCommit, findRepository } from '@zaxy/workspace';
+import { indexPathOf, openLogs, Settings, withDeadline } from '@zaxy/workspace';
+import type { SettingsOptions } from '@zaxy/workspace';
+import type { AgentMemory, AgentSession } from '../base/agent-memory.js';
+import { AwaitedTranscripts } from '../base/awaited-transcripts.js';
+import { captureOptions } from '../base/capture-options.js';
+import { noteFailure } from '../base/hook-failure.js';
+import type { Transcript } from '../base/transcript-source.js';
+import { recordFromHook, type HookLog } from './record.js';
+
+export interface HookOptions extends SettingsOptions {
+  /** Called only by hooks that read memory, so that the others need not load that code. */
+  openMemory: (
+    options: SettingsOptions & { source: string; tracing: boolean },
+  ) => Promise<AgentMemory>;
+}
+
+/** Each is under the timeout that `init` gives the client, which would drop a late reply. */
+const DEADLINES_MS: Readonly<Record<string, number>> = { SessionStart: 15_000, SessionEnd: 2500 };
+const DEFAULT_DEADLINE_MS = 8000;
+/** The rest of the time is kept for recording. */
+const READING_SHARE = 0.6;
+
+/** A refusal can end a turn with no Stop, so the next prompt and the end look too. */
+const TURN_BOUNDARIES = new Set(['UserPromptSubmit', 'Stop', 'SessionEnd']);
+
+/** An agent waits for each hook, so a database that does not answer is soon given up. */
+const DEFAULT_SETTINGS = { ZAXY_PG_CONNECT_TIMEOUT_MS: '2000' };
+
+function late(): ZaxyError {
+  return new ZaxyError('lock_timeout', 'The hook ran out of time.', {
+    remediation:
+      'Run `zaxy memory status` to bring the index up to date, and `zaxy init --import` to record what was missed.',
+  });
+}
+
+/** One run of a hook, in a process that ends when it is done. */
+export class HookRun {
+  private event = 'hook';
+  private found: Settings | undefined;
+  private session: Promise<AgentSession> | undefined;
+  private log: Promise<HookLog> | undefined;
+  private cwd: string | undefined;
+
+  constructor(private readonly options: HookOptions) {
+    this.cwd = options.cwd;
+  }
+
+  /** Handles a client's payload, and returns what to print. */
+  client(client: HookClient, input: string): Promise<string> {
+    const hook = parseHook(client, input);
+    this.event = hook.event;
+    // The agent may have changed to a folder outside the project, or to one that is gone.
+    const { projectVariable } = clientOf(client);
+    const project = projectVariable && process.env[projectVariable];
+    this.cwd ??= [project, hook.cwd].find((folder) => folder && existsSync(folder));
+    const deadline = DEADLINES_MS[hook.event] ?? DEFAULT_DEADLINE_MS;
+    return withDeadline(this.handle(hook, deadline * READING_SHARE), deadline, late);
+  }
+
+  /** Records the event of `zaxy hook-event`. */
+  trigger(trigger: string, flags: HookEventFlags): Promise<EventRecord[]> {
+    this.event = trigger;
+    const drafts = captureHookEvent(trigger, flags, this.context(undefined));
+    return withDeadline(this.record(drafts), DEFAULT_DEADLINE_MS, late);
+  }
+
+  /** Leaves the failure for `zaxy doctor`. A project that has no memory is left as it is. */
+  fail(error: unknown): void {
+    if (existsSync(this.settings.eventloomPath)) noteFailure(this.settings, this.event, error);
+  }
+
+  private get place(): SettingsOptions {
+    return { cwd: this.cwd, defaults: DEFAULT_SETTINGS };
+  }
+
+  private get settings(): Settings {
+    return (this.found ??= new Settings({ ...this.options, ...this.place }));
+  }
+
+  private context(cwd: string | undefined): HookContext & { workspaceRoot: string } {
+    const { settings } = this;
+    const there = cwd === undefined ? undefined : findRepository(cwd);
+    const tree = there?.commonDir === settings.repository?.commonDir ? there : settings.repository;
+    const isInTree = tree && pathWithin(tree.mainRoot, settings.root) !== undefined;
+    return {
+      ...captureOptions(settings),
+      workspaceRoot: isInTree
+        ? join(tree.root, relative(tree.mainRoot, settings.root))
+        : settings.root,
+      invocationId: randomUUID(),
+      observedAt: formatTime(Date.now()),
+      gitBranch: tree && currentBranch(tree),
+      gitCommit: tree && currentCommit(tree),
+    };
+  }
+
+  private async handle(hook: Hook, readingMs: number): Promise<string> {
+    const context = this.context(hook.cwd);
+    const { drafts, fallbackDrafts, recall } = captureHook(hook, context);
+    const { transcriptPath: path, conversation } = hook;
+    const awaited = new AwaitedTranscripts(this.settings);
+    const own = path && existsSync(path) && { path, workspaceRoot: context.workspaceRoot };
+    if (fallbackDrafts) {
+      if (own) awaited.add(own);
+      else await this.record(fallbackDrafts);
+      return '';
+    }
+
+    // A conversation that was killed had no Stop, so the next start reads its transcript.
+    const due: Transcript[] =
+      recall?.kind === 'start' ? awaited.all() : own && awaited.has(own) ? [own] : [];
+    const read = async (): Promise<string> => {
+      // A transcript that cannot be read must not cost the prompt its recall.
+      if (own && due.length === 0 && TURN_BOUNDARIES.has(hook.event))
+        await this.recordUnhooked(own).catch((error: unknown) => this.fail(error));
+      if (due.length === 0 && !recall) return '';
+      const session = await this.openSession();
+      // The commands go in before this hook's edit or reply, in the order in which they happened.
+      await session.followTranscripts(due.filter((each) => existsSync(each.path)));
+      if (hook.event !== 'PostToolUse') for (const each of due) awaited.delete(each);
+      return recall ? session.recall({ ...recall, conversation }) : '';
+    };
+    const [reading] = await Promise.allSettled([withDeadline(read(), readingMs, late)]);
+    // Recording would wait for the same database again.
+    if (reading.status === 'rejected' && this.isDatabaseDown(reading.reason)) throw reading.reason;
+    const [recording] = await Promise.allSettled([this.record(drafts)]);
+    if (reading.status === 'rejected') throw reading.reason;
+    // What was recalled is worth showing even when the disk is full.
+    if (recording.status === 'rejected') {
+      if (!reading.value) throw recording.reason;
+      this.fail(recording.reason);
+    }
+    return hookReply(hook, reading.value);
+  }
+
+  private async recordUnhooked(transcript: Transcript): Promise<void> {
+    assertUsableSession(this.settings.defaultSession());
+    const { readUnhooked } = await import('./unhooked.js');
+    await readUnhooked(this.settings, transcript, async (drafts) => {
+      const session = await this.openSession();
+      // Only the whole transcript tells which of the hooks' turns were undone.
+      if (drafts.some(({ type }) => type === UNDONE_EVENT))
+        await session.followTranscripts([transcript]);
+      else await session.recordCaptured(drafts);
+    });
+  }
+
+  private isDatabaseDown(error: unknown): boolean {
+    const isUnavailable = toZaxyError(error).code === 'log_unavailable';
+    return isUnavailable && this.settings.get('EVENTLOOM_URL') !== undefined;
+  }
+
+  private openSession(): Promise<AgentSession> {
+    const { openMemory, ...options } = this.options;
+    const open = async (): Promise<AgentSession> => {
+      const memory = await openMemory({
+        ...options,
+        ...this.place,
+        source: 'hook',
+        tracing: false,
+      });
+      // The session would find a log that was cut short too, but only say so on stderr.
+      await (await this.openLog()).writer.checkHead();
+      return memory.session();
+    };
+    return (this.session ??= open());
+  }
+
+  private openLog(): Promise<HookLog> {
+    const { settings } = this;
+    const warn = (message: string): void => this.options.onNotice?.(message);
+    const onCutShort = (message: string): void => {
+      warn(message);
+      // Nobody reads a hook's stderr, so `zaxy doctor` has to tell.
+      const remediation = 'Unless you did that yourself, restore the log from a backup.';
+      this.fail(new ZaxyError('log_damaged', message, { remediation }));
+    };
+    const open = async (): Promise<HookLog> => {
+      const session = settings.defaultSession();
+      assertUsableSession(session);
+      const log = (await openLogs(settings, warn)).open(session);
+      return { log, writer: new LogWriter(log, indexPathOf(settings, session), onCutShort) };
+    };
+    return (this.log ??= open());
+  }
+
+  private async record(drafts: readonly EventDraft[]): Promise<EventRecord[]> {
+    if (drafts.length === 0) return [];
+    return (await recordFromHook(this.settings, await this.openLog(), drafts)).map(toRecord);
+  }
+}

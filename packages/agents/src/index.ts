@@ -1,0 +1,23 @@
+// For Zaxy's own packages. Any release may change or remove these.
+export type { RecallRequest } from './base/agent-memory.js';
+export { captureOptions } from './base/capture-options.js';
+export { lastFailure } from './base/hook-failure.js';
+export type { HookFailure } from './base/hook-failure.js';
+export { pairingDraft, storedText } from './base/pairing-event.js';
+export { PRESETS } from './base/presets.js';
+export { statedProject } from './base/project-variables.js';
+export { cursorFolderOf, cursorPathOf, transcriptSource } from './base/transcript-source.js';
+export type { Transcript } from './base/transcript-source.js';
+export { clientChecks } from './checks/client-checks.js';
+export { clientStatus } from './checks/client-status.js';
+export type { ClientStatus } from './checks/client-status.js';
+export { HookRun } from './hooks/run.js';
+export { connect } from './setup/connect.js';
+export type { Client, Connected } from './setup/connect.js';
+export type { HookScope } from './setup/hooks.js';
+export type { Change } from './setup/plan.js';
+export { uninstall } from './setup/uninstall.js';
+export { TranscriptFinder } from './watcher/discover.js';
+export { watcherStatus } from './watcher/status.js';
+export type { WatcherStatus } from './watcher/status.js';
+export { startWatcher, stopWatcher, watch } from './watcher/watcher.js';

@@ -1,0 +1,180 @@
+import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { HOOK_CLIENTS, MCP_CLIENTS, pathWithin, type HookClient } from '@zaxy/capture';
+import type { McpClient } from '@zaxy/capture';
+import { clientOf, hooksOf } from '@zaxy/capture/internal';
+import { assertSessionId, ensureLogFolder, invalidRequest } from '@zaxy/eventloom';
+import { findRepository, isTracked, LOCAL_SETTINGS, noteSettings } from '@zaxy/workspace';
+import { projectIdPath, readProjectId, Settings } from '@zaxy/workspace';
+import type { AgentMemory } from '../base/agent-memory.js';
+import { clientHome } from '../base/client-home.js';
+import { failurePath } from '../base/hook-failure.js';
+import { hostOf } from '../base/host.js';
+import { PRESETS } from '../base/presets.js';
+import { detectClients } from './detect.js';
+import { withSettings } from './env-text.js';
+import { addHooks, type HookScope } from './hooks.js';
+import { Installation } from './installation.js';
+import { hasMcpFile, mcpByCommand, mcpFile } from './mcp.js';
+import { Plan, type Change } from './plan.js';
+
+export type Client = McpClient | HookClient;
+
+export interface ConnectOptions {
+  /** The folder of `@zaxy/cli`, which the clients are to start. */
+  cliFolder: string;
+  /** With neither list, the clients in use are detected. */
+  mcpClients?: readonly Client[];
+  hookClients?: readonly HookClient[];
+  /** Default: `user` in a git repository, else `local`. */
+  hookScope?: HookScope;
+  /** A file for the MCP entry, in place of the client's own. It takes one client. */
+  mcpOutput?: string;
+  /** The same, for the hooks. */
+  hookOutput?: string;
+  /** Return the MCP entries instead of writing them. */
+  printMcp?: boolean;
+  /** Further settings for `.env.local`. */
+  settings?: Readonly<Record<string, string | undefined>>;
+  dryRun?: boolean;
+}
+
+export interface Connected {
+  workspace: string;
+  session_id: string;
+  eventloom_path: string;
+  /** Whether the memory is new. */
+  created: boolean;
+  dry_run: boolean;
+  clients: Client[];
+  changes: Change[];
+  /** The MCP entries that were not written, each as a file of its own would hold it. */
+  entries: { path: string; text: string }[];
+  /** What the user has to do or know. */
+  notes: string[];
+}
+
+const PRIVATE = 0o600;
+
+async function planSettings(
+  plan: Plan,
+  settings: Settings,
+  extra: ConnectOptions['settings'] = {},
+): Promise<string | undefined> {
+  const { root, eventloomPath } = settings;
+  const path = join(root, LOCAL_SETTINGS);
+  const session = settings.defaultSession();
+  const stated = Object.entries(extra).filter((pair): pair is [string, string] => !!pair[1]);
+  const isShared = stated.length > 0 && isTracked(path);
+  const values = {
+    ZAXY_DOMAIN: /^(.+)-default$/.exec(session)?.[1] ?? settings.domain,
+    EVENTLOOM_PATH: pathWithin(root, eventloomPath) || eventloomPath,
+    EVENTLOOM_THREAD: session,
+    ...(isShared ? {} : Object.fromEntries(stated)),
+  };
+  await plan.edit(path, 'settings', (text = '') => withSettings(text, values), PRIVATE);
+  if (!isShared) return undefined;
+  return `Git tracks ${path}, so set these in the environment: ${stated.map(([name]) => name).join(', ')}.`;
+}
+
+async function planHomeNote(plan: Plan, settings: Settings, client: HookClient): Promise<void> {
+  const { homeNote } = clientOf(client);
+  if (!homeNote) return;
+  const note = JSON.stringify({ client, [homeNote.field]: clientHome(settings, client) }, null, 2);
+  await plan.edit(join(settings.root, homeNote.path), 'capture', () => `${note}\n`);
+}
+
+/** In the clone's own list, so that no tracked file changes. */
+async function planExclusions(plan: Plan, root: string): Promise<void> {
+  const repository = findRepository(root);
+  if (!repository) return;
+  const names = plan
+    .changes()
+    .filter(({ action, path }) => action === 'created' && pathWithin(root, path))
+    .map(({ path }) => basename(path))
+    .filter((name) => /\.local\b|^zaxy-capture/.test(name));
+  const path = join(repository.commonDir, 'info', 'exclude');
+  await plan.edit(path, 'keeps local settings out of git', (text) => {
+    const lacking = names.filter((name) => !text?.split(/\r?\n/).includes(name));
+    if (lacking.length === 0) return text;
+    return `${text?.replace(/(?<=[^\n])$/, '\n') ?? ''}${lacking.join('\n')}\n`;
+  });
+}
+
+/** Creates a project's memory and connects its agents. Doing it again changes no file. */
+export async function connect(memory: AgentMemory, options: ConnectOptions): Promise<Connected> {
+  const { settings } = memory;
+  const { root } = settings;
+  const host = hostOf(settings);
+  const session = settings.defaultSession();
+  assertSessionId(session);
+  const installation = new Installation(options.cliFolder, settings);
+  const detected = (options.mcpClients ?? options.hookClients) ? [] : detectClients(settings);
+  const mcpClients = new Set(options.mcpClients ?? detected);
+  const hookClients = options.hookClients ?? HOOK_CLIENTS.filter((each) => detected.includes(each));
+
+  const { mcpOutput, hookOutput } = options;
+  if (mcpOutput && (mcpClients.size !== 1 || ![...mcpClients].every(hasMcpFile)))
+    throw invalidRequest(
+      '--mcp-output takes one client that keeps its MCP servers in a file that Zaxy edits.',
+      `Name one with --mcp-client: ${MCP_CLIENTS.join(', ')}.`,
+    );
+  if (hookOutput && new Set(hookClients).size !== 1)
+    throw invalidRequest('--hook-output takes one client.', 'Name one with --hook-client.');
+
+  const plan = new Plan(root);
+  const notes = [await planSettings(plan, settings, options.settings)];
+  const entries: Connected['entries'] = [];
+  for (const client of mcpClients) {
+    const launch = installation.serverLaunch(client);
+    const command = mcpByCommand(client)?.commands(launch, host).add;
+    if (command) notes.push(`Give ${clientOf(client).title} the tools, once: ${command.text}`);
+    if (!hasMcpFile(client)) continue;
+    const own = mcpFile(client, settings);
+    const file = { ...own, path: mcpOutput ?? own.path };
+    if (options.printMcp)
+      entries.push({ path: file.path, text: await file.add(undefined, launch) });
+    else await plan.edit(file.path, 'MCP server', (text) => file.add(text, launch));
+  }
+
+  const projectId = readProjectId(root) ?? randomUUID();
+  if (hookClients.length > 0)
+    await plan.edit(projectIdPath(root), "the project's id", () => `${projectId}\n`, PRIVATE);
+  for (const client of new Set(hookClients)) {
+    const where = { scope: options.hookScope, output: hookOutput };
+    notes.push(await addHooks(plan, client, { settings, installation, projectId, ...where }));
+    await planHomeNote(plan, settings, client);
+    notes.push(hooksOf(client).afterInit);
+  }
+  await planExclusions(plan, root);
+
+  const clients = [...new Set([...hookClients, ...mcpClients])];
+  if (clients.length === 0)
+    notes.push(
+      `No agent was found. Name one: --preset ${[...PRESETS.keys()].join(', ')} or --mcp-client.`,
+    );
+  else if (installation.folder.includes('_npx'))
+    notes.push("Zaxy runs from npx's cache, which may be emptied. Install it, and run init again.");
+
+  let created = false;
+  if (!options.dryRun) {
+    // First, so that the folder is private before anything is put in it.
+    ensureLogFolder(settings.eventloomPath);
+    created = await (await memory.session()).initialise();
+    plan.apply();
+    noteSettings(new Settings({ cwd: root, exactRoot: true }));
+    rmSync(failurePath(settings), { force: true });
+  }
+  return {
+    workspace: root,
+    session_id: session,
+    eventloom_path: settings.eventloomPath,
+    created,
+    dry_run: options.dryRun ?? false,
+    clients,
+    changes: plan.changes(),
+    entries,
+    notes: notes.filter((note) => note !== undefined),
+  };
+}

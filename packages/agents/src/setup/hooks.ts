@@ -1,0 +1,121 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { hookConfig, type ConfigFile, type HookClient } from '@zaxy/capture';
+import { findRepository, isTracked, readProjectId, readState, readTextFile } from '@zaxy/workspace';
+import { registrationPath, type Registration, type Settings } from '@zaxy/workspace';
+import { clientHome } from '../base/client-home.js';
+import { hostOf } from '../base/host.js';
+import type { Installation } from './installation.js';
+import type { Plan } from './plan.js';
+
+// A new worktree has no untracked file, so hooks must be in the user's settings to fire there.
+// Those run in every project. They go through a launcher, which hands a registered project to
+// that project's own Zaxy, and ends at once in any other.
+
+export type HookScope = 'user' | 'local';
+
+export function launcherOf(settings: Settings, client: HookClient): string {
+  return join(clientHome(settings, client), 'zaxy', 'zaxy.cjs');
+}
+
+function ownRegistrationPath(settings: Settings, client: HookClient): string | undefined {
+  const id = readProjectId(settings.root);
+  return id && registrationPath(dirname(launcherOf(settings, client)), id);
+}
+
+export function registrationOf(
+  settings: Settings,
+  client: HookClient,
+): Partial<Registration> | undefined {
+  const path = ownRegistrationPath(settings, client);
+  return path ? readState<Registration>(path) : undefined;
+}
+
+async function holdsHooks(file: ConfigFile): Promise<boolean> {
+  return existsSync(file.path) && (await file.find(readTextFile(file.path))) !== undefined;
+}
+
+export async function removeEntries(plan: Plan, file: ConfigFile, purpose: string): Promise<void> {
+  await plan.edit(file.path, purpose, (text) =>
+    text && /zaxy/i.test(text) ? file.remove(text) : text,
+  );
+}
+
+/** Returns the projects for which the user's hooks stay. */
+export async function unregister(
+  plan: Plan,
+  settings: Settings,
+  client: HookClient,
+  everyProject: boolean,
+): Promise<string[]> {
+  const launcher = launcherOf(settings, client);
+  const own = ownRegistrationPath(settings, client);
+  if (!everyProject && !(own && existsSync(own))) return [];
+  const folder = dirname(registrationPath(dirname(launcher), ''));
+  const staying: string[] = [];
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const path = join(folder, name);
+    if (everyProject || path === own) await plan.edit(path, 'connects a project', () => undefined);
+    else staying.push(readState<Registration>(path)?.root ?? path);
+  }
+  if (staying.length > 0) return staying;
+  await removeEntries(plan, hookConfig(client, hostOf(settings), 'user'), 'hooks');
+  await plan.edit(launcher, 'starts the hooks', () => undefined);
+  return [];
+}
+
+export interface HookSetUp {
+  settings: Settings;
+  installation: Installation;
+  projectId: string;
+  scope: HookScope | undefined;
+  /** Stands in for the project's local settings file. */
+  output: string | undefined;
+}
+
+/** Plans a client's hooks, in one scope only: in two, each would fire twice. Returns a remark. */
+export async function addHooks(
+  plan: Plan,
+  client: HookClient,
+  { settings, installation, projectId, scope, output }: HookSetUp,
+): Promise<string | undefined> {
+  const host = hostOf(settings);
+  const fileOf = (its: ConfigFile['scope']): ConfigFile => hookConfig(client, host, its);
+  const [shared, local] = [fileOf('project'), fileOf('local')];
+  if (
+    !output &&
+    (await holdsHooks(shared)) &&
+    (shared.path !== local.path || isTracked(shared.path))
+  ) {
+    await unregister(plan, settings, client, false);
+    return `${shared.path} has Zaxy's hooks already, and was left as it is.`;
+  }
+  const needsLauncher =
+    registrationOf(settings, client) ??
+    findRepository(settings.root) ??
+    installation.relativeFolder;
+  if (output !== undefined || (scope ?? (needsLauncher ? 'user' : 'local')) === 'local') {
+    await unregister(plan, settings, client, false);
+    await plan.edit(output ?? local.path, 'hooks', (text) =>
+      local.add(text, installation.hookLaunch(undefined)),
+    );
+    return undefined;
+  }
+
+  const [user, launcher] = [fileOf('user'), launcherOf(settings, client)];
+  const registration: Registration = {
+    root: settings.root,
+    cli: installation.relativeFolder ?? installation.folder,
+  };
+  await removeEntries(plan, local, 'hooks');
+  await plan.edit(launcher, 'starts the hooks', () =>
+    readFileSync(join(installation.folder, 'dist', 'launcher.cjs'), 'utf8'),
+  );
+  await plan.edit(registrationPath(dirname(launcher), projectId), 'connects this project', () =>
+    JSON.stringify(registration),
+  );
+  await plan.edit(user.path, 'hooks, for connected projects only', (text) =>
+    user.add(text, installation.hookLaunch(launcher)),
+  );
+  return undefined;
+}

@@ -1,0 +1,31 @@
+import { existsSync } from 'node:fs';
+import { mcpConfig, type ConfigFile, type McpClient } from '@zaxy/capture';
+import { clientOf, mcpFormatOf, type ClientId, type McpByCommand } from '@zaxy/capture/internal';
+import { readTextFile, type Settings } from '@zaxy/workspace';
+import { hostOf } from '../base/host.js';
+import { serverWords } from './installation.js';
+
+export const hasMcpFile = (client: ClientId): client is McpClient => 'keys' in clientOf(client).mcp;
+
+/** Undefined for a client whose entry Zaxy writes itself. */
+export function mcpByCommand(client: ClientId): McpByCommand | undefined {
+  const { mcp } = clientOf(client);
+  return 'commands' in mcp ? mcp : undefined;
+}
+
+export function mcpFile(client: McpClient, settings: Settings): ConfigFile {
+  const file = mcpConfig(client, hostOf(settings));
+  const { preferredExtension } = mcpFormatOf(client);
+  const preferred = preferredExtension && file.path.replace(/\.\w+$/, preferredExtension);
+  return preferred && existsSync(preferred) ? { ...file, path: preferred } : file;
+}
+
+/** A user's file has one entry, which may be another project's. */
+export async function servesWorkspace(file: ConfigFile, settings: Settings): Promise<boolean> {
+  if (!existsSync(file.path)) return false;
+  const text = readTextFile(file.path);
+  // A file that has nothing of Zaxy's need not be one that Zaxy can parse.
+  if (!text.includes('zaxy')) return false;
+  if (file.scope !== 'user') return true;
+  return serverWords((await file.find(text)) ?? {}).includes(settings.eventloomPath);
+}

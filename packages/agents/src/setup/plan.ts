@@ -1,0 +1,117 @@
+import { isUtf8 } from 'node:buffer';
+import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { chmodSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { pathWithin } from '@zaxy/capture';
+import { messageOf, renameOver, ZaxyError } from '@zaxy/eventloom';
+import { isInside, isTracked, readTextFile } from '@zaxy/workspace';
+
+export interface Change {
+  path: string;
+  action: 'created' | 'updated' | 'deleted';
+  /** What the file is to Zaxy. */
+  purpose: string;
+}
+
+type Text = string | undefined;
+
+interface Edit {
+  purpose: string;
+  before: Text;
+  after: Text;
+  encode: (text: string) => Buffer;
+  mode: number | undefined;
+}
+
+/** A file is written back in the encoding that it has. */
+function open(path: string): Pick<Edit, 'before' | 'encode'> {
+  if (!existsSync(path)) return { before: undefined, encode: (text) => Buffer.from(text) };
+  const before = readTextFile(path);
+  const bytes = readFileSync(path);
+  const wide = (text: string): Buffer => Buffer.from(`\ufeff${text}`, 'utf16le');
+  const mark = bytes.toString('hex', 0, 2);
+  if (mark === 'fffe') return { before, encode: wide };
+  if (mark === 'feff') return { before, encode: (text) => wide(text).swap16() };
+  if (!isUtf8(bytes))
+    return { before: bytes.toString('latin1'), encode: (text) => Buffer.from(text, 'latin1') };
+  return { before, encode: (text) => Buffer.from(mark === 'efbb' ? `\ufeff${text}` : text) };
+}
+
+/** Through a link if there is one, and so that a crash leaves the old text or the new. */
+function replaceFile(path: string, bytes: Buffer, newMode: number | undefined): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const target = existsSync(path) ? realpathSync(path) : path;
+  const mode = statSync(target, { throwIfNoEntry: false })?.mode ?? newMode;
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    writeFileSync(draft, bytes, { mode, flag: 'wx' });
+    if (mode !== undefined) chmodSync(draft, mode);
+    renameOver(draft, target);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** Changes to files. None is made until all are known, so one bad file leaves the rest as it was. */
+export class Plan {
+  private readonly edits = new Map<string, Edit>();
+
+  constructor(private readonly root: string) {}
+
+  /** `change` gets undefined for a missing file, and returns it to have the file deleted. */
+  async edit(
+    path: string,
+    purpose: string,
+    change: (text: Text) => Text | Promise<Text>,
+    mode?: number,
+  ): Promise<void> {
+    const earlier = this.edits.get(path);
+    const file = earlier ?? open(path);
+    const after = await change(earlier ? earlier.after : file.before);
+    if (after !== file.before) this.refuseTrackedLink(path);
+    this.edits.set(path, { ...file, purpose, after, mode });
+  }
+
+  changes(): Change[] {
+    return [...this.edits].flatMap(([path, { before, after, purpose }]): Change[] => {
+      const action = before === undefined ? 'created' : after === undefined ? 'deleted' : 'updated';
+      return before === after ? [] : [{ path, action, purpose }];
+    });
+  }
+
+  apply(): void {
+    for (const [path, { before, after, encode, mode }] of this.edits) {
+      if (before === after) continue;
+      try {
+        if (after !== undefined) replaceFile(path, encode(after), mode);
+        else this.remove(path);
+      } catch (error) {
+        throw new ZaxyError('write_failed', `Cannot write ${path}: ${messageOf(error)}`, {
+          remediation: 'Check its permissions, and run the command again.',
+          cause: error,
+        });
+      }
+    }
+  }
+
+  private remove(path: string): void {
+    rmSync(path);
+    const folder = dirname(path);
+    const isOurs = pathWithin(this.root, folder) || /[\\/]zaxy(?:[\\/]projects)?$/.test(folder);
+    if (isOurs && folder !== this.root && readdirSync(folder).length === 0) rmdirSync(folder);
+  }
+
+  /** A clone must not have Zaxy write outside the project. */
+  private refuseTrackedLink(path: string): void {
+    const way = pathWithin(this.root, path);
+    if (!way || way.startsWith('.git/') || isInside(this.root, path)) return;
+    if (!isTracked(path) && (dirname(path) === this.root || !isTracked(dirname(path)))) return;
+    throw new ZaxyError(
+      'invalid_settings',
+      `${path} leads out of the project, by a tracked link.`,
+      {
+        remediation: 'Remove the link, and run the command again.',
+      },
+    );
+  }
+}

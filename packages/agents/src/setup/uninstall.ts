@@ -1,0 +1,110 @@
+import { existsSync, realpathSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { HOOK_CLIENTS, hookConfig, MCP_CLIENTS } from '@zaxy/capture';
+import { CLIENTS } from '@zaxy/capture/internal';
+import { assertSessionId } from '@zaxy/eventloom';
+import { gitBackupPathOf, indexPathOf, LOCAL_SETTINGS, MEMORY_FOLDER } from '@zaxy/workspace';
+import { projectIdPath, readTextFile, serverPackageOf, settingsNotePath } from '@zaxy/workspace';
+import type { Settings } from '@zaxy/workspace';
+import { homeNotePath, hostOf } from '../base/host.js';
+import { watcherPaths } from '../watcher/status.js';
+import { stopWatcher } from '../watcher/watcher.js';
+import { withoutSettings } from './env-text.js';
+import { removeEntries, unregister } from './hooks.js';
+import { mcpByCommand, mcpFile, servesWorkspace } from './mcp.js';
+import { Plan, type Change } from './plan.js';
+
+export interface UninstallOptions {
+  /** Also delete the memory. */
+  purge?: boolean;
+  /** Take the user's hooks out even when other projects use them. */
+  allProjects?: boolean;
+  dryRun?: boolean;
+}
+
+export interface Uninstalled {
+  workspace: string;
+  dry_run: boolean;
+  changes: Change[];
+  notes: string[];
+}
+
+/** The links in `.git/zaxy/` come first: while one is there, any process would restore its log. */
+function memoryPaths(settings: Settings): string[] {
+  const { eventloomPath: folder, root } = settings;
+  const backupFolder = gitBackupPathOf(folder);
+  const ignoreFile = join(folder, '.gitignore');
+  const isZaxys =
+    basename(folder) === MEMORY_FOLDER ||
+    (existsSync(ignoreFile) &&
+      readTextFile(ignoreFile) === '*\n' &&
+      existsSync(join(folder, 'index')));
+  const session = settings.defaultSession();
+  assertSessionId(session);
+  // A folder that Zaxy was merely pointed at holds others' files too.
+  const paths = isZaxys
+    ? [backupFolder, existsSync(folder) ? realpathSync(folder) : undefined, folder]
+    : [
+        backupFolder && join(backupFolder, `${session}.jsonl`),
+        join(folder, `${session}.jsonl`),
+        indexPathOf(settings, session),
+      ];
+  const { lock, state } = watcherPaths(settings);
+  const own = [projectIdPath(root), lock, state].filter((path) => !path.startsWith(folder));
+  const note = folder === join(root, MEMORY_FOLDER) ? undefined : settingsNotePath(settings);
+  return [...new Set([...paths, ...own, note])].filter((path): path is string =>
+    existsSync(path ?? ''),
+  );
+}
+
+/** Takes Zaxy's entries out of the clients' settings, and stops the watcher. */
+export async function uninstall(
+  settings: Settings,
+  { purge, allProjects = false, dryRun = false }: UninstallOptions = {},
+): Promise<Uninstalled> {
+  const { root, eventloomPath } = settings;
+  const host = hostOf(settings);
+  const plan = new Plan(root);
+  const notes: string[] = [];
+  for (const file of MCP_CLIENTS.map((client) => mcpFile(client, settings)))
+    if (await servesWorkspace(file, settings)) await removeEntries(plan, file, 'MCP server');
+  for (const client of HOOK_CLIENTS) {
+    for (const scope of ['local', 'project'] as const)
+      await removeEntries(plan, hookConfig(client, host, scope), 'hooks');
+    const staying = await unregister(plan, settings, client, allProjects);
+    if (staying.length > 0)
+      notes.push(`The ${client} hooks no longer act here. They stay for ${staying.join(', ')}.`);
+  }
+  for (const client of CLIENTS) {
+    const homeNote = homeNotePath(root, client);
+    if (!homeNote || !existsSync(homeNote)) continue;
+    const command = mcpByCommand(client.id)?.commands({ command: 'zaxy' }, host).remove;
+    if (command)
+      notes.push(`If no other project uses Zaxy with ${client.title}, run: ${command.text}`);
+    await plan.edit(homeNote, 'capture', () => undefined);
+  }
+
+  const doomed = purge ? memoryPaths(settings) : [];
+  if (purge) {
+    await plan.edit(join(root, LOCAL_SETTINGS), 'settings', (text) => {
+      const rest = withoutSettings(text ?? '', [
+        'ZAXY_DOMAIN',
+        'EVENTLOOM_PATH',
+        'EVENTLOOM_THREAD',
+      ]);
+      return rest.trim() ? rest : undefined;
+    });
+    if (settings.get('EVENTLOOM_URL') ?? serverPackageOf(settings.get('PROJECTION_BACKEND')))
+      notes.push('What is in a database server was not deleted.');
+  } else if (existsSync(eventloomPath)) {
+    notes.push(`The memory stays in ${eventloomPath}. \`zaxy uninstall --purge\` deletes it.`);
+  }
+
+  if (!dryRun) {
+    await stopWatcher(settings);
+    plan.apply();
+    for (const path of doomed) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
+  }
+  const deleted = doomed.map((path): Change => ({ path, action: 'deleted', purpose: 'memory' }));
+  return { workspace: root, dry_run: dryRun, changes: [...plan.changes(), ...deleted], notes };
+}

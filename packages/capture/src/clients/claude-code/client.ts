@@ -1,0 +1,16 @@
+import { inProject } from '../../config/mcp-entry.js';
+import type { ClientDescriptor } from '../descriptor.js';
+import { claudeHookSettings } from './config.js';
+import { claudeFolders } from './folders.js';
+import { claudeHooks } from './hook.js';
+import { claudeCodeFormat } from './transcript.js';
+
+export const claudeCode = {
+  id: 'claude',
+  title: 'Claude Code',
+  signs: ['.claude', 'CLAUDE.md'],
+  projectVariable: 'CLAUDE_PROJECT_DIR',
+  mcp: { ...inProject('.mcp.json'), keys: ['mcpServers'], startsInProject: true },
+  hooks: { dialect: claudeHooks, settings: claudeHookSettings },
+  transcripts: { format: claudeCodeFormat, folders: claudeFolders, forksRepeatRecords: true },
+} as const satisfies ClientDescriptor;

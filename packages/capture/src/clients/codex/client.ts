@@ -1,0 +1,27 @@
+import { joinOn } from '../../host.js';
+import type { ClientDescriptor } from '../descriptor.js';
+import { codexHookSettings, codexMcpCommands } from './config.js';
+import { codexFolders, codexHome } from './folders.js';
+import { codexHooks } from './hook.js';
+import { codexFormat } from './rollout.js';
+
+export const codex = {
+  id: 'codex',
+  title: 'Codex',
+  signs: ['.codex'],
+  mcp: {
+    commands: codexMcpCommands,
+    files: (host) => [
+      joinOn(host, host.projectRoot, '.codex', 'config.toml'),
+      joinOn(host, codexHome(host), 'config.toml'),
+    ],
+    entryPattern: /^\s*\[mcp_servers\."?zaxy\b/m,
+  },
+  hooks: {
+    dialect: codexHooks,
+    settings: codexHookSettings,
+    afterInit: 'Codex skips hooks until you trust them: open /hooks in it.',
+  },
+  transcripts: { format: codexFormat, folders: codexFolders },
+  homeNote: { path: '.codex/zaxy-capture.json', field: 'codex_home', variable: 'CODEX_HOME' },
+} as const satisfies ClientDescriptor;

@@ -1,0 +1,9 @@
+import { inProject } from '../../config/mcp-entry.js';
+import type { ClientDescriptor } from '../descriptor.js';
+
+export const cursor = {
+  id: 'cursor',
+  title: 'Cursor',
+  signs: ['.cursor'],
+  mcp: { ...inProject('.cursor', 'mcp.json'), keys: ['mcpServers'] },
+} as const satisfies ClientDescriptor;

@@ -1,0 +1,6 @@
+// For Zaxy's own packages. Any release may change or remove these.
+export type { McpByCommand } from '../clients/descriptor.js';
+export { CURSOR_VERSION } from '../follow.js';
+export { escapesHooks } from '../hooks/coverage.js';
+export { clientOf, CLIENTS, hooksOf, mcpFormatOf } from '../registry/clients.js';
+export type { AgentClient, ClientId } from '../registry/clients.js';

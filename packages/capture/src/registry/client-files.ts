@@ -1,0 +1,20 @@
+import type { ConfigFile } from '../config/contract.js';
+import { hooksFile } from '../config/hooks.js';
+import { mcpFile } from '../config/mcp.js';
+import type { Host, TranscriptFolder } from '../host.js';
+import { clientOf, hooksOf, mcpFormatOf, type HookClient, type McpClient } from './clients.js';
+
+/** Where a client keeps its transcripts. The folders need not exist. */
+export function transcriptFolders(client: HookClient, host: Host): TranscriptFolder[] {
+  return clientOf(client).transcripts?.folders(host) ?? [];
+}
+
+/** The file in which a client lists its hooks. */
+export function hookConfig(client: HookClient, host: Host, scope: ConfigFile['scope']): ConfigFile {
+  return hooksFile(hooksOf(client).settings(host, scope));
+}
+
+/** The file in which a client lists its MCP servers. */
+export function mcpConfig(client: McpClient, host: Host): ConfigFile {
+  return mcpFile(mcpFormatOf(client), host);
+}

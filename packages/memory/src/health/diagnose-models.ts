@@ -1,0 +1,36 @@
+import { spaceName } from '@zaxy/retrieval/vectors';
+import type { Finding } from '@zaxy/workspace';
+import type { SessionContext } from '../context/context.js';
+import { embedTexts } from '../models/embed-texts.js';
+import { coverageOf } from '../vectors/pending.js';
+
+const PROBE = 'ready';
+
+/** Asks each model for real. A failure is thrown, with its next step. */
+export async function diagnoseModels(context: SessionContext): Promise<Finding> {
+  const { embedder, reranker } = context.services.models;
+  await reranker?.promptly((model) => model.score(PROBE, [PROBE]));
+  const reranks = reranker ? ` ${(await reranker.open()).model} reranks.` : '';
+  if (!embedder) return { status: 'ok', message: reranks.trim() };
+
+  const [vector] = await embedder.promptly((model) => embedTexts(model, [PROBE]));
+  const vectors = await context.vectors.open();
+  const file = await vectors.fileOf(await embedder.open(), vector?.length);
+  const { model, embedded, passages } = await context.read((ledger) => coverageOf(file, ledger));
+  const message = `${spaceName(file.space)} has embedded ${embedded} of ${passages} passages.${reranks}`;
+  const others = vectors.otherSpaces(file).map(spaceName);
+  if (embedded < passages) return { status: 'warning', message, fix: 'Run `zaxy embed`.' };
+  if (others.length > 0) {
+    return {
+      status: 'warning',
+      message: `${message} The vectors of ${others.join(' and ')} are not used.`,
+      fix: 'To delete them, run `zaxy embed --prune`.',
+    };
+  }
+  if (model !== 'hash') return { status: 'ok', message };
+  return {
+    status: 'warning',
+    message: `${message} It is for tests, and knows nothing of meaning.`,
+    fix: 'Set EMBEDDING_PROVIDER to local, openai, local-http or none.',
+  };
+}

@@ -1,0 +1,44 @@
+import { toZaxyError } from '@zaxy/eventloom';
+import type { Finding } from '@zaxy/workspace';
+import type { SessionContext } from '../context/context.js';
+import { captureCheck } from './capture-check.js';
+import type { Check } from './check.js';
+import { privacyCheck, gitBackupCheck } from './git-checks.js';
+import { modelsCheck } from './models-check.js';
+import { settingsCheck } from './settings-check.js';
+import { backendCheck, logCheck } from './storage-checks.js';
+
+export interface Diagnosis {
+  /** False when any check is an error. */
+  ok: boolean;
+  session_id: string;
+  workspace: string;
+  checks: (Finding & { name: string })[];
+}
+
+const CHECKS: Check[] = [
+  logCheck,
+  gitBackupCheck,
+  privacyCheck,
+  backendCheck,
+  captureCheck,
+  modelsCheck,
+  settingsCheck,
+];
+
+/** `extraChecks` are those that only an app can make. */
+export async function doctor(
+  context: SessionContext,
+  extraChecks: readonly Check[] = [],
+): Promise<Diagnosis> {
+  const checks: Diagnosis['checks'] = [];
+  for (const check of [...CHECKS, ...extraChecks]) {
+    const finding = await check.run(context).catch((error: unknown): Finding => {
+      const { message, remediation } = toZaxyError(error);
+      return { status: 'error', message, fix: remediation };
+    });
+    checks.push({ name: check.name, ...finding });
+  }
+  const ok = checks.every(({ status }) => status !== 'error');
+  return { ok, session_id: context.id, workspace: context.services.settings.root, checks };
+}

@@ -1,0 +1,74 @@
+import { captureOptions, cursorPathOf, transcriptSource, type Transcript } from '@zaxy/agents';
+import { followTranscript, openImport, type ImportItem } from '@zaxy/capture';
+import type { TranscriptCursor } from '@zaxy/capture';
+import { CURSOR_VERSION } from '@zaxy/capture/internal';
+import { messageOf, type EventDraft } from '@zaxy/eventloom';
+import { readState, writeState } from '@zaxy/workspace';
+import type { SessionContext } from '../context/context.js';
+import { addProblem, isUnreadable, newReport, store, type FileReport } from './report.js';
+
+const BATCH_ITEMS = 1000;
+
+async function take(
+  context: SessionContext,
+  items: readonly ImportItem[],
+  report: FileReport,
+): Promise<void> {
+  const drafts: EventDraft[] = [];
+  for (const item of items) {
+    if (item.kind === 'event') drafts.push(item.draft);
+    else addProblem(report, item.line, item.reason);
+  }
+  await store(context, drafts, report);
+}
+
+async function follow(
+  context: SessionContext,
+  { path, workspaceRoot }: Transcript,
+  report: FileReport,
+  isWanted: () => boolean,
+): Promise<void> {
+  const options = captureOptions(context.services.settings, workspaceRoot);
+  const statePath = cursorPathOf(context.indexPath, path);
+  const state = readState<{ cursor: TranscriptCursor; finished: number }>(statePath);
+  if (state?.finished === CURSOR_VERSION) return;
+  if (!path.endsWith('.zst')) {
+    for await (const batch of followTranscript(transcriptSource(path), state?.cursor, options)) {
+      if (!isWanted()) return;
+      report.format = batch.cursor.format;
+      await take(context, batch.items, report);
+      writeState(statePath, { cursor: batch.cursor });
+    }
+    return;
+  }
+  const { format, items } = await openImport(transcriptSource(path), options);
+  report.format = format;
+  const batch: ImportItem[] = [];
+  for await (const item of items) {
+    if (batch.push(item) < BATCH_ITEMS) continue;
+    if (!isWanted()) return;
+    await take(context, batch.splice(0), report);
+  }
+  await take(context, batch, report);
+  writeState(statePath, { finished: CURSOR_VERSION });
+}
+
+/** Records what the transcripts have gained since they were last read, by any process. */
+export async function followTranscripts(
+  context: SessionContext,
+  transcripts: readonly Transcript[],
+  isWanted = (): boolean => true,
+): Promise<FileReport[]> {
+  const reports: FileReport[] = [];
+  for (const transcript of transcripts) {
+    const report = newReport(transcript.path);
+    reports.push(report);
+    try {
+      await follow(context, transcript, report, isWanted);
+    } catch (error) {
+      if (!isUnreadable(error)) throw error;
+      addProblem(report, 0, messageOf(error));
+    }
+  }
+  return reports;
+}

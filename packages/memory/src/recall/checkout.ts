@@ -1,0 +1,87 @@
+import { buildCheckout, type Checkout } from '@zaxy/checkout';
+import { maskSecrets } from '@zaxy/eventloom';
+import type { Ledger } from '@zaxy/projection';
+import { PassageTable } from '@zaxy/retrieval';
+import { clip } from '@zaxy/text';
+import { currentBranch } from '@zaxy/workspace';
+import { checkCount, MAX_LIMIT } from '../base/arguments.js';
+import type { SessionContext } from '../context/context.js';
+import { staleMarks } from '../history/file-hashes.js';
+import { viewAt } from '../history/view.js';
+import { find, toFindRequest, type FindOptions } from './find.js';
+import { whereWeStopped } from './where-we-stopped.js';
+import { CHECKOUT_QUOTAS, readWorkingSet } from './working-set.js';
+
+export interface CheckoutOptions extends FindOptions {
+  /** A hard bound on the prompt, in o200k tokens. Default: 2,000. */
+  maxTokens?: number;
+  /** The most matches to show. Default: as many as fit. */
+  limit?: number;
+  /** Also return the prompt's items as data. */
+  detail?: boolean;
+  /** Answer as at this ref, citation, sequence number or time, with nothing learned later. */
+  ref?: string;
+}
+
+export const DEFAULT_MAX_TOKENS = 2000;
+export const MAX_TOKENS = 200_000;
+/** The cost of a short line, in a memory of short passages and in one of long ones. */
+const [LEAST_LINE_TOKENS, MOST_LINE_TOKENS] = [36, 62];
+/** The verdict looks at a few, even where none fits. */
+const [LEAST_MATCHES, MAX_MATCHES] = [5, 1000];
+const LOGGED_QUERY_LENGTH = 200;
+
+/** How many matches are worth reading from the log: each has its seal checked, shown or not. */
+function fitting(maxTokens: number, ledger: Ledger): number {
+  const { totalLength, passages } = PassageTable.of(ledger);
+  const line = Math.max(LEAST_LINE_TOKENS, totalLength / Math.max(1, passages));
+  const fit = Math.ceil(maxTokens / Math.min(MOST_LINE_TOKENS, line));
+  return Math.min(MAX_MATCHES, Math.max(LEAST_MATCHES, fit));
+}
+
+export async function checkout(
+  context: SessionContext,
+  query: string,
+  options: CheckoutOptions = {},
+): Promise<Checkout> {
+  const maxTokens = checkCount(options.maxTokens ?? DEFAULT_MAX_TOKENS, 'max_tokens', MAX_TOKENS);
+  const stated = checkCount(options.limit ?? MAX_LIMIT, 'limit', MAX_LIMIT);
+  const request = toFindRequest(query, stated, options);
+  const isPresent = options.ref === undefined && request.asOf === undefined;
+
+  const { found, workingSet, isEmpty, ref } = await context.read(async (newest) => {
+    const { ledger, clock, ref } = await viewAt(context, newest, options.ref);
+    // A store knows only the present.
+    const localOnly = ref !== undefined || request.localOnly;
+    const limit = options.limit ?? fitting(maxTokens, ledger);
+    const found = await find(context, ledger, { ...request, limit, clock, localOnly });
+    const latest = isPresent ? await whereWeStopped(context, ledger, request.query) : [];
+    return {
+      found: latest.length > 0 ? { ...found, hits: latest.slice(0, limit) } : found,
+      workingSet: await readWorkingSet(context.log, ledger, request.asOf ?? clock, CHECKOUT_QUOTAS),
+      isEmpty: newest.upTo === 0,
+      ref,
+    };
+  });
+  const activity = {
+    activity: 'checkout',
+    query: clip(maskSecrets(request.query), LOGGED_QUERY_LENGTH),
+  };
+  await context.recordActivity('memory.checkout.completed', activity, isEmpty);
+
+  const { settings } = context.services;
+  const { repository } = settings;
+  return buildCheckout({
+    session: context.id,
+    query: request.query,
+    found,
+    workingSet,
+    maxTokens,
+    asOf: request.asOf,
+    branch: repository && currentBranch(repository),
+    annotate: isPresent ? staleMarks(context.services) : undefined,
+    ref,
+    warnings: [...found.warnings, ...context.takeNotices()],
+    detail: options.detail ?? false,
+  });
+}

@@ -1,0 +1,106 @@
+import { formatCitation, invalidRequest, isObject, messageOf, parseTime } from '@zaxy/eventloom';
+import { tryParseCitation, type EventDraft, type LogEvent } from '@zaxy/eventloom';
+import { extract, kindOf, textList, type Ledger } from '@zaxy/projection';
+import { presentOf } from '../base/present.js';
+import type { SessionContext } from '../context/context.js';
+import { withFileHashes } from '../history/file-hashes.js';
+import { resolveCitation } from '../history/resolve-citation.js';
+import { toReference, type FactReference } from './fact-reference.js';
+import { similarFacts } from './similar-facts.js';
+
+export interface Appended {
+  seq: number;
+  hash: string;
+  citation: string;
+  /** The payload paths in which a secret was masked. */
+  masked?: string[];
+  /** The facts that this event closed. */
+  superseded?: FactReference[];
+  /** Current decisions that this one closely resembles, and perhaps should supersede. */
+  similar?: FactReference[];
+  hint?: string;
+  warnings?: string[];
+}
+
+const TIME_FIELDS = ['observed_at', 'valid_from', 'valid_to', 'expires_at'];
+const MAX_SUPERSEDED = 100;
+const SIMILAR_HINT =
+  'If this replaces a similar decision, append it again with supersedes set to that citation.';
+
+/** Refuses what would otherwise be stored and then silently not take effect. */
+async function checkDraft(context: SessionContext, { payload }: EventDraft): Promise<void> {
+  if (!isObject(payload)) return;
+  for (const field of TIME_FIELDS) if (payload[field] != null) parseTime(payload[field], field);
+  const { supersedes = null } = payload;
+  const names = supersedes === null ? [] : [supersedes].flat();
+  if (names.length > MAX_SUPERSEDED || names.some((name) => typeof name !== 'string')) {
+    throw invalidRequest(
+      `supersedes must be an entity name, a citation, or a list of up to ${MAX_SUPERSEDED} of them.`,
+      'For example: "supersedes": "Use Redis for the cache".',
+    );
+  }
+  for (const name of textList(supersedes)) {
+    if (/[#/]/.test(name) && tryParseCitation(name)) await resolveCitation(context, name);
+  }
+}
+
+function consequences(event: LogEvent, ledger: Ledger): Partial<Appended> {
+  const superseded = ledger.closedBy(event.seq).map(toReference);
+  const fact = ledger.fact(event.seq);
+  const similar =
+    fact?.entity.type === 'decision' ? similarFacts(fact, ledger, presentOf(ledger)) : [];
+  const warnings = extract(event).retirements.flatMap((each) =>
+    'name' in each && ledger.versions(each.name).length === 0
+      ? `Nothing is named ${JSON.stringify(each.name.slice(0, 80))}, so it was not superseded. Use its exact name or its citation.`
+      : [],
+  );
+  return {
+    ...(superseded.length > 0 ? { superseded } : {}),
+    ...(similar.length > 0 ? { similar: similar.map(toReference), hint: SIMILAR_HINT } : {}),
+    warnings,
+  };
+}
+
+function mayCloseFacts(event: LogEvent): boolean {
+  const { assertion, retirements } = extract(event);
+  const type = assertion?.entity.type ?? 'event';
+  return retirements.length > 0 || (type !== 'event' && kindOf(type) === 'knowledge');
+}
+
+export async function append(context: SessionContext, draft: EventDraft): Promise<Appended> {
+  await checkDraft(context, draft);
+  const [event] = (await context.write([withFileHashes(context.services, draft)])) as [LogEvent];
+  context.followInBackground();
+
+  let found: Partial<Appended> = {};
+  try {
+    if (mayCloseFacts(event)) found = await context.read((ledger) => consequences(event, ledger));
+  } catch (error) {
+    // The write is durable, so it is acknowledged whatever happens to derived data.
+    context.notice(`The event is stored, but the index could not be read: ${messageOf(error)}`);
+  }
+  const { warnings: unmatched = [], ...rest } = found;
+  const warnings = [...unmatched, ...context.takeNotices()];
+  const masked = event.security?.redacted_paths ?? [];
+  return {
+    seq: event.seq,
+    hash: event.hash,
+    citation: formatCitation(context.id, event),
+    ...(masked.length > 0 ? { masked } : {}),
+    ...rest,
+    ...(warnings.length > 0 ? { warnings } : {}),
+  };
+}
+
+/** If one draft is refused, none is stored. */
+export async function appendAll(
+  context: SessionContext,
+  drafts: readonly EventDraft[],
+): Promise<string[]> {
+  for (const draft of drafts) await checkDraft(context, draft);
+  const events = await context.write(
+    drafts.map((draft) => withFileHashes(context.services, draft)),
+  );
+  context.followInBackground();
+  return events.map((event) => formatCitation(context.id, event));
+}

@@ -1,0 +1,66 @@
+import { formatCitation, formatTime } from '@zaxy/eventloom';
+import { holdsAt } from '@zaxy/projection';
+import { singleLine } from '@zaxy/text';
+import { presentOf } from '../base/present.js';
+import type { SessionContext } from '../context/context.js';
+import { statedFacts } from '../history/versions.js';
+import { readItems } from '../recall/working-set.js';
+
+export interface ExportedFact {
+  entity_type: string;
+  entity_name: string;
+  text: string;
+  valid_from: string;
+  citation: string;
+}
+
+export interface FactExport {
+  session_id: string;
+  /** Oldest first. */
+  facts: ExportedFact[];
+  markdown: string;
+}
+
+/** One line in which a renderer finds no markup. An underscore inside a word is none. */
+function asText(text: string): string {
+  return singleLine(text).replace(/[\\`*~<[\]]|&(?=#?\w+;)|(?<![a-z0-9])_|_(?![a-z0-9])/gi, '\\$&');
+}
+
+function toMarkdown(session: string, facts: readonly ExportedFact[]): string {
+  const sections = [...new Set(facts.map(({ entity_type: type }) => type))].sort().map((type) => {
+    const lines = facts
+      .filter(({ entity_type: its }) => its === type)
+      .map(
+        ({ valid_from: from, text, citation }) =>
+          `- ${from.slice(0, 10)}: ${asText(text)} (\`${citation}\`)`,
+      );
+    const title = type.charAt(0).toUpperCase() + type.slice(1).replaceAll('_', ' ');
+    return `## ${title}\n\n${lines.join('\n')}`;
+  });
+  const body = sections.length > 0 ? sections.join('\n\n') : 'There are none.';
+  return `# Current facts of ${asText(session)}\n\n${body}\n`;
+}
+
+/** All that was stated on purpose and holds now, each cited. */
+export async function exportFacts(context: SessionContext): Promise<FactExport> {
+  const items = await context.read((ledger) => {
+    const present = presentOf(ledger);
+    return readItems(
+      context.log,
+      ledger,
+      statedFacts(ledger).filter((fact) => holdsAt(fact, present)),
+    );
+  });
+  const facts = items.flatMap(({ fact, passage, event, validFrom }) =>
+    fact
+      ? {
+          entity_type: fact.entity.type,
+          entity_name: fact.entity.name,
+          text: passage.text,
+          valid_from: formatTime(validFrom),
+          citation: formatCitation(context.id, event),
+        }
+      : [],
+  );
+  return { session_id: context.id, facts, markdown: toMarkdown(context.id, facts) };
+}

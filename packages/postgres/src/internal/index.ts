@@ -1,0 +1,2 @@
+// For Zaxy's own packages. Any release may change or remove these.
+export { postgresRisks } from '../risks.js';

@@ -1,0 +1,9 @@
+// For Zaxy's own packages. Any release may change or remove these.
+export { elementText, tagRemover } from '../captured/elements.js';
+export { onlyLooks, outcomeOf } from '../captured/outcome.js';
+export type { Outcome } from '../captured/outcome.js';
+export { backgroundTaskOf, neverRan, unwrappedOutput } from '../captured/output.js';
+export { readPrompt } from '../captured/prompt.js';
+export { approvedPlan, menuAnswer, reportIn, toolKindOf } from '../captured/tools.js';
+export { UNDONE_EVENT } from '../extraction/spoken.js';
+export { stillHolds } from '../ledger/lifetime.js';

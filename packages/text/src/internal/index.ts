@@ -1,0 +1,7 @@
+// For Zaxy's own packages. Any release may change or remove these.
+export { plainLetters } from '../letters.js';
+export type { Lexicon } from '../lexicon.js';
+export { localDay } from '../local-day.js';
+export { standInsFor } from '../stand-ins.js';
+export { termFinder } from '../term-finder.js';
+export { spellingsOf } from '../terms.js';
