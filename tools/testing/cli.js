@@ -35,13 +35,15 @@ export async function cliJson(args, options) {
   return JSON.parse(stdout);
 }
 
-/** The SDK's client on a new `zaxy serve`. `call` gives a tool's JSON, or throws its error. */
-export async function connectMcp({ cwd, env, args = [], bin = BUILT_CLI }) {
+/**
+ * The SDK's client on a new `zaxy serve`, or on the `entry` of a client's settings. `call` gives a
+ * tool's JSON, or throws its error.
+ */
+export async function connectMcp({ cwd, env, args = [], bin = BUILT_CLI, entry }) {
   const transport = new StdioClientTransport({
-    command: process.execPath,
-    args: [bin, 'serve', ...args],
+    ...(entry ?? { command: process.execPath, args: [bin, 'serve', ...args] }),
     cwd,
-    env: environment(env),
+    env: environment({ ...env, ...entry?.env }),
     stderr: 'ignore',
   });
   const client = new Client({ name: 'zaxy-test', version: '0' });
