@@ -3,7 +3,10 @@ import { expect, it } from 'vitest';
 import { brokenSignatures } from './signatures/check.js';
 import { ENTRIES } from './signatures/sources.js';
 
-it("keeps the signatures of each package's exports", async () => {
+/** An update compiles every package, which the check alone does not. */
+const UPDATE_TIMEOUT_MS = 600_000;
+
+it("keeps the signatures of each package's exports", { timeout: UPDATE_TIMEOUT_MS }, async () => {
   const fixture = join(import.meta.dirname, 'fixtures/signatures.d.ts');
   const breaks = await brokenSignatures(fixture, ENTRIES, {
     update: Boolean(process.env.ZAXY_TEST_UPDATE_PINS),

@@ -26,6 +26,7 @@ async function release(sources) {
 const takes = (type) => `export function f(a: ${type}): void {}`;
 const gives = (type) => `export declare function f(): ${type};`;
 const options = (fields) => `interface Options { ${fields} } ${takes('Options')}`;
+const keys = (table) => `const TABLE = { ${table} }; ${takes('keyof typeof TABLE')}`;
 const store = (members) => `export interface Store { ${members} }`;
 const box = (members) => `export class Box { private own = 1; ${members} }`;
 const typeOnly = (members) => `class Box { ${members} } export type { Box };`;
@@ -54,6 +55,8 @@ const BREAKS = {
   field: [options('n?: number'), options('n?: string'), 'f(a).n was'],
   unusedType: ['export type Row = { n: number }', 'export type Row = { n: string }', 'Row.n was'],
   givenClass: [box('n = 1') + takes('Box'), box('') + takes('Box'), 'Box.n is gone'],
+  otherResult: [`${store('n: 1')} ${gives('Store')}`, `${store('n: 1')} ${gives('1')}`, 'f() was'],
+  lostKey: [keys('a: 1, b: 1'), keys('a: 1'), 'f(a) was'],
   lostField: [options('m?: 1; n?: number'), options('m?: 1'), 'f(a).n is gone'],
   newField: [options('m?: 1'), options('m?: 1; n: number'), 'f(a).n must now be given'],
   callback: [takes('(n: 1) => void'), takes('(n: 1 | 2) => void'), 'f(a)(n) was 1'],

@@ -46,7 +46,8 @@ export class Comparison {
       this.flows.set(was, new Set(this.flows.get(was)).add(flow));
       // A type that refers to itself ends here.
       this.results.set(key, []);
-      const named = this.exported.get(was)?.path ?? path;
+      const exported = this.exported.get(was);
+      const named = exported?.today === is ? exported.path : path;
       this.results.set(key, [...new Set(this.ofUnions(was, is, flow, named))]);
     }
     return this.results.get(key);
