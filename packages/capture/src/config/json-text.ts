@@ -31,7 +31,11 @@ function nested(keys: readonly Key[], value: Json): Json {
   );
 }
 
-/** JSON with comments, edited by splicing the text. */
+/**
+ * JSON with comments, edited by splicing the text. jsonc-parser 3.3.1 cannot do this job: it reads
+ * no JSON5 (`{ name: 'claw' }`), removes the comments next to a removed member, reformats a one-line
+ * file that it adds to, and leaves `[12]` when the last item of `[1,2]` is removed.
+ */
 export class JsonText implements SettingsText {
   private readonly mark: string;
   private readonly lineEnd: string;
