@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import '../../packages/checkout/scripts/build-vocabulary.js';
+import '../../packages/retrieval/scripts/build-kernel.js';
 import '../../packages/text/scripts/build-libraries.js';
 import { repositoryRoot } from '../testing/index.js';
 
 /** Bundles the worker and the checks with the library, as the CLI is, so that a start is cheap. */
 export async function bundle(folder) {
   symlinkSync(join(repositoryRoot, 'node_modules'), join(folder, 'node_modules'), 'junction');
-  for (const name of ['checkout', 'text'])
+  for (const name of ['checkout', 'retrieval', 'text'])
     cpSync(join(repositoryRoot, 'packages', name, 'assets'), join(folder, 'assets'), {
       recursive: true,
     });

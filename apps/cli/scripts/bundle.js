@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 import { bundledNotices } from '../../../tools/release/notices.js';
 import '../../../packages/checkout/scripts/build-vocabulary.js';
+import '../../../packages/retrieval/scripts/build-kernel.js';
 import '../../../packages/text/scripts/build-libraries.js';
 import '../../dashboard/scripts/build-page.js';
 
@@ -73,6 +74,6 @@ await build({
   },
   external: [...common.external, '@modelcontextprotocol/sdk', 'zod', 'yaml'],
 });
-for (const name of ['checkout', 'text'])
+for (const name of ['checkout', 'retrieval', 'text'])
   cpSync(join(root, '../../packages', name, 'assets'), join(root, 'assets'), { recursive: true });
 cpSync(join(root, '../dashboard/assets'), join(root, 'assets'), { recursive: true });

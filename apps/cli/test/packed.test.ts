@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { cliJson } from '@zaxy/tools/cli';
 import { pack } from '@zaxy/tools/packed';
 import { mainJob } from '@zaxy/tools/release/main-job';
 import { unpack } from '@zaxy/tools/release/unpack';
@@ -27,6 +28,15 @@ it('does the main job from its tarball, with nothing but its listed dependencies
   memory('append', 'decision.made', '{"decision":"Ein Haus für Grafana"}');
   for (const query of ['Wo sind die Häuser?', 'grafna'])
     expect(memory('query', query)).toContain('Ein Haus');
+
+  // So is the kernel that compares vectors.
+  const withVectors = {
+    bin: join(installed, cli.bin.zaxy),
+    cwd: options.cwd,
+    env: { EMBEDDING_PROVIDER: 'hash' },
+  };
+  const { results, warnings } = await cliJson(['memory', 'query', 'Grafana'], withVectors);
+  expect([results[0].lanes, warnings]).toEqual([expect.arrayContaining(['vector']), []]);
 
   const textOf = (file) => readFileSync(join(installed, file), 'utf8');
   expect(textOf('LICENSE')).toContain('MIT License');
