@@ -88,9 +88,13 @@ it('refuses web pages, and an address that is not loopback', async () => {
   for (const headers of [{ origin: 'https://other.example' }, { host: 'other.example' }]) {
     expect((await send(`${proxy.url}/v1/chat/completions`, { headers })).status).toBe(403);
   }
+  const asImage = { method: 'GET', body: '', headers: { 'sec-fetch-site': 'cross-site' } };
+  expect((await send(`${proxy.url}/v1/models`, asImage)).status).toBe(403);
   expect(upstream.requests).toHaveLength(before);
-  const args = ['packet-analyzer', '--upstream-base-url', upstream.url, '--host', '0.0.0.0'];
-  expect((await runCli(args, { cwd })).code).toBe(2);
+  for (const host of ['0.0.0.0', join(cwd, 'socket')]) {
+    const args = ['packet-analyzer', '--upstream-base-url', upstream.url, '--host', host];
+    expect((await runCli(args, { cwd })).code, host).toBe(2);
+  }
 });
 
 it('answers 502 when the upstream is down, and ends cleanly', async () => {

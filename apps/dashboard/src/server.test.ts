@@ -104,6 +104,15 @@ test('needs a token for any name beyond loopback, and then asks for it', async (
   }
 });
 
+test('answers under an allowed host that was given with its port', async () => {
+  const env = { ZAXY_DASHBOARD_TOKEN: 'a-long-enough-token' };
+  const dashboard = await serve(workspace, { allowedHosts: ['memory.example:8443'], env });
+  const status = async (host) => (await ask(dashboard, '/', { headers: { host } })).status;
+  expect([await status('memory.example:8443'), await status('other.example:8443')]).toEqual([
+    200, 403,
+  ]);
+});
+
 test.each([
   ['/../package.json', 404, 'not_found'],
   ['//', 404, 'not_found'],

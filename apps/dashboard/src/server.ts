@@ -3,9 +3,10 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { isIPv6, type AddressInfo } from 'node:net';
 import { invalidRequest, messageOf, systemCodeOf, toZaxyError } from '@zaxy/eventloom';
 import { ZaxyError, type ErrorCode } from '@zaxy/eventloom';
+import { bareHost } from '@zaxy/http-guard';
 import type { Memory } from '@zaxy/memory';
 import { loadAssets, type Content } from './assets.js';
-import { bareHost, checkExposure, checkHost, checkSite, checkToken } from './guard.js';
+import { checkExposure, checkHost, checkSite, checkToken } from './guard.js';
 import { answer } from './routes.js';
 
 export interface DashboardOptions {

@@ -1,5 +1,5 @@
-import { timingSafeEqual } from 'node:crypto';
-import { invalidRequest, sha256, ZaxyError } from '@zaxy/eventloom';
+import { invalidRequest, ZaxyError } from '@zaxy/eventloom';
+import { isSameSecret } from '@zaxy/http-guard';
 import type { Settings } from '@zaxy/memory';
 import type { Tool } from './tool.js';
 
@@ -16,11 +16,6 @@ export interface Access {
 
 /** Every argument that names a session. Tools get the session, and never look at these. */
 const SESSION_ARGUMENTS = ['session_id', 'namespace', 'thread'];
-
-/** Takes the same time wherever the two differ, and whatever the length of `expected`. */
-export function isSameSecret(given: string, expected: string): boolean {
-  return timingSafeEqual(Buffer.from(sha256(given)), Buffer.from(sha256(expected)));
-}
 
 export function mayUse({ readOnly }: Access, { effect }: Tool): boolean {
   return !readOnly || effect === 'read';

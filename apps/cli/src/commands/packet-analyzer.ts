@@ -1,5 +1,5 @@
 import { invalidRequest, messageOf } from '@zaxy/eventloom';
-import { isLocalHost, type Packet } from '@zaxy/memory';
+import type { Packet } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
 import { portNumber, stopSignal } from '../listening.js';
@@ -20,7 +20,8 @@ async function runProxy(flags: PacketFlags): Promise<void> {
       'For example: https://api.openai.com/v1',
     );
   }
-  if (!isLocalHost(host)) {
+  const { isLoopback } = await import('@zaxy/http-guard');
+  if (!isLoopback(host)) {
     throw invalidRequest(
       'The proxy asks for no token, so it listens on loopback only.',
       'Leave --host out.',

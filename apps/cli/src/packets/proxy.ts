@@ -2,7 +2,8 @@ import { createServer, request as httpRequest } from 'node:http';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { pipeline } from 'node:stream';
-import { messageOf, systemCodeOf, toZaxyError } from '@zaxy/eventloom';
+import { messageOf, systemCodeOf, toZaxyError, ZaxyError } from '@zaxy/eventloom';
+import { isCrossSite } from '@zaxy/http-guard';
 import { assertExpectedSource, sendError, startListening } from '@zaxy/mcp-server/remote';
 import type { Packet } from '@zaxy/memory';
 import { Tap } from './tap.js';
@@ -22,6 +23,15 @@ const HOP_HEADER =
   /^(?:connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|host|expect)$/;
 const CREDENTIAL_NAME = /authorization|key|token|secret|cookie/i;
 const DRAIN_MS = 5000;
+
+/** A web page must not spend the user's key or write to their memory. */
+function refuseWebPages(headers: IncomingHttpHeaders): void {
+  assertExpectedSource(headers, { hosts: [], origins: [] });
+  if (!isCrossSite(headers)) return;
+  throw new ZaxyError('forbidden', 'The proxy does not answer web pages.', {
+    remediation: 'Call it from a program on this machine.',
+  });
+}
 
 function forwardable(headers: IncomingHttpHeaders): IncomingHttpHeaders {
   return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADER.test(name)));
@@ -98,8 +108,7 @@ export async function startProxy(
   const calls = new Set<Promise<void>>();
   const handle = async (request: IncomingMessage, response: ServerResponse): Promise<void> => {
     try {
-      // A web page must not spend the user's key or write to their memory.
-      assertExpectedSource(request.headers, { hosts: [], origins: [] });
+      refuseWebPages(request.headers);
       const packet = await relay(options, request, response);
       if (request.method === 'POST') await options.record(packet);
     } catch (error) {

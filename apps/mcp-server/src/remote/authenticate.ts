@@ -1,7 +1,8 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { assertSessionId } from '@zaxy/eventloom';
+import { bearerToken, isSameSecret } from '@zaxy/http-guard';
 import type { Tokens } from '@zaxy/memory';
-import { assertInReach, isSameSecret, type Access } from '../access.js';
+import { assertInReach, type Access } from '../access.js';
 import type { RemoteConfig } from './config.js';
 
 export const ADMIN_HEADER = 'x-zaxy-admin-token';
@@ -22,7 +23,7 @@ export async function authenticate(
   { sharedToken, sessionHeader }: RemoteConfig,
   tokens: Tokens,
 ): Promise<Caller | undefined> {
-  const bearer = /^bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+  const bearer = bearerToken(headers);
   if (bearer === undefined) return undefined;
   const isShared = sharedToken !== undefined && isSameSecret(bearer, sharedToken);
   const token = isShared ? undefined : await tokens.verify(bearer);

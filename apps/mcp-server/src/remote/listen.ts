@@ -2,7 +2,8 @@ import { createServer, type Server } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, ZaxyError } from '@zaxy/eventloom';
-import { assertSafeToServe, isLocalHost, type Memory } from '@zaxy/memory';
+import { isLoopback } from '@zaxy/http-guard';
+import { assertSafeToServe, type Memory } from '@zaxy/memory';
 import type { ServerOptions } from '../server.js';
 import { readConfig, type RemoteConfig } from './config.js';
 import { Gateway } from './gateway.js';
@@ -63,7 +64,7 @@ export async function listenRemote(memory: Memory, options: RemoteOptions): Prom
   assertSafeToServe(memory.settings);
   const config = readConfig(memory.settings, host);
   if (!config.sharedToken) await assertHasToken(memory, log);
-  if (!config.tls && !isLocalHost(host)) {
+  if (!config.tls && !isLoopback(host)) {
     const message = 'Tokens and memories travel unencrypted unless a proxy in front has TLS.';
     log('warning', 'notice', { message });
   }
