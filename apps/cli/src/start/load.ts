@@ -1,11 +1,18 @@
 // Runs a bundle from V8's code cache, which saves a third of a command's start. Node's own
 // compile cache needs Node 22, and keeps only what the first run happened to compile.
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { createHash } from 'node:crypto';
+import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
-/** A cache file starts with the times of its first and of its latest writing. */
-const HEADER_BYTES = 16;
+/** A cache file holds a checksum, the times of its first and latest writing, and V8's data. */
+const [CHECKSUM_BYTES, TIMES_BYTES] = [20, 16];
+
+interface Cache {
+  firstWritten: number;
+  lastWritten: number;
+  cachedData: Buffer;
+}
 
 /** The cache is only a shortcut, so an installation that cannot be written just goes without. */
 function ignoringFileErrors<T>(work: () => T): T | undefined {
@@ -17,11 +24,35 @@ function ignoringFileErrors<T>(work: () => T): T | undefined {
   }
 }
 
-function save(path: string, script: Script, firstWritten: number): void {
-  mkdirSync(join(path, '..'), { recursive: true });
+/**
+ * V8 aborts on damaged data, and of the source it checks only the length. This costs a hook 0.3 ms;
+ * CRC-32 costs 0.9, since a hook loads `crypto` anyway, but not `zlib`.
+ */
+function checksumOf(source: Buffer, content: Buffer): Buffer {
+  return createHash('sha1').update(source).update(content).digest();
+}
+
+/** Undefined unless the cache is whole, and was made from this very source. */
+function read(path: string, source: Buffer): Cache | undefined {
+  const file = ignoringFileErrors(() => readFileSync(path));
+  if (!file) return undefined;
+  const content = file.subarray(CHECKSUM_BYTES);
+  if (!checksumOf(source, content).equals(file.subarray(0, CHECKSUM_BYTES))) return undefined;
+  return {
+    firstWritten: content.readDoubleLE(0),
+    lastWritten: content.readDoubleLE(8),
+    cachedData: content.subarray(TIMES_BYTES),
+  };
+}
+
+function save(path: string, source: Buffer, script: Script, firstWritten: number): void {
+  mkdirSync(dirname(path), { recursive: true });
+  // Before the slow part, which an installation that cannot be written would repeat at every run.
+  accessSync(dirname(path), constants.W_OK);
+  const times = Buffer.from(Float64Array.of(firstWritten, Date.now()).buffer);
+  const content = Buffer.concat([times, script.createCachedData()]);
   const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, new Float64Array([firstWritten, Date.now()]));
-  writeFileSync(draft, script.createCachedData(), { flag: 'a', flush: true });
+  writeFileSync(draft, Buffer.concat([checksumOf(source, content), content]));
   renameSync(draft, path);
 }
 
@@ -29,17 +60,17 @@ function save(path: string, script: Script, firstWritten: number): void {
 export function loadBundle(name: string, use = 'any'): unknown {
   const filename = join(__dirname, `${name}.bundle.cjs`);
   const cachePath = join(__dirname, 'cache', `${name}-${use}-${process.version}`);
-  const file = ignoringFileErrors(() => readFileSync(cachePath));
-  const cache = file && file.length > HEADER_BYTES ? file : undefined;
-  const cachedData = cache?.subarray(HEADER_BYTES);
-  const script = new Script(readFileSync(filename, 'utf8'), { filename, cachedData });
+  const source = readFileSync(filename);
+  const found = read(cachePath, source);
+  const script = new Script(source.toString(), { filename, cachedData: found?.cachedData });
 
   // Later runs compile more, so the cache is written again at ever longer intervals.
-  const [first, latest] =
-    cache && !script.cachedDataRejected ? [cache.readDoubleLE(0), cache.readDoubleLE(8)] : [];
-  if (first === undefined || latest === undefined || Date.now() - latest > latest - first) {
-    const firstWritten = first ?? Date.now();
-    process.once('exit', () => ignoringFileErrors(() => save(cachePath, script, firstWritten)));
+  const cache = script.cachedDataRejected ? undefined : found;
+  if (!cache || Date.now() - cache.lastWritten > cache.lastWritten - cache.firstWritten) {
+    const firstWritten = cache?.firstWritten ?? Date.now();
+    process.once('exit', () =>
+      ignoringFileErrors(() => save(cachePath, source, script, firstWritten)),
+    );
   }
 
   // The bundle is one function expression; scripts/bundle.js names its parameters.
