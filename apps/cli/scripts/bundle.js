@@ -3,6 +3,7 @@ import { cpSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import '../../../packages/checkout/scripts/build-vocabulary.js';
+import '../../../packages/retrieval/scripts/build-kernel.js';
 import '../../../packages/text/scripts/build-libraries.js';
 import { bundledNotices } from '../../../tools/release/notices.js';
 import '../../dashboard/scripts/build-page.js';
@@ -89,6 +90,6 @@ await build({
   },
   external: [...common.external, '@modelcontextprotocol/sdk', 'zod', 'yaml'],
 });
-for (const name of ['checkout', 'text'])
+for (const name of ['checkout', 'retrieval', 'text'])
   cpSync(join(root, '../../packages', name, 'assets'), join(root, 'assets'), { recursive: true });
 cpSync(join(root, '../dashboard/assets'), join(root, 'assets'), { recursive: true });
