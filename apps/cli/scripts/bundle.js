@@ -37,7 +37,7 @@ const hostImport = {
   name: 'host-import',
   setup: ({ onResolve }) =>
     onResolve({ filter: /\/import-package\.js$/ }, () => ({
-      path: join(root, 'src/start/host.ts'),
+      path: join(root, 'src/bundles/host.ts'),
     })),
 };
 /** Runs a module's source, since an install from git bundles the CLI without building the packages. */
@@ -65,7 +65,7 @@ await build({
     launcher: 'src/hook/launcher.ts',
   },
 });
-// What they run through src/start/load.ts. In these, import() only puts off a module's start.
+// What they run through src/bundles/load.ts. In these, import() only puts off a module's start.
 const loadable = {
   ...common,
   plugins: [...common.plugins, hostImport],

@@ -1,7 +1,7 @@
+import { createHash } from 'node:crypto';
 import { closeSync, constants, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { crc32 } from 'node:zlib';
 import { systemCodeOf } from '@zaxy/eventloom';
 import type { Cursor } from './manifest.js';
 
@@ -10,10 +10,14 @@ import type { Cursor } from './manifest.js';
 const WITNESS = 'head';
 const RECORD_BYTES = 160;
 
+/** Not the CRC-32 of the other files: loading `zlib` would cost every hook 0.9 ms. */
+const checksumOf = (json: string): string =>
+  createHash('sha1').update(json).digest('hex').slice(0, 8);
+
 export function readWitness(directory: string): Cursor | undefined {
   try {
     const [checksum, json = ''] = readFileSync(join(directory, WITNESS), 'utf8').split(' ');
-    return json && checksum === String(crc32(json)) ? (JSON.parse(json) as Cursor) : undefined;
+    return json && checksum === checksumOf(json) ? (JSON.parse(json) as Cursor) : undefined;
   } catch (error) {
     if (systemCodeOf(error)) return undefined;
     throw error;
@@ -35,7 +39,7 @@ export function writeWitness(directory: string, { seq, hash, position }: Cursor)
     if (!existsSync(directory)) mkdirSync(directory, { recursive: true, mode: 0o700 });
     const fd = openSync(join(directory, WITNESS), constants.O_WRONLY | constants.O_CREAT, 0o600);
     try {
-      writeSync(fd, `${crc32(json)} ${json}`.padEnd(RECORD_BYTES), 0);
+      writeSync(fd, `${checksumOf(json)} ${json}`.padEnd(RECORD_BYTES), 0);
     } finally {
       closeSync(fd);
     }

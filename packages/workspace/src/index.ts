@@ -19,6 +19,7 @@ export { assertUsableSession, indexPathOf, openDatabaseLogs } from './logs/open-
 export { openFileLogs, openLogs, TOKEN_LOG } from './logs/open-logs.js';
 export { lockRecording } from './logs/recording-lock.js';
 export { noteSettings, settingsNotePath } from './settings/deleted-settings.js';
+export { withoutSettings, withSettings } from './settings/env-text.js';
 export { findWorkspace, LOCAL_SETTINGS, MEMORY_FOLDER } from './settings/find-workspace.js';
 export { toDomain, workspaceAt } from './settings/find-workspace.js';
 export { Settings } from './settings/settings.js';

@@ -5,7 +5,7 @@ import { HookRun } from '@zaxy/agents';
 import { invalidRequest, systemCodeOf, toZaxyError } from '@zaxy/eventloom';
 import { HOOK_CLIENTS } from '@zaxy/memory';
 import { printable } from '../output.js';
-import { loadBundle } from '../start/host.js';
+import { loadBundle } from '../bundles/host.js';
 import { EVENT_FLAGS } from './flags.js';
 import type * as FullMemory from './full-memory.js';
 import { readHookInput } from './input.js';

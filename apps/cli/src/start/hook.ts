@@ -1,5 +1,5 @@
 import type * as Entry from '../hook/entry.js';
-import { loadBundle } from './load.js';
+import { loadBundle } from '../bundles/load.js';
 
 /** Launchers that older versions installed load this file, so its name and export must stay. */
 export const { run } = loadBundle('hook') as typeof Entry;

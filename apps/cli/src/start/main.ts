@@ -1,5 +1,5 @@
 import type * as Main from '../main.js';
-import { loadBundle } from './load.js';
+import { loadBundle } from '../bundles/load.js';
 
 const [, , command] = process.argv;
 const bundle = command === 'memory' ? 'memory-commands' : 'program';

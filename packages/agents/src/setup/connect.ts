@@ -5,7 +5,13 @@ import { HOOK_CLIENTS, MCP_CLIENTS, pathWithin, type HookClient } from '@zaxy/ca
 import type { McpClient } from '@zaxy/capture';
 import { clientOf, hooksOf } from '@zaxy/capture/internal';
 import { assertSessionId, ensureLogFolder, invalidRequest } from '@zaxy/eventloom';
-import { findRepository, isTracked, LOCAL_SETTINGS, noteSettings } from '@zaxy/workspace';
+import {
+  findRepository,
+  isTracked,
+  LOCAL_SETTINGS,
+  noteSettings,
+  withSettings,
+} from '@zaxy/workspace';
 import { projectIdPath, readProjectId, Settings } from '@zaxy/workspace';
 import type { AgentMemory } from '../base/agent-memory.js';
 import { clientHome } from '../base/client-home.js';
@@ -13,7 +19,6 @@ import { failurePath } from '../base/hook-failure.js';
 import { hostOf } from '../base/host.js';
 import { PRESETS } from '../base/presets.js';
 import { detectClients } from './detect.js';
-import { withSettings } from './env-text.js';
 import { addHooks, type HookScope } from './hooks.js';
 import { Installation } from './installation.js';
 import { hasMcpFile, mcpByCommand, mcpFile } from './mcp.js';

@@ -3,13 +3,18 @@ import { basename, join } from 'node:path';
 import { HOOK_CLIENTS, hookConfig, MCP_CLIENTS } from '@zaxy/capture';
 import { CLIENTS } from '@zaxy/capture/internal';
 import { assertSessionId } from '@zaxy/eventloom';
-import { gitBackupPathOf, indexPathOf, LOCAL_SETTINGS, MEMORY_FOLDER } from '@zaxy/workspace';
+import {
+  gitBackupPathOf,
+  indexPathOf,
+  LOCAL_SETTINGS,
+  MEMORY_FOLDER,
+  withoutSettings,
+} from '@zaxy/workspace';
 import { projectIdPath, readTextFile, serverPackageOf, settingsNotePath } from '@zaxy/workspace';
 import type { Settings } from '@zaxy/workspace';
 import { homeNotePath, hostOf } from '../base/host.js';
 import { watcherPaths } from '../watcher/status.js';
 import { stopWatcher } from '../watcher/watcher.js';
-import { withoutSettings } from './env-text.js';
 import { removeEntries, unregister } from './hooks.js';
 import { mcpByCommand, mcpFile, servesWorkspace } from './mcp.js';
 import { Plan, type Change } from './plan.js';

@@ -11,10 +11,14 @@ function knownNames(): string[] {
   );
 }
 
+const lettersOf = (name: string): string => name.split('').sort().join('');
+
 function meantBy(name: string, known: readonly string[]): string | undefined {
   const typed = name.toUpperCase();
   const slipsTo = (meant: string): number =>
-    Math.min(distance(typed, meant), distance(typed, PREFIX + meant));
+    lettersOf(typed) === lettersOf(meant)
+      ? 1
+      : Math.min(distance(typed, meant), distance(typed, PREFIX + meant));
   const [nearest] = known.toSorted((a, b) => slipsTo(a) - slipsTo(b));
   // Two slips in a name as short as ZAXY_ENV make another word, such as ZAXY_DEV.
   const allowed = Math.min(MAX_SLIPS, Math.floor((typed.length - PREFIX.length) / 3));

@@ -96,7 +96,8 @@ export async function writeSignatures(entries, pinned) {
     // The keys of a table are promised, and its contents are not.
     if (node.operator === ts.SyntaxKind.KeyOfKeyword && ts.isTypeQueryNode(node.type)) {
       const keys = checker.getTypeAtLocation(node.type).getProperties().toSorted(byName);
-      const literalOf = ({ name }) => factory.createLiteralTypeNode(factory.createStringLiteral(name));
+      const literalOf = ({ name }) =>
+        factory.createLiteralTypeNode(factory.createStringLiteral(name));
       if (keys.length > 0) return factory.createUnionTypeNode(keys.map(literalOf));
     }
     // A constant's value is no part of its signature: the versions of indexes must change.

@@ -17,7 +17,7 @@ export const CLAUDE_CODE = 'claude-code';
 
 const MACHINE_ORIGIN = /task|agent|peer|channel|coordinator|hook|cron|system/;
 
-interface State extends Place, QueueState {
+export interface State extends Place, QueueState {
   waiting: WaitingCalls;
   tasks: BackgroundTask[];
   trail: Branch[];

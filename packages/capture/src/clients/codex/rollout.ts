@@ -33,7 +33,7 @@ interface Thread {
   commit?: string;
 }
 
-interface State extends Place, ActivityState {
+export interface State extends Place, ActivityState {
   own?: Thread;
   /** The thread whose history a fork is replaying. */
   parent?: Thread;
