@@ -1,5 +1,5 @@
 // Bundles the CLI with every required package: it starts three times as fast, and installs alone.
-import { cpSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import '../../../packages/checkout/scripts/build-vocabulary.js';
@@ -28,7 +28,7 @@ const common = {
   legalComments: 'none',
   define: {
     ZAXY_VERSION: JSON.stringify(manifest.version),
-    'import.meta.url': 'bundleUrl',
+    'import.meta.url': 'thisBundle.url',
     'import.meta.dirname': '__dirname',
   },
   logLevel: 'warning',
@@ -72,7 +72,7 @@ const loadable = {
   supported: { 'dynamic-import': false },
   banner: {
     js: `(function (module, require, __filename, __dirname, bundleHost) { 'use strict';
-      const bundleUrl = require('node:url').pathToFileURL(__filename).href;`,
+      const thisBundle = { get url() { return require('node:url').pathToFileURL(__filename).href; } };`,
   },
   footer: { js: '})' },
 };
@@ -90,6 +90,13 @@ await build({
   },
   external: [...common.external, '@modelcontextprotocol/sdk', 'zod', 'yaml'],
 });
+// esbuild escapes strings but not regular expressions. One character beyond ASCII makes a bundle
+// three times as slow to decode, which is 2 ms for a hook that recalls.
+const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+for (const name of readdirSync(join(root, 'dist'))) {
+  const path = join(root, 'dist', name);
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/[\x80-\uffff]/g, escaped));
+}
 for (const name of ['checkout', 'retrieval', 'text'])
   cpSync(join(root, '../../packages', name, 'assets'), join(root, 'assets'), { recursive: true });
 cpSync(join(root, '../dashboard/assets'), join(root, 'assets'), { recursive: true });

@@ -1,4 +1,5 @@
 // For Zaxy's own packages. Any release may change or remove these.
+export { HOOK_CLIENTS } from '@zaxy/capture';
 export type { RecallRequest } from './base/agent-memory.js';
 export { captureOptions } from './base/capture-options.js';
 export { lastFailure } from './base/hook-failure.js';

@@ -1,8 +1,5 @@
 import type { JsonObject } from '@zaxy/eventloom';
-import { chatFormat } from './chat/format.js';
-import { chatGptFormat } from './chatgpt/export.js';
-import { claudeAiFormat } from './claude-ai/export.js';
-import type { ImportItem, RecordFormat, RecordReader, TranscriptFormat } from './contract.js';
+import type { ImportItem, RecordReader, TranscriptFormat } from './contract.js';
 import { REMARK, type RawRecord } from './input/records.js';
 import { tryParseObject } from './input/values.js';
 import { CLIENTS } from './registry/clients.js';
@@ -10,13 +7,6 @@ import { CLIENTS } from './registry/clients.js';
 export const TRANSCRIPT_FORMATS: readonly TranscriptFormat[] = CLIENTS.flatMap(
   ({ transcripts }) => transcripts?.format ?? [],
 );
-/** The plain format comes last: other formats have records that look like its own. */
-export const RECORD_FORMATS: readonly RecordFormat[] = [
-  ...TRANSCRIPT_FORMATS,
-  chatGptFormat,
-  claudeAiFormat,
-  chatFormat,
-];
 
 /** Files that were joined have a byte order mark inside, and arrays cut into lines have commas. */
 function bare(text: string): string {

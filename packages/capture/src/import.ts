@@ -1,11 +1,21 @@
 import { chatFormat } from './chat/format.js';
-import type { ImportItem, ImportSource, RecordReader } from './contract.js';
+import { chatGptFormat } from './chatgpt/export.js';
+import { claudeAiFormat } from './claude-ai/export.js';
+import type { ImportItem, ImportSource, RecordFormat, RecordReader } from './contract.js';
 import { DOCUMENT, readDocument } from './document/document.js';
 import { Project, type CaptureOptions } from './events/project.js';
-import { firstAnswer, readRecord, RECORD_FORMATS } from './formats.js';
+import { firstAnswer, readRecord, TRANSCRIPT_FORMATS } from './formats.js';
 import { unreadable, utf8Chunks } from './input/bytes.js';
 import { rawRecords } from './input/records.js';
 import { CLIENTS } from './registry/clients.js';
+
+/** The plain format comes last: other formats have records that look like its own. */
+const RECORD_FORMATS: readonly RecordFormat[] = [
+  ...TRANSCRIPT_FORMATS,
+  chatGptFormat,
+  claudeAiFormat,
+  chatFormat,
+];
 
 const RECORD_FILE = /\.(?:jsonl|ndjson|json)(?:\.zst)?$/i;
 const DOCUMENT_FILE = /\.(?:md|markdown|mdx|mdc|txt|text|rst|adoc)$/i;

@@ -1,11 +1,11 @@
 // The whole process of `zaxy hook` and `zaxy hook-event`. It is bundled apart from the other
-// commands, and loads the code that reads memory only when it needs it.
+// commands, and loads the code that reads memory only when it needs it. Any import of
+// `@zaxy/memory` here keeps esbuild from dropping unused code, and costs each hook 2 ms.
 import { writeSync } from 'node:fs';
-import { HookRun } from '@zaxy/agents';
+import { HOOK_CLIENTS, HookRun } from '@zaxy/agents';
 import { invalidRequest, systemCodeOf, toZaxyError } from '@zaxy/eventloom';
-import { HOOK_CLIENTS } from '@zaxy/memory';
-import { printable } from '../output.js';
 import { loadBundle } from '../bundles/host.js';
+import { printable } from '../output.js';
 import { EVENT_FLAGS } from './flags.js';
 import type * as FullMemory from './full-memory.js';
 import { readHookInput } from './input.js';

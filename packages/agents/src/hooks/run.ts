@@ -17,6 +17,7 @@ import { captureOptions } from '../base/capture-options.js';
 import { noteFailure } from '../base/hook-failure.js';
 import type { Transcript } from '../base/transcript-source.js';
 import { recordFromHook, type HookLog } from './record.js';
+import { readUnhooked } from './unhooked.js';
 
 export interface HookOptions extends SettingsOptions {
   /** Called only by hooks that read memory, so that the others need not load that code. */
@@ -146,7 +147,6 @@ export class HookRun {
 
   private async recordUnhooked(transcript: Transcript): Promise<void> {
     assertUsableSession(this.settings.defaultSession());
-    const { readUnhooked } = await import('./unhooked.js');
     await readUnhooked(this.settings, transcript, async (drafts) => {
       const session = await this.openSession();
       // Only the whole transcript tells which of the hooks' turns were undone.
