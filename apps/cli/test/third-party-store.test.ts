@@ -1,5 +1,6 @@
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describeProjectionStore } from '@zaxy/projection/conformance';
 import { connectMcp, runCli, cliJson } from '@zaxy/tools/cli';
 import { repositoryRoot, scratchDir } from '@zaxy/tools/testing';
@@ -22,10 +23,10 @@ function project() {
   for (const name of ['koffi', '@zaxy/projection']) {
     symlinkSync(join(repositoryRoot, 'node_modules', name), installed(name), 'junction');
   }
-  const install = () => {
+  const install = (source = readFileSync(EXAMPLE, 'utf8')) => {
     const main = installed(`${NAME}/index.js`);
     mkdirSync(dirname(main));
-    cpSync(EXAMPLE, main);
+    writeFileSync(main, source);
     const manifest = { name: NAME, type: 'module', exports: './index.js' };
     writeFileSync(installed(`${NAME}/package.json`), JSON.stringify(manifest));
   };
@@ -50,4 +51,37 @@ it('loads a store from a third-party package by its name', async () => {
   expect(warnings).toEqual([]);
   expect(diagnostics.source_lanes.keyword).toBe(1);
   expect((await cliJson(['reproject'], options)).graph).toMatchObject({ backend: NAME, facts: 1 });
+});
+
+const DECLARING = `
+  import { writeFileSync } from 'node:fs';
+  import { createStore as createExample } from ${JSON.stringify(pathToFileURL(EXAMPLE).href)};
+  export const settings = {
+    ACME_KEY: { type: 'text', secret: true, meaning: 'The key' },
+    ACME_REPORT: { type: 'path', meaning: 'Where to say what the key is' },
+  };
+  export function* risks({ setting, isDefaultPassword }) {
+    if (isDefaultPassword(setting('ACME_KEY')))
+      yield { status: 'error', message: 'ACME_KEY is a default.', fix: 'Change it.' };
+  }
+  export function createStore({ setting }) {
+    writeFileSync(setting('ACME_REPORT'), setting('ACME_KEY'));
+    return createExample();
+  }`;
+
+it('reads the secrets and paths that a store declares, and refuses its risks in production', async () => {
+  const { install, cwd: root, ...rest } = project();
+  install(DECLARING);
+  await runCli(['init'], { ...rest, env: {}, cwd: root });
+  writeFileSync(join(root, '.env.local'), 'ACME_KEY_FILE=key\nACME_REPORT=report\n');
+  writeFileSync(join(root, 'key'), 'password\n');
+  const options = { ...rest, cwd: join(root, 'node_modules') };
+  const production = { ...options, env: { ...rest.env, ZAXY_ENV: 'production' } };
+
+  expect((await runCli(['reproject'], production)).stderr).toContain('ACME_KEY is a default.');
+  expect(existsSync(join(root, 'report'))).toBe(false);
+  expect((await runCli(['doctor', '--production'], options)).stdout).toContain('Change it.');
+
+  expect((await cliJson(['reproject'], options)).graph.backend).toBe(NAME);
+  expect(readFileSync(join(root, 'report'), 'utf8')).toBe('password');
 });

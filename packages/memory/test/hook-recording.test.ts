@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { writeFileSync } from 'node:fs';
+import { statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { HookRun } from '@zaxy/agents';
 import { FileLog } from '@zaxy/eventloom';
@@ -191,4 +191,20 @@ it('keeps hooks out of the log of tokens', async () => {
   const run = new HookRun({ cwd, settings: { EVENTLOOM_THREAD: '__tokens__' } });
   await expect(run.trigger('heartbeat', {})).rejects.toThrow('is reserved');
   expect(filesHolding(cwd, 'heartbeat')).toEqual([]);
+});
+
+it.each(['a hook', 'the library'])('has %s notice that hook events were cut off', async (next) => {
+  const { cwd, session, hook, log } = await openConversation();
+  await hook('assistant', 'The invoices are half done.');
+  const { size } = statSync(log.location);
+  await hook('assistant', 'The invoices are done.');
+  truncateSync(log.location, size);
+
+  const warnings = [];
+  const onNotice = (message) => warnings.push(message);
+  for (let turn = 0; turn < 2; turn++) {
+    if (next === 'a hook') await new HookRun({ cwd, onNotice }).trigger('heartbeat', {});
+    else warnings.push(...(await session.checkout('invoices')).warnings);
+  }
+  expect(warnings).toEqual([expect.stringContaining('cut short or replaced')]);
 });

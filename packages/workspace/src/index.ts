@@ -25,7 +25,7 @@ export { toDomain, workspaceAt } from './settings/find-workspace.js';
 export { Settings } from './settings/settings.js';
 export type { SettingsOptions } from './settings/settings.js';
 export { isOn } from './settings/switch.js';
-export { defaultOf } from './settings/table.js';
+export { defaultOf, SETTINGS } from './settings/table.js';
 export type { SettingWithDefault } from './settings/table.js';
 export { withDeadline } from './util/deadline.js';
 export type { Finding } from './util/finding.js';

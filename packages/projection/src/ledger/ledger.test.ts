@@ -1,6 +1,7 @@
 import { afterEach, beforeEach, expect, it } from 'vitest';
 import { day, draft, TestSession } from '../conformance/index.js';
 import { recordKey, toEntity } from '../index.js';
+import { stillHolds } from './lifetime.js';
 
 let session;
 beforeEach(async () => void (session = await TestSession.create()));
@@ -103,4 +104,24 @@ it('closes a record that a fuller one replaces', async () => {
     draft('command.completed', { command: 'make', record_id: 'b', replaces_records: ['a'] }, 2),
   );
   expect(ends(2, 3)).toEqual([day(1), null]);
+});
+
+it('gives facts and turns one lifetime, in which only a fact waits for its date', async () => {
+  const turn = (content, more) => draft('transcript.turn', { role: 'user', content, ...more }, 2);
+  await session.record(
+    draft('decision.made', { decision: 'Use Redis' }, 2),
+    turn('Redis it is'),
+    turn('We are closed this week', { valid_to: new Date(day(4)).toISOString() }),
+  );
+  const events = await session.log.get([2, 3, 4].map((seq) => ({ seq })));
+  const supersedes = session.ledger.fact(2).citation;
+  await session.record(draft('decision.made', { decision: 'Use SQLite', supersedes }, 6));
+  const holding = (on) =>
+    events.map((event) => stillHolds(session.ledger.lifetime(event), day(on)));
+  expect([1, 3, 5, 7].map(holding)).toEqual([
+    [false, true, true],
+    [true, true, true],
+    [true, true, false],
+    [false, true, false],
+  ]);
 });
