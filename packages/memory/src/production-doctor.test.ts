@@ -41,8 +41,8 @@ it.each([
   [neo4j('bolt://db.example', { NEO4J_TRUST_ALL: 'false' }), 'error'],
   [neo4j('bolt://localhost', { NEO4J_PASSWORD: 'testpassword' }), 'error'],
   [neo4j('bolt://localhost', { NEO4J_PASSWORD: '' }), 'error'],
-])('judges the databases of %o: %s', (env, expected) => {
-  expect(statuses(databaseRisks(open(env).settings))).toBe(expected);
+])('judges the databases of %o: %s', async (env, expected) => {
+  expect(statuses(await databaseRisks(open(env).settings))).toBe(expected);
 });
 
 it.each([

@@ -54,6 +54,8 @@ export function favourLater(hits: readonly Hit[], findings: Findings): Hit[] {
     (hit) =>
       hit.score >= best.score * TWIN &&
       !ledger.isUndone(hit.event.seq) &&
+      // Feedback knows better than the date.
+      ledger.votes(hit.event.seq) >= ledger.votes(best.event.seq) &&
       areTwins(hit, best, findings),
   );
   const isBehind = twin && twin.validFrom > best.validFrom;
