@@ -21,8 +21,11 @@ export function sessionCommand(parent: Command, usage: string, description: stri
     .description(description)
     .optionsGroup('Common options:')
     .option('--eventloom-path <folder>', 'the memory folder (default: the nearest .eventloom)')
-    .option('--session-id <id>', "the session (default: the workspace's own)")
-    .option('--projection-backend <name>', `${BACKEND_NAMES.join(', ')} or a package name`)
+    .option('--session-id <id>', "the session to use (default: this project's)")
+    .option(
+      '--projection-backend <name>',
+      `where the graph is stored: ${BACKEND_NAMES.join(', ')} or a package name`,
+    )
     .option('--json', 'print JSON')
     .optionsGroup('Options:');
 }

@@ -13,13 +13,19 @@ interface BackendsFlags extends CommonFlags {
 
 export function addBenchmarkBackends(program: Command): void {
   memoryCommand(program, 'benchmark-backends', 'replay one log into each backend, and compare them')
-    .option('--backends <names>', 'any of builtin, embedded, neo4j, pggraph, bm25', commaList, [
-      'builtin',
-      'bm25',
-    ])
+    .option(
+      '--backends <names>',
+      'the backends to compare: any of builtin, embedded, neo4j, pggraph, bm25',
+      commaList,
+      ['builtin', 'bm25'],
+    )
     .option('--queries-file <file>', "questions about the session (default: a generated project's)")
-    .option('--questions <n>', 'ask only the first n', wholeNumber)
-    .option('--output <file>', 'the JSON report', join('reports', 'benchmarks', 'backends.json'))
+    .option('--questions <n>', 'ask only the first n questions', wholeNumber)
+    .option(
+      '--output <file>',
+      'where to write the JSON report',
+      join('reports', 'benchmarks', 'backends.json'),
+    )
     .action((flags: BackendsFlags, command: Command) => {
       const { queriesFile } = flags;
       if (!queriesFile && (flags.eventloomPath ?? flags.sessionId))

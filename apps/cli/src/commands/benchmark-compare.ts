@@ -14,17 +14,17 @@ interface CompareFlags extends Record<string, unknown> {
 const FLOORS = {
   mean_score: "the answer's words are in the checkout",
   answer_recall_at_5: "the answer's words are in the first five hits",
-  recall_at_5: 'a gold conversation is among the first five',
-  all_recall_at_5: 'every gold conversation is among the first five',
-  turn_recall_at_10: 'gold turns among the first ten hits',
-  evidence_at_2k: 'gold turns or phrases in a 2,000-token checkout',
-  answer_at_2k: "the gold turns' answer is in that checkout",
-  sure_and_right: 'verdicts to answer that come with all the evidence',
-  answers: 'the verdict is to answer when memory holds the answer',
-  declines: 'and not to once it is removed',
-  abstains: 'and not to when there never was one',
-  stale_free: 'checkouts that show nothing superseded',
-  citation_coverage: 'items whose citation resolves (default: 1)',
+  recall_at_5: 'a conversation with the answer is among the first five',
+  all_recall_at_5: 'every conversation with the answer is among the first five',
+  turn_recall_at_10: 'the turns with the answer are among the first ten hits',
+  evidence_at_2k: 'the expected turns or phrases are in a 2,000-token checkout',
+  answer_at_2k: "the answer's words are in a 2,000-token checkout, if the expected turns have them",
+  sure_and_right: 'a checkout that says to answer has all the evidence',
+  answers: 'the checkout says to answer when the answer is in memory',
+  declines: 'the checkout does not say to answer once the answer is removed',
+  abstains: 'the checkout does not say to answer a question that has no answer',
+  stale_free: 'the checkout shows no outdated fact',
+  citation_coverage: "an item's citation points to an event with its text (default: 1)",
 };
 
 function upTo(most: number): (value: string) => number {
@@ -38,16 +38,24 @@ export function addBenchmarkCompare(program: Command): void {
   const command = program
     .command('benchmark-compare <report>')
     .description('check a benchmark report against limits; exit 1 if it falls short')
-    .option('--backend <name>', 'whose results to check (default: the first, zaxy)')
-    .option('--baseline <report>', 'allow no metric more than 0.01 below this earlier report');
+    .option('--backend <name>', 'the backend whose results to check (default: the first, zaxy)')
+    .option('--baseline <report>', 'fail if a metric is more than 0.01 below this earlier report');
   const floors = Object.entries(FLOORS).map(([metric, meaning]) => {
     const option = new Option(`--min-${metric.replaceAll('_', '-')} <share>`, meaning);
     command.addOption(option.argParser(upTo(1)));
     return [metric, option.attributeName()] as const;
   });
   command
-    .option('--max-p95-ms <ms>', "a checkout's 95th percentile", upTo(Infinity))
-    .option('--max-p99-ms <ms>', 'and its 99th', upTo(Infinity))
+    .option(
+      '--max-p95-ms <ms>',
+      'the limit for the 95th percentile of checkout time',
+      upTo(Infinity),
+    )
+    .option(
+      '--max-p99-ms <ms>',
+      'the limit for the 99th percentile of checkout time',
+      upTo(Infinity),
+    )
     .option('--json', 'print JSON')
     .action(async (path: string, flags: CompareFlags) => {
       const { compareReport } = await loadHarness();

@@ -16,9 +16,9 @@ interface BenchmarkFlags {
 export function addBenchmark(program: Command): void {
   program
     .command('benchmark')
-    .description('measure recall on a data set, beside plain BM25')
+    .description('measure recall on a data set, compared with plain BM25 search')
     .addOption(
-      new Option('--workload <name>', 'what to load and ask')
+      new Option('--workload <name>', 'the data and questions to use')
         .choices(['coding', 'histories', 'longmemeval', 'locomo', 'transcripts'])
         .default('coding'),
     )
@@ -27,14 +27,14 @@ export function addBenchmark(program: Command): void {
       "the data set's file, gzipped or not, or a folder of transcripts or projects",
     )
     .option('--queries-file <file>', 'your own questions about the transcripts')
-    .option('--questions <n>', 'ask only the first n', wholeNumber)
+    .option('--questions <n>', 'ask only the first n questions', wholeNumber)
     .option('--pooled', 'put all histories in one session')
-    .option('--seed <n>', 'generate another coding project', wholeNumber)
-    .option('--without-signals <names>', 'leave ranking signals out', commaList)
-    .option('--embedding-provider <name>', 'as EMBEDDING_PROVIDER')
-    .option('--reranker-provider <name>', 'as RERANKER_PROVIDER')
-    .option('--vector-cache <folder>', 'keep vectors there for the next run')
-    .option('--work-dir <folder>', 'keep the loaded histories there for the next run')
+    .option('--seed <n>', 'the random seed for the generated coding project', wholeNumber)
+    .option('--without-signals <names>', 'rank without these signals (comma-separated)', commaList)
+    .option('--embedding-provider <name>', 'overrides EMBEDDING_PROVIDER')
+    .option('--reranker-provider <name>', 'overrides RERANKER_PROVIDER')
+    .option('--vector-cache <folder>', 'keep embeddings in this folder for the next run')
+    .option('--work-dir <folder>', 'keep the loaded histories in this folder for the next run')
     .option('--output-dir <folder>', 'where the reports go', join('reports', 'benchmarks'))
     .option('--json', 'print JSON')
     .action((flags: BenchmarkFlags) =>

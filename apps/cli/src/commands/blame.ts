@@ -16,7 +16,8 @@ function describe({ versions, truncated }: Blame): string[] {
 }
 
 export function addBlame(memory: Command): void {
-  memoryCommand(memory, 'blame <name...>', 'every version of a fact, and what replaced it')
+  memoryCommand(memory, 'blame', 'show every version of a fact, and what replaced it')
+    .argument('<name...>', "the fact's name or citation")
     .option('--entity-type <type>', 'only the fact of this type')
     .action((words: string[], flags: CommonFlags & { entityType?: string }) =>
       withSession(flags, async (session) =>

@@ -23,7 +23,9 @@ export async function startCapture({ settings }: Memory): Promise<WatcherStatus>
 }
 
 export function addCapture(program: Command): void {
-  const capture = program.command('capture').description("follow this project's transcripts");
+  const capture = program
+    .command('capture')
+    .description("manage the watcher, which records this project's agent transcripts");
   const add = (
     name: string,
     description: string,
@@ -44,7 +46,7 @@ export function addCapture(program: Command): void {
       stopped ? 'The watcher has stopped.' : 'The watcher was not running.',
     );
   });
-  add('status', 'whether the watcher runs', async ({ settings }, flags) => {
+  add('status', 'show whether the watcher is running', async ({ settings }, flags) => {
     const { watcherStatus } = await import('@zaxy/memory/setup');
     report(flags, watcherStatus(settings), describeWatcher);
   });

@@ -38,11 +38,15 @@ async function run(flags: DashboardFlags): Promise<void> {
 }
 
 export function addDashboard(program: Command): void {
-  memoryCommand(program, 'dashboard', 'look through memory in a browser')
+  memoryCommand(program, 'dashboard', 'view memory in a browser (read-only)')
     .option('--workspace <folder>', 'the project (default: the current folder)', folder)
-    .option('--domain <name>', 'names the default session, <name>-default')
-    .option('--host <address>', 'beyond loopback, needs ZAXY_DASHBOARD_TOKEN', '127.0.0.1')
-    .option('--port <number>', '0 takes any free one', portNumber, 8765)
-    .option('--allow-host <name...>', 'further host names to answer under')
+    .option('--domain <name>', 'use <name>-default as the default session')
+    .option(
+      '--host <address>',
+      'the address to listen on; any but loopback needs ZAXY_DASHBOARD_TOKEN',
+      '127.0.0.1',
+    )
+    .option('--port <number>', 'the port to listen on, or 0 for any free port', portNumber, 8765)
+    .option('--allow-host <name...>', 'other host names to accept requests for')
     .action(run);
 }

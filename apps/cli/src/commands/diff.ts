@@ -33,9 +33,11 @@ function describe({ from_seq: from, to_seq: to, added, truncated, facts }: Diff)
 }
 
 export function addDiff(memory: Command): void {
-  memoryCommand(memory, 'diff [from] [to]', 'the events and fact changes between two points')
+  memoryCommand(memory, 'diff', 'show the events and fact changes between two points in history')
+    .argument('[from]', 'the same as --from; from..to gives both')
+    .argument('[to]', 'the same as --to')
     .option('--from <point>', 'start after this ref, date or citation')
-    .option('--to <point>', 'end with this one (default: now)')
+    .option('--to <point>', 'end at this ref, date or citation (default: now)')
     .option('--from-seq <n>', 'the first event to include', wholeNumber)
     .option('--to-seq <n>', 'the last event to include', wholeNumber)
     .option('-n, --limit <n>', 'the most events to list (default: 1000)', wholeNumber)

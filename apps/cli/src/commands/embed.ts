@@ -3,8 +3,12 @@ import { memoryCommand, withSession, type CommonFlags } from '../command.js';
 import { counted, progress, report, warn } from '../output.js';
 
 export function addEmbed(program: Command): void {
-  memoryCommand(program, 'embed', 'embed what has no vector yet; safe to stop and run again')
-    .option('--prune', 'then delete the vectors of other models')
+  memoryCommand(
+    program,
+    'embed',
+    'compute missing embeddings for search by meaning; safe to stop and run again',
+  )
+    .option('--prune', 'also delete the embeddings made by other models')
     .action((flags: CommonFlags & { prune?: boolean }) =>
       withSession(
         flags,

@@ -55,7 +55,7 @@ async function exportBundle(
   // A bundle's bytes cannot be made safe for a terminal without breaking its digests.
   if (!path && process.stdout.isTTY)
     throw invalidRequest(
-      'A bundle is not for a terminal.',
+      'A bundle cannot be printed to a terminal.',
       'Name a file, or add --format markdown.',
     );
   const { header, text } = await session.exportBundle();
@@ -91,9 +91,10 @@ async function exportMarkdown(
 export function addExport(program: Command): void {
   memoryCommand(
     program,
-    'export [file]',
-    'a verifiable bundle of the log, or the facts as Markdown',
+    'export',
+    'export the log as a bundle that import can restore, or the current facts as Markdown',
   )
+    .argument('[file]', 'the same as --output')
     .option('-o, --output <file>', 'the file to write (default: standard output)')
     .option('--force', 'replace a file that is not an earlier export')
     .addOption(
@@ -108,8 +109,8 @@ export function addExport(program: Command): void {
         const path = named === '-' ? undefined : resolve(named);
         if (path?.startsWith(settings.eventloomPath + sep))
           throw invalidRequest(
-            'An export does not belong in the memory folder.',
-            'Name another file.',
+            'An export cannot be written inside the memory folder.',
+            'Name a file outside it.',
           );
         if (path && !flags.force) refuseOthersFile(path);
         const format = flags.format ?? (/\.(?:md|markdown)$/i.test(named) ? 'markdown' : 'bundle');

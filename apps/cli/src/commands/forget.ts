@@ -64,11 +64,15 @@ async function warnOfOtherSessions(memory: Memory, own: string, text: string): P
 }
 
 export function addForget(memory: Command): void {
-  memoryCommand(memory, 'forget [citations...]', 'erase content for good, with its copies')
-    .option('--matching <text>', 'every event that holds this text, in any field and case')
-    .option('-y, --yes', 'do not ask')
-    .option('--dry-run', 'only show what would go')
-    .option('--actor <actor>', 'who erases it', 'user')
+  memoryCommand(memory, 'forget', 'permanently erase the content of events, and copies of it')
+    .argument('[citations...]', 'the events to erase, such as e12#3fa9')
+    .option(
+      '--matching <text>',
+      'erase every event that contains this text in any field, ignoring case',
+    )
+    .option('-y, --yes', 'do not ask for confirmation')
+    .option('--dry-run', 'only show what would be erased')
+    .option('--actor <actor>', 'the name to record the erasure under', 'user')
     .action((citations: string[], flags: ForgetFlags) => {
       const { matching, actor, dryRun } = flags;
       const sessionId = flags.sessionId ?? tryParseCitation(citations[0] ?? '')?.session;

@@ -5,11 +5,16 @@ import { EVENT_FLAGS } from '../hook/flags.js';
 
 /** Only their help is here: `bin/zaxy.js` hands these two to their own bundle. */
 export function addHooks(program: Command): void {
-  sessionCommand(program, 'hook', "record and recall for a client's hook; reads its JSON").option(
-    '--client <name>',
-    HOOK_CLIENTS.join(' or '),
-  );
-  const event = sessionCommand(program, 'hook-event <trigger>', 'record one event, from any tool');
+  sessionCommand(
+    program,
+    'hook',
+    "handle an agent's hook: record the JSON event on stdin, and print relevant memory",
+  ).option('--client <name>', `the agent that runs the hook: ${HOOK_CLIENTS.join(' or ')}`);
+  const event = sessionCommand(
+    program,
+    'hook-event',
+    'record one event from your own script or tool',
+  ).argument('<trigger>', 'the kind of event; see the list below');
   event.addHelpText('after', `\nTriggers: ${HOOK_TRIGGERS.join(', ')}`);
   for (const [name, help] of Object.entries(EVENT_FLAGS)) event.option(`--${name} <value>`, help);
 }

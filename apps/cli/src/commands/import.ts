@@ -27,23 +27,26 @@ function withBundleSession([first = '']: string[], flags: CommonFlags): CommonFl
 export function addImport(program: Command): void {
   memoryCommand(
     program,
-    'import <paths...>',
-    'remember transcripts, chats and documents; safe to repeat',
-  ).action((paths: string[], flags: CommonFlags) =>
-    withSession(withBundleSession(paths, flags), async (session) => {
-      const result = await session.import(paths, { onProgress: progress('Importing') });
-      result.files.forEach(sayProblems);
-      warn(...result.warnings);
-      report(flags, result, summary);
-      const own = openMemory(flags, { onNotice: undefined }).settings.defaultSession();
-      if (own !== session.id)
-        say(
-          `This project uses the session ${own}. Add --session-id ${session.id} to a command, or switch with \`zaxy init --session-id ${session.id}\`.`,
-        );
-      const gaveNothing = result.imported + result.skipped === 0;
-      const tried = result.files.filter((file) => file.format !== null || file.problem_count > 0);
-      if (tried.length === 0) say('No file there is of a kind that Zaxy imports.');
-      if (gaveNothing && tried.every(({ problem_count: count }) => count > 0)) process.exitCode = 1;
-    }),
-  );
+    'import',
+    'import transcripts, chats and documents; a second run adds only what is new',
+  )
+    .argument('<paths...>', 'files or folders')
+    .action((paths: string[], flags: CommonFlags) =>
+      withSession(withBundleSession(paths, flags), async (session) => {
+        const result = await session.import(paths, { onProgress: progress('Importing') });
+        result.files.forEach(sayProblems);
+        warn(...result.warnings);
+        report(flags, result, summary);
+        const own = openMemory(flags, { onNotice: undefined }).settings.defaultSession();
+        if (own !== session.id)
+          say(
+            `This project uses the session ${own}. Add --session-id ${session.id} to a command, or switch with \`zaxy init --session-id ${session.id}\`.`,
+          );
+        const gaveNothing = result.imported + result.skipped === 0;
+        const tried = result.files.filter((file) => file.format !== null || file.problem_count > 0);
+        if (tried.length === 0) say('Found no file in a format that Zaxy can import.');
+        if (gaveNothing && tried.every(({ problem_count: count }) => count > 0))
+          process.exitCode = 1;
+      }),
+    );
 }

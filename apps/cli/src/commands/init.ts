@@ -98,14 +98,17 @@ function describe(result: Initialised): string[] {
       ? `  Import ${past}: zaxy init --import`
       : '',
     result.clients.length > 0 ? '  Start a new conversation, and say "Remember: " and a rule.' : '',
-    '  Try: zaxy memory bootstrap, which shows what a conversation starts with, and zaxy doctor',
+    '  Run `zaxy memory bootstrap` to see what a conversation starts with, and `zaxy doctor` to check the set-up.',
   ].filter(Boolean);
 }
 
 async function init(path: string | undefined, flags: InitFlags): Promise<void> {
   const setup = await import('@zaxy/memory/setup');
   if (flags.import === false && flags.capture === 'start')
-    throw invalidRequest('The watcher reads past conversations too.', 'Leave out --no-import.');
+    throw invalidRequest(
+      '--no-import cannot be used with --capture start: the watcher imports past conversations too.',
+      'Leave out --no-import.',
+    );
   const place = { cwd: path && setup.workspaceAt(path), exactRoot: path !== undefined };
   const session = flags.sessionId ?? (flags.domain && `${setup.toDomain(flags.domain)}-default`);
   const { EVENTLOOM_PATH, EVENTLOOM_THREAD, ...stated } = settingsOf(flags);
@@ -147,27 +150,55 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
 export function addInit(program: Command): void {
   const choice = (flag: string, help: string, choices: string[]): Option =>
     new Option(flag, help).choices(choices);
-  memoryCommand(program, 'init [path]', "create a project's memory and connect its agents")
-    .option('--domain <name>', "the start of the session's name (default: the folder's)")
-    .addOption(choice('--preset <name>', 'the agent (default: those found)', [...PRESETS.keys()]))
+  memoryCommand(program, 'init', "create a project's memory and connect its agents")
+    .argument('[path]', "the project's folder (default: the current project)")
+    .option('--domain <name>', "name the session <name>-default (default: the folder's name)")
+    .addOption(
+      choice('--preset <name>', 'the agent to connect (default: all that are found)', [
+        ...PRESETS.keys(),
+      ]),
+    )
     .option(
       '--mcp-client <names>',
-      `give the tools to: ${CLIENT_IDS.join(', ')}`,
+      `add the MCP server to these clients: ${CLIENT_IDS.join(', ')}`,
       namesFrom(CLIENT_IDS),
     )
-    .option('--mcp-output <file>', "put one client's MCP entry in this file instead of its own")
+    .option(
+      '--mcp-output <file>',
+      "write one client's MCP entry to this file instead of its config file",
+    )
     .option('--print', 'print the MCP entries instead of writing them')
     .option(
       '--hook-client <names>',
-      `give the hooks to: ${HOOK_CLIENTS.join(', ')}`,
+      `install hooks for these clients: ${HOOK_CLIENTS.join(', ')}`,
       namesFrom(HOOK_CLIENTS),
     )
-    .option('--hook-output <file>', "put one client's hooks in this file instead of its own")
-    .addOption(choice('--hook-scope <scope>', 'whose settings hold the hooks', ['user', 'local']))
-    .addOption(choice('--capture <action>', 'the transcript watcher', ['none', 'start']))
-    .addOption(choice('--infra <action>', "the backend's server", ['none', 'check', 'start']))
+    .option(
+      '--hook-output <file>',
+      "write one client's hooks to this file instead of its config file",
+    )
+    .addOption(
+      choice(
+        '--hook-scope <scope>',
+        "install the hooks in your user settings or in the project's local settings",
+        ['user', 'local'],
+      ),
+    )
+    .addOption(
+      choice('--capture <action>', 'whether to start the watcher that records agent transcripts', [
+        'none',
+        'start',
+      ]),
+    )
+    .addOption(
+      choice('--infra <action>', "whether to check the backend's server, or start one in Docker", [
+        'none',
+        'check',
+        'start',
+      ]),
+    )
     .option('--import', "import this project's past conversations without asking")
-    .option('--no-import', 'do not look for them')
+    .option('--no-import', 'do not look for past conversations')
     .option('--dry-run', 'only show what would change')
     .action(init);
 }

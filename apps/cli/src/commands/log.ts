@@ -21,18 +21,18 @@ async function followLog(session: Session, flags: LogFlags): Promise<void> {
 }
 
 export function addLog(memory: Command): void {
-  memoryCommand(memory, 'log', 'the newest events')
-    .option('-n, --limit <n>', 'how many (default: 20)', wholeNumber)
+  memoryCommand(memory, 'log', 'list the newest events')
+    .option('-n, --limit <n>', 'how many events to show (default: 20)', wholeNumber)
     .option(
       '--type <type>',
       'only this type, or a family such as "task"; may be repeated',
       (value, earlier: string[] | undefined) => [...(earlier ?? []), ...value.split(',')],
     )
     .option('--actor <actor>', 'only what this actor recorded')
-    .option('--since <time>', 'recorded at or after this time')
-    .option('--until <time>', 'recorded at or before this time')
-    .option('--text <text>', 'only events that hold this text, in any case')
-    .option('--before-seq <n>', 'only events before this one', wholeNumber)
+    .option('--since <time>', 'only events recorded at or after this time')
+    .option('--until <time>', 'only events recorded at or before this time')
+    .option('--text <text>', 'only events that contain this text, ignoring case')
+    .option('--before-seq <n>', 'only events before this event number', wholeNumber)
     .option('-f, --follow', 'keep printing events as they arrive')
     .action((flags: LogFlags) =>
       withSession(flags, async (session) => {

@@ -40,7 +40,9 @@ const found = (note: FoundNote): string =>
   `${note.score.toFixed(2)}  ${heading(note)}\n${indented(note.body ?? note.snippet)}`;
 
 export function addNotes(memory: Command): void {
-  noteCommand(memory, 'add <key> [body]', 'save a note; the body may come on standard input')
+  noteCommand(memory, 'add', 'save a note under a key')
+    .argument('<key>', 'a short name, such as deploy/staging')
+    .argument('[body]', "the note's text (default: read from standard input)")
     .option('--title <text>', "the note's title")
     .action(async (key: string, stated: string | undefined, flags: NoteFlags) => {
       const body = await bodyOf(stated);
@@ -80,7 +82,7 @@ export function addNotes(memory: Command): void {
       }),
     );
 
-  noteCommand(memory, 'rm <key>', 'close a note; its history stays').action(
+  noteCommand(memory, 'rm <key>', 'remove a note; its history stays in the log').action(
     (key: string, flags: NoteFlags) =>
       withSession(flags, async ({ notes }) => reportWrite(flags, await notes.remove(key))),
   );

@@ -23,7 +23,7 @@ async function runProxy(flags: PacketFlags): Promise<void> {
   const { isLoopback } = await import('@zaxy/http-guard');
   if (!isLoopback(host)) {
     throw invalidRequest(
-      'The proxy asks for no token, so it listens on loopback only.',
+      '--host must be a loopback address, because the proxy has no authentication.',
       'Leave --host out.',
     );
   }
@@ -44,14 +44,18 @@ async function runProxy(flags: PacketFlags): Promise<void> {
 }
 
 export function addPacketAnalyzer(program: Command): void {
-  memoryCommand(program, 'packet-analyzer', 'record calls to an OpenAI-compatible API, as a proxy')
+  memoryCommand(
+    program,
+    'packet-analyzer',
+    'run a proxy that records calls to an OpenAI-compatible API',
+  )
     .requiredOption(
       '--upstream-base-url <url>',
-      'where calls go, such as https://api.openai.com/v1',
+      'the API to forward calls to, such as https://api.openai.com/v1',
     )
     .option(
       '--upstream-api-key <key>',
-      "sent in place of the client's; PACKET_UPSTREAM_API_KEY is safer",
+      "the API key to send instead of the client's; setting PACKET_UPSTREAM_API_KEY is safer",
     )
     .option('--host <address>', 'a loopback address to listen on', '127.0.0.1')
     .option('--port <number>', 'the port to listen on', portNumber, 8787)

@@ -44,8 +44,8 @@ function describePart<T extends PostgresServer>(
 
 export function addPostgres(program: Command): void {
   const directions = [
-    ['push', 'copy a session from its file to the database of EVENTLOOM_URL'],
-    ['pull', 'copy a session from the database of EVENTLOOM_URL to its file'],
+    ['push', 'copy a session from its log file to the PostgreSQL database at EVENTLOOM_URL'],
+    ['pull', 'copy a session from the PostgreSQL database at EVENTLOOM_URL to its log file'],
   ] as const;
   for (const [direction, description] of directions) {
     memoryCommand(program, direction, description).action((flags: CommonFlags) =>
@@ -53,8 +53,8 @@ export function addPostgres(program: Command): void {
     );
   }
 
-  const pg = program.command('pg').description('look at the PostgreSQL databases');
-  memoryCommand(pg, 'status', 'show the server, its capabilities and counts').action(
+  const pg = program.command('pg').description('inspect the PostgreSQL databases');
+  memoryCommand(pg, 'status', "show each database's server, features and counts").action(
     (flags: CommonFlags) =>
       withMemory(flags, async (memory) => {
         const status = await memory.postgresStatus();

@@ -17,7 +17,7 @@ const LISTED_CHARACTERS = 300;
 function searchCommand(memory: Command, name: string, description: string): Command {
   return memoryCommand(memory, `${name} <query...>`, description)
     .option('--limit <n>', 'the most items to show', wholeNumber)
-    .option('--as-of <time>', 'show what held at this time')
+    .option('--as-of <time>', 'show what was true at this time')
     .option('--now <time>', 'the time that "last week" counts from');
 }
 
@@ -36,9 +36,9 @@ function listed({ score, citation, valid_from: from, content, caveat }: ContextI
 export function addRecall(memory: Command): void {
   const showingProgress = { onIndexProgress: progress('Indexing') };
 
-  searchCommand(memory, 'checkout', 'a small, current, cited answer to a question')
-    .option('--max-tokens <n>', 'the budget (default: 2000)', wholeNumber)
-    .option('--ref <point>', 'answer as at this ref, citation or date, with nothing learned later')
+  searchCommand(memory, 'checkout', 'print the memories that answer a question, with citations')
+    .option('--max-tokens <n>', 'the most tokens to print (default: 2000)', wholeNumber)
+    .option('--ref <point>', 'ignore everything recorded after this ref, citation or date')
     .action((words: string[], flags: SearchFlags) =>
       withSession(
         flags,
@@ -52,7 +52,7 @@ export function addRecall(memory: Command): void {
       ),
     );
 
-  searchCommand(memory, 'query', 'facts and passages in one ranked list').action(
+  searchCommand(memory, 'query', 'search facts and passages, best match first').action(
     (words: string[], flags: SearchFlags) =>
       withSession(
         flags,
@@ -66,10 +66,10 @@ export function addRecall(memory: Command): void {
       ),
   );
 
-  memoryCommand(memory, 'bootstrap', 'what a conversation should start out knowing')
+  memoryCommand(memory, 'bootstrap', 'print what an agent is told when a conversation starts')
     .option('--current-task <text>', 'what the conversation is about')
     .option('--workspace-root <folder>', "the project's folder (default: the current one)")
-    .option('--max-tokens <n>', 'the budget (default: 2000)', wholeNumber)
+    .option('--max-tokens <n>', 'the most tokens to print (default: 2000)', wholeNumber)
     .action((flags: SearchFlags & { currentTask?: string; workspaceRoot?: string }) =>
       withSession(
         flags,

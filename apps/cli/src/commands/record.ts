@@ -58,14 +58,12 @@ function describeAppend({
 }
 
 export function addRecord(memory: Command): void {
-  memoryCommand(
-    memory,
-    'append [type] [json]',
-    'record an event; without a payload, read it from stdin',
-  )
-    .option('--event-type <type>', 'the same as [type], such as decision.made')
+  memoryCommand(memory, 'append', 'record an event, such as a decision')
+    .argument('[type]', 'the event type, such as decision.made')
+    .argument('[json]', 'the payload, a JSON object (default: read from standard input)')
+    .option('--event-type <type>', 'the same as [type]')
     .option('--payload <json>', 'the same as [json]')
-    .option('--actor <name>', 'who says so', 'user')
+    .option('--actor <name>', 'the name to record the event under', 'user')
     .action(async (given: string | undefined, json: string | undefined, flags: AppendFlags) => {
       const type = flags.eventType ?? given;
       if (type === undefined) throw invalidRequest('The event type is missing.', EXAMPLE);
@@ -79,13 +77,14 @@ export function addRecord(memory: Command): void {
 
   memoryCommand(
     memory,
-    'invalidate [name-or-citation]',
-    'retire a fact or a passage; its history stays',
+    'invalidate',
+    'mark a fact or a passage as no longer true; its history stays in the log',
   )
+    .argument('[name-or-citation]', "a fact's name, or a citation such as e12#3fa9")
     .option('--entity-name <name>', 'the same as [name-or-citation]')
-    .option('--entity-type <type>', 'needed when several types share the name')
-    .option('--invalid-at <time>', 'when it stopped holding (default: now)')
-    .option('--reason <text>', 'why')
+    .option('--entity-type <type>', 'the type of the fact, if several facts have the same name')
+    .option('--invalid-at <time>', 'when it stopped being true (default: now)')
+    .option('--reason <text>', 'why it is no longer true')
     .action((name: string | undefined, flags: InvalidateFlags) =>
       withSession(flags, async (session) => {
         const result = await session.invalidate({ entityName: name, ...flags, actor: 'user' });

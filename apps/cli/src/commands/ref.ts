@@ -9,8 +9,10 @@ function describe({ name, target_seq: seq, target_hash: hash }: Ref): string {
 }
 
 export function addRef(memory: Command): void {
-  memoryCommand(memory, 'ref [name] [point]', 'name a point in history, or list the names')
-    .option('--actor <actor>', 'who names it', 'user')
+  memoryCommand(memory, 'ref', 'name a point in history, like a git tag, or list the names')
+    .argument('[name]', 'the ref to create or move (default: list all refs)')
+    .argument('[point]', 'a citation, event number, date or ref (default: the newest event)')
+    .option('--actor <actor>', 'who to record as setting the ref', 'user')
     .action(
       (
         name: string | undefined,

@@ -5,8 +5,9 @@ import { counted, progress, report } from '../output.js';
 import { describeGraph } from './status.js';
 
 export function addReproject(program: Command): void {
-  memoryCommand(program, 'reproject [log]', 'bring the index and the backend up to the log')
-    .option('--reset-projection', 'rebuild them from the first event')
+  memoryCommand(program, 'reproject', 'update the search index and the graph from the log')
+    .argument('[log]', "a session's .jsonl file (default: this project's log)")
+    .option('--reset-projection', 'rebuild the index and the graph from scratch')
     .action((path: string | undefined, flags: CommonFlags & { resetProjection?: boolean }) =>
       withSession(
         flagsForLog(path, flags),

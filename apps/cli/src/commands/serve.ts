@@ -46,7 +46,10 @@ async function serveRemotely(flags: ServeFlags): Promise<void> {
 export function addServe(program: Command): void {
   memoryCommand(program, 'serve', 'serve memory to an agent over MCP')
     .addOption(
-      new Option('--transport <name>', 'http and sse serve remote clients, who need a token')
+      new Option(
+        '--transport <name>',
+        'how clients connect; http and sse are for remote clients, which need a token',
+      )
         .choices(['stdio', 'http', 'sse'])
         .default('stdio'),
     )

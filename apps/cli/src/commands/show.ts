@@ -45,8 +45,9 @@ function describe(shown: Shown): string[] {
 }
 
 export function addShow(memory: Command): void {
-  memoryCommand(memory, 'show <citation>', 'an event, its seal, and the conversation around it')
-    .option('--around <n>', 'how many neighbours on each side (default: 3)', (value) =>
+  memoryCommand(memory, 'show', 'show an event and the conversation around it, and check its hash')
+    .argument('<citation>', 'the event, such as e12#3fa9')
+    .option('--around <n>', 'how many events to show before and after it (default: 3)', (value) =>
       value === '0' ? 0 : wholeNumber(value),
     )
     .action((citation: string, flags: CommonFlags & { around?: number }) => {

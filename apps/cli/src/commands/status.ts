@@ -45,13 +45,13 @@ function describeStatus({
 }
 
 export function addStatus(memory: Command): void {
-  memoryCommand(memory, 'status', 'sessions, the backend and when memory was last used')
-    .option('--graph', 'include the backend, as is done anyway')
+  memoryCommand(memory, 'status', 'show the sessions, the backend and when memory was last used')
+    .option('--graph', 'has no effect: the backend is always shown')
     .action((flags: CommonFlags) =>
       withMemory(flags, async (opened) => report(flags, await opened.status(), describeStatus)),
     );
 
-  memoryCommand(memory, 'capabilities', 'what an agent is told about this memory')
+  memoryCommand(memory, 'capabilities', 'show what an agent is told about this memory')
     .option('--current-task <text>', 'what the conversation is about')
     .option('--workspace-root <folder>', "the project's folder (default: the current one)")
     .action((flags: CommonFlags & { currentTask?: string; workspaceRoot?: string }) =>
@@ -68,7 +68,7 @@ export function addHookStatus(program: Command): void {
   memoryCommand(
     program,
     'hook-status',
-    'which agents are connected, and when they last used memory',
+    'show which agents are connected, and when they last used memory',
   )
     .option('--workspace-root <folder>', "the project's folder (default: the current one)")
     .action((flags: CommonFlags & { workspaceRoot?: string }) =>

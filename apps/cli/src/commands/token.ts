@@ -25,19 +25,19 @@ export function addToken(program: Command): void {
   const create = memoryCommand(
     token,
     'create',
-    'make a token for some namespaces, and print it once',
+    'create an access token for some sessions, and print it once',
   );
   create
     .requiredOption(
       '--namespace <id>',
-      'a session, or a prefix such as "team-*"; repeat for more',
+      'a session that the token may use, or a prefix such as "team-*"; may be repeated',
       addNamespaces,
     )
     .option('--read-only', 'allow only the tools that read')
     .addOption(
       create.createOption('--read-write', 'allow writing too (default)').conflicts('readOnly'),
     )
-    .option('--name <text>', 'whose token it is')
+    .option('--name <text>', 'a label, such as who uses the token')
     .action((flags: CreateFlags) =>
       withMemory(flags, async ({ tokens }) => {
         const { namespace: namespaces, readOnly, name } = flags;
@@ -47,7 +47,7 @@ export function addToken(program: Command): void {
       }),
     );
 
-  memoryCommand(token, 'list', 'the tokens made so far, by id').action((flags: CommonFlags) =>
+  memoryCommand(token, 'list', 'list the tokens and their ids').action((flags: CommonFlags) =>
     withMemory(flags, async ({ tokens }) =>
       report(flags, { tokens: await tokens.list() }, ({ tokens: all }) =>
         all.length > 0 ? all.map(describe) : 'No tokens yet. Run `zaxy token create`.',
@@ -55,8 +55,9 @@ export function addToken(program: Command): void {
     ),
   );
 
-  memoryCommand(token, 'revoke <id>', 'end a token, on running servers too').action(
-    (id: string, flags: CommonFlags) =>
+  memoryCommand(token, 'revoke', 'revoke a token; running servers stop accepting it too')
+    .argument('<id>', "the token's id, from `zaxy token list`")
+    .action((id: string, flags: CommonFlags) =>
       withMemory(flags, async ({ tokens }) => report(flags, await tokens.revoke(id), describe)),
-  );
+    );
 }

@@ -27,9 +27,13 @@ export function describeChanges(
 }
 
 export function addUninstall(program: Command): void {
-  memoryCommand(program, 'uninstall [path]', "disconnect a project's agents, and keep its memory")
+  memoryCommand(program, 'uninstall', "disconnect a project's agents, and keep its memory")
+    .argument('[path]', "the project's folder (default: the current project)")
     .option('--purge', 'delete the memory too')
-    .option('--all-projects', "take out the user's hooks even if other projects use them")
+    .option(
+      '--all-projects',
+      'remove the hooks from your user settings even if other projects use them',
+    )
     .option('--dry-run', 'only show what would change')
     .action(async (path: string | undefined, flags: UninstallFlags) => {
       const { uninstall, workspaceAt } = await import('@zaxy/memory/setup');

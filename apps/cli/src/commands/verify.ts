@@ -16,9 +16,11 @@ function describe(result: SessionVerification): string[] {
         `  event ${erasure.seq} (${oneLine(erasure.timestamp)}, ${oneLine(erasure.actor)}) erased from ${erasure.erased_seqs.join(', ')}`,
     ),
     ...(result.torn_tail
-      ? ['  an interrupted write left a torn last line; the next write sets it aside']
+      ? [
+          '  an interrupted write left an incomplete last line; the next write moves it to a separate file',
+        ]
       : []),
-    ...result.set_aside.map((path) => `  a torn line was set aside in ${path}`),
+    ...result.set_aside.map((path) => `  an incomplete line was set aside in ${path}`),
   ];
 }
 
@@ -40,22 +42,24 @@ function combined(sessions: SessionVerification[]): object {
 export function addVerify(program: Command): void {
   memoryCommand(
     program,
-    'verify [log]',
-    'check every seal and link; by default, of all sessions',
-  ).action((path: string | undefined, given: CommonFlags) => {
-    const flags = flagsForLog(path, given);
-    return withMemory(flags, async (memory) => {
-      const ids = (await memory.sessionIds()).filter((id) => id === (flags.sessionId ?? id));
-      if (ids.length === 0) {
-        const message = `${memory.settings.eventloomPath} has no log${flags.sessionId ? ` ${flags.sessionId}` : ''}.`;
-        throw new ZaxyError('not_found', message, {
-          remediation: '`zaxy memory status` lists the sessions.',
-        });
-      }
-      const sessions: SessionVerification[] = [];
-      for (const id of ids) sessions.push(await (await memory.session(id)).verify());
-      report(flags, combined(sessions), () => sessions.flatMap(describe));
-      if (sessions.some(({ ok }) => !ok)) process.exitCode = 1;
+    'verify',
+    'check that no event was changed or removed (default: all sessions)',
+  )
+    .argument('[log]', "a session's .jsonl file, to check only that one")
+    .action((path: string | undefined, given: CommonFlags) => {
+      const flags = flagsForLog(path, given);
+      return withMemory(flags, async (memory) => {
+        const ids = (await memory.sessionIds()).filter((id) => id === (flags.sessionId ?? id));
+        if (ids.length === 0) {
+          const message = `${memory.settings.eventloomPath} has no log${flags.sessionId ? ` ${flags.sessionId}` : ''}.`;
+          throw new ZaxyError('not_found', message, {
+            remediation: '`zaxy memory status` lists the sessions.',
+          });
+        }
+        const sessions: SessionVerification[] = [];
+        for (const id of ids) sessions.push(await (await memory.session(id)).verify());
+        report(flags, combined(sessions), () => sessions.flatMap(describe));
+        if (sessions.some(({ ok }) => !ok)) process.exitCode = 1;
+      });
     });
-  });
 }
