@@ -31,7 +31,7 @@ export async function productionDoctor(memory: Memory): Promise<Diagnosis> {
   const { settings } = memory;
   const databases = await named(
     'databases',
-    'No default password, and none remote without TLS.',
+    'No database has a default password, and every remote one uses TLS.',
     () => databaseRisks(settings),
   );
   const mayConnect = passes(databases);
@@ -58,7 +58,7 @@ export async function productionDoctor(memory: Memory): Promise<Diagnosis> {
     ...(await named('tls', 'A certificate and a key are set for the remote server.', () =>
       unless(settings.get('MCP_TLS_CERT') && settings.get('MCP_TLS_KEY'), {
         status: 'warning',
-        message: 'The remote server speaks plain HTTP.',
+        message: 'The remote server uses plain HTTP, without TLS.',
         fix: 'Set MCP_TLS_CERT_FILE and MCP_TLS_KEY_FILE, or put it behind a proxy that has TLS.',
       }),
     )),

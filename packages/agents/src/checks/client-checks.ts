@@ -41,7 +41,7 @@ async function hookFault(
   const text = readTextFile(found.file.path);
   const launch = installation.hookLaunch(registration && launcherOf(settings, client));
   if ((await found.file.add(text, launch)) === text) return undefined;
-  const message = `The hooks in ${found.file.path} are not those that this Zaxy would write.`;
+  const message = `The hooks in ${found.file.path} differ from the ones that this Zaxy installs.`;
   return { status: 'warning', message, fix: RUN_INIT };
 }
 
@@ -80,14 +80,14 @@ async function checkServers(settings: Settings, installation: Installation): Pro
     commands.push({ path: `\`${client.id} mcp add\``, words: [command, ...args, 'serve'] });
   }
   if (commands.length === 0) {
-    const message = 'No client is set to start the server, so there was no handshake.';
+    const message = 'No client is configured to start the MCP server, so it was not tested.';
     return { status: 'warning', message, fix: RUN_INIT };
   }
   let tools = 0;
   for (const { path, words } of commands) {
     const argv = installation.ownServer(words);
     if (!argv) {
-      const message = `The command in ${path} is not this Zaxy's own, so it was not run.`;
+      const message = `The command in ${path} does not start this installation of Zaxy, so it was not run.`;
       const isBroken = !installation.exists(words);
       return isBroken
         ? { status: 'error', message: `The command in ${path} does not exist.`, fix: RUN_INIT }
@@ -96,7 +96,10 @@ async function checkServers(settings: Settings, installation: Installation): Pro
     tools = await handshake(argv, settings.root);
   }
   const where = commands.map(({ path }) => path).join(' and ');
-  return { status: 'ok', message: `The server of ${where} answered and lists ${tools} tools.` };
+  return {
+    status: 'ok',
+    message: `The MCP server configured in ${where} answered and lists ${tools} tools.`,
+  };
 }
 
 /** Doctor's checks of the clients' settings. `cliFolder` is the folder of `@zaxy/cli`. */

@@ -122,7 +122,7 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
   const { mcpOutput, hookOutput } = options;
   if (mcpOutput && (mcpClients.size !== 1 || ![...mcpClients].every(hasMcpFile)))
     throw invalidRequest(
-      '--mcp-output takes one client that keeps its MCP servers in a file that Zaxy edits.',
+      '--mcp-output takes one client, which must be one whose MCP config file Zaxy can edit.',
       `Name one with --mcp-client: ${MCP_CLIENTS.join(', ')}.`,
     );
   if (hookOutput && new Set(hookClients).size !== 1)
@@ -134,7 +134,8 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
   for (const client of mcpClients) {
     const launch = installation.serverLaunch(client);
     const command = mcpByCommand(client)?.commands(launch, host).add;
-    if (command) notes.push(`Give ${clientOf(client).title} the tools, once: ${command.text}`);
+    if (command)
+      notes.push(`To add the MCP server to ${clientOf(client).title}, run once: ${command.text}`);
     if (!hasMcpFile(client)) continue;
     const own = mcpFile(client, settings);
     const file = { ...own, path: mcpOutput ?? own.path };
@@ -160,7 +161,9 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
       `No agent was found. Name one: --preset ${[...PRESETS.keys()].join(', ')} or --mcp-client.`,
     );
   else if (installation.folder.includes('_npx'))
-    notes.push("Zaxy runs from npx's cache, which may be emptied. Install it, and run init again.");
+    notes.push(
+      "Zaxy runs from npx's cache, which npm may delete. Install Zaxy, and run `zaxy init` again.",
+    );
 
   let created = false;
   if (!options.dryRun) {

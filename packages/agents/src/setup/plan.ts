@@ -108,7 +108,7 @@ export class Plan {
     if (!isTracked(path) && (dirname(path) === this.root || !isTracked(dirname(path)))) return;
     throw new ZaxyError(
       'invalid_settings',
-      `${path} leads out of the project, by a tracked link.`,
+      `${path} leads out of the project through a symbolic link that git tracks.`,
       {
         remediation: 'Remove the link, and run the command again.',
       },

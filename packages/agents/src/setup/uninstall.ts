@@ -78,7 +78,9 @@ export async function uninstall(
       await removeEntries(plan, hookConfig(client, host, scope), 'hooks');
     const staying = await unregister(plan, settings, client, allProjects);
     if (staying.length > 0)
-      notes.push(`The ${client} hooks no longer act here. They stay for ${staying.join(', ')}.`);
+      notes.push(
+        `The ${client} hooks are off for this project. They stay installed for ${staying.join(', ')}.`,
+      );
   }
   for (const client of CLIENTS) {
     const homeNote = homeNotePath(root, client);
@@ -100,7 +102,7 @@ export async function uninstall(
       return rest.trim() ? rest : undefined;
     });
     if (settings.get('EVENTLOOM_URL') ?? serverPackageOf(settings.get('PROJECTION_BACKEND')))
-      notes.push('What is in a database server was not deleted.');
+      notes.push('Data stored on a database server was not deleted.');
   } else if (existsSync(eventloomPath)) {
     notes.push(`The memory stays in ${eventloomPath}. \`zaxy uninstall --purge\` deletes it.`);
   }

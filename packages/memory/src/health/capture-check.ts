@@ -10,7 +10,7 @@ export const captureCheck: Check = {
       return {
         status: 'warning',
         message: `The ${failure.event} hook failed at ${failure.at}: ${failure.message}`,
-        fix: `${failure.remediation} \`zaxy init\` clears this note.`,
+        fix: `${failure.remediation} \`zaxy init\` clears this message.`,
       };
     }
     if (watcher.error) {

@@ -30,7 +30,7 @@ export async function diagnoseModels(context: SessionContext): Promise<Finding> 
   if (model !== 'hash') return { status: 'ok', message };
   return {
     status: 'warning',
-    message: `${message} It is for tests, and knows nothing of meaning.`,
+    message: `${message} This model is only for tests, and cannot search by meaning.`,
     fix: 'Set EMBEDDING_PROVIDER to local, openai, local-http or none.',
   };
 }

@@ -9,17 +9,21 @@ function backupOf(log: string, backupFolder: string): Finding {
   if (!isSameFile(log, join(backupFolder, basename(log)))) {
     return {
       status: 'warning',
-      message: `The log cannot be linked into ${backupFolder}, so \`git clean -fdx\` would delete it.`,
+      message: `The log cannot be hard-linked into ${backupFolder}, so \`git clean -fdx\` would delete it.`,
       fix: 'Make that folder writable, or set EVENTLOOM_PATH to a folder outside the repository.',
     };
   }
   const replaced = readdirSync(backupFolder).filter((name) => name.endsWith(REPLACED_SUFFIX));
   if (replaced.length === 0)
-    return { status: 'ok', message: `The log is also in ${backupFolder}.` };
+    return {
+      status: 'ok',
+      message: `The log is hard-linked into ${backupFolder}, so \`git clean\` cannot delete it.`,
+    };
   return {
     status: 'warning',
-    message: 'A log was replaced, and the one before it was kept. Erasures do not reach it.',
-    fix: `Read, then delete: ${replaced.map((name) => join(backupFolder, name)).join(', ')}`,
+    message:
+      'A log was replaced, and Zaxy kept the old copy. `zaxy memory forget` does not erase from that copy.',
+    fix: `Check for anything that you need, then delete: ${replaced.map((name) => join(backupFolder, name)).join(', ')}`,
   };
 }
 
@@ -30,7 +34,7 @@ export const gitBackupCheck: Check = {
     return Promise.resolve(
       backupFolder && log instanceof FileLog && existsSync(log.location)
         ? backupOf(log.location, backupFolder)
-        : { status: 'ok', message: 'No log is in the reach of `git clean`.' },
+        : { status: 'ok', message: 'There is no log that `git clean` could delete.' },
     );
   },
 };
@@ -47,7 +51,7 @@ export const privacyCheck: Check = {
             message: `Git does not ignore ${log.location}, so a commit may publish it.`,
             fix: 'Unless you mean to share it, ignore its folder and untrack it with `git rm --cached`, or set EVENTLOOM_PATH to a new folder.',
           }
-        : { status: 'ok', message: 'No commit would take the log.' },
+        : { status: 'ok', message: 'The log will not be committed to git.' },
     );
   },
 };

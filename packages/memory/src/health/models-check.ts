@@ -5,7 +5,10 @@ export const modelsCheck: Check = {
   async run(context) {
     const { embedder, reranker } = context.services.models;
     if (!embedder && !reranker)
-      return { status: 'ok', message: 'None are set, so search goes by words and the graph.' };
+      return {
+        status: 'ok',
+        message: 'No model is set, so search uses keywords and the graph only.',
+      };
     return (await import('./diagnose-models.js')).diagnoseModels(context);
   },
 };

@@ -16,7 +16,7 @@ export const logCheck: Check = {
     const where = context.log.location;
     if (!ok) {
       const message = `${where} is broken at event ${seq ?? 0}: ${reason ?? ''}.`;
-      return { status: 'error', message, fix: 'Restore the log from a backup, or mend that line.' };
+      return { status: 'error', message, fix: 'Restore the log from a backup, or fix that line.' };
     }
     if (events === 0) {
       return {
@@ -27,15 +27,15 @@ export const logCheck: Check = {
     }
     if (torn_tail || set_aside.length > 0) {
       const fix = torn_tail
-        ? 'The next write sets it aside.'
-        : `Read, then delete: ${set_aside.join(', ')}`;
+        ? 'None needed: the next write moves that line to a separate file.'
+        : `Check for anything that you need, then delete: ${set_aside.join(', ')}`;
       return {
         status: 'warning',
-        message: `${events} events verify; an interrupted write left a torn line.`,
+        message: `${events} events are intact, but an interrupted write left an incomplete line.`,
         fix,
       };
     }
-    return { status: 'ok', message: `${events} events verify in ${where}.` };
+    return { status: 'ok', message: `${events} events are intact in ${where}.` };
   },
 };
 
@@ -55,11 +55,11 @@ export const backendCheck: Check = {
       const fix = 'Run `zaxy verify`, then `zaxy reproject --reset-projection`.';
       return {
         status: 'error',
-        message: `${backend} lacks ${missing} links of the event chain.`,
+        message: `${backend} is missing ${missing} links between consecutive events.`,
         fix,
       };
     }
-    const behind = lag > 0 ? `, and takes in ${lag} more events at the next checkout` : '';
-    return { status: 'ok', message: `${backend} holds ${facts} facts${behind}.` };
+    const behind = lag > 0 ? `, and will add ${lag} more events at the next checkout` : '';
+    return { status: 'ok', message: `${backend} has ${facts} facts${behind}.` };
   },
 };

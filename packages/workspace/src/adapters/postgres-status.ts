@@ -52,7 +52,7 @@ export async function postgresStatus(settings: Settings): Promise<PostgresStatus
     part<PostgresStore>(settings, 'PGGRAPH_DSN', storePackageOf('pggraph')),
   ]);
   if (log ?? store) return { log, store };
-  throw new ZaxyError('invalid_settings', 'No PostgreSQL database is named.', {
+  throw new ZaxyError('invalid_settings', 'No PostgreSQL database is configured.', {
     remediation: 'Set EVENTLOOM_URL for the log, or PGGRAPH_DSN for the graph store.',
   });
 }

@@ -13,11 +13,15 @@ export const isDefaultPassword = (password: string): boolean => DEFAULT_PASSWORD
 
 /** Of the tokens that are settings. A remote server also refuses to start with no bearer token. */
 export function* accessTokenRisks({ get }: Settings): Generator<Risk> {
-  const fix = (name: string): string => `Set ${name} or ${name}_FILE to \`openssl rand -hex 32\`.`;
+  const fix = (name: string): string =>
+    `Set ${name} or ${name}_FILE to a random token, such as the output of \`openssl rand -hex 32\`.`;
   const admin = get('MCP_ADMIN_TOKEN');
   if (!admin) yield error('MCP_ADMIN_TOKEN is not set.', fix('MCP_ADMIN_TOKEN'));
   else if (admin === get('MCP_REMOTE_AUTH_TOKEN')) {
-    yield error('MCP_ADMIN_TOKEN is the token that every client has.', fix('MCP_ADMIN_TOKEN'));
+    yield error(
+      'MCP_ADMIN_TOKEN is the same as MCP_REMOTE_AUTH_TOKEN, so every client has admin rights.',
+      fix('MCP_ADMIN_TOKEN'),
+    );
   }
   for (const name of ['MCP_ADMIN_TOKEN', 'MCP_REMOTE_AUTH_TOKEN']) {
     const token = get(name);

@@ -127,8 +127,8 @@ class GitBackedLog extends FileLog {
       });
     }
     this.notify(
-      `${location} had been deleted, as \`git clean\` does, and was restored from ${backup}. ` +
-        'Run `zaxy init` if your settings went too. To delete the memory, run `zaxy uninstall --purge`.',
+      `${location} had been deleted, perhaps by \`git clean\`, and was restored from ${backup}. ` +
+        'Run `zaxy init` if your settings were deleted too. To delete the memory, run `zaxy uninstall --purge`.',
       this.session,
     );
   }
@@ -142,7 +142,7 @@ class GitBackedLog extends FileLog {
     }
     const kept = `${backup}.${Date.now()}${REPLACED_SUFFIX}`;
     renameSync(backup, kept);
-    this.notify(`${location} was replaced. The log before it is kept in ${kept}.`, this.session);
+    this.notify(`${location} was replaced. The previous log is kept in ${kept}.`, this.session);
   }
 }
 

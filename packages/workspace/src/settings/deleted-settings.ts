@@ -60,8 +60,8 @@ export function checkDeletedSettings(settings: Settings, warn: (message: string)
   const deleted = deletedSettings(settings);
   if (deleted.length === 0) return;
   const list = deleted.map(([name, value]) => (value ? `${name}=${value}` : name)).join(', ');
-  const message = `A settings file was deleted, as \`git clean\` does. It set ${list}.`;
-  const remediation = `Set that again in ${join(settings.root, LOCAL_SETTINGS)}, or create that file empty to go on without.`;
+  const message = `A settings file was deleted, perhaps by \`git clean\`. It set ${list}.`;
+  const remediation = `Set that again in ${join(settings.root, LOCAL_SETTINGS)}, or create that file empty to continue without those settings.`;
   if (deleted.some(([name]) => LOG_SETTINGS.includes(name)))
     throw new ZaxyError('invalid_settings', message, { remediation });
   warn(`${message} ${remediation}`);
