@@ -9,7 +9,7 @@ export async function readStdin(): Promise<string> {
     size += chunk.length;
     if (size > MAX_INPUT_BYTES) {
       throw new ZaxyError('limit_exceeded', 'Standard input is larger than 8 MiB.', {
-        remediation: 'An event holds at most 1 MiB. Use `zaxy import` for large files.',
+        remediation: 'An event can be at most 1 MiB. Use `zaxy import` for large files.',
       });
     }
     chunks.push(chunk);

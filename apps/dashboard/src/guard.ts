@@ -14,13 +14,17 @@ export function checkExposure(hosts: readonly string[], token: string | undefine
     throw new ZaxyError('invalid_settings', message, { remediation });
   }
   if (token !== undefined && (token.length < MIN_TOKEN_LENGTH || /[^!-~]/.test(token)))
-    throw new ZaxyError('invalid_settings', 'The token cannot be used.', { remediation });
+    throw new ZaxyError(
+      'invalid_settings',
+      'ZAXY_DASHBOARD_TOKEN cannot be used: it is too short or has an invalid character.',
+      { remediation },
+    );
 }
 
 export function checkHost({ headers, socket }: IncomingMessage, hosts: readonly string[]): void {
   const ownAddress = socket.localAddress?.replace(/^::ffff:/, '') ?? '';
   if (isExpectedHost(headers, { listed: [ownAddress, ...hosts] })) return;
-  throw new ZaxyError('forbidden', 'The dashboard does not answer under this host name.', {
+  throw new ZaxyError('forbidden', 'The dashboard does not accept requests for this host name.', {
     remediation: 'Use the address that `zaxy dashboard` printed, or add --allow-host.',
   });
 }
@@ -28,8 +32,8 @@ export function checkHost({ headers, socket }: IncomingMessage, hosts: readonly 
 /** Another site could not read an answer, but could time it. */
 export function checkSite({ headers }: IncomingMessage): void {
   if (isExpectedOrigin(headers) && !isCrossSite(headers)) return;
-  throw new ZaxyError('forbidden', 'The dashboard does not answer other sites.', {
-    remediation: 'Open the dashboard itself.',
+  throw new ZaxyError('forbidden', 'The dashboard does not accept requests from other sites.', {
+    remediation: 'Open the address that `zaxy dashboard` printed.',
   });
 }
 

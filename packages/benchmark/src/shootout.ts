@@ -36,7 +36,7 @@ async function historyOf({ own, questions: count }: ShootoutOptions): Promise<Hi
     ? { content: { log: own.log }, questions: await readQuestions(own.queriesFile) }
     : codingProject(1);
   if (questions.length > 0) return { content, questions: questions.slice(0, count) };
-  throw invalidRequest('The queries file holds no question.', 'Write one JSON object a line.');
+  throw invalidRequest('The queries file has no questions.', 'Write one JSON object a line.');
 }
 
 /** Each step starts from a closed memory. The last leaves the store level and warm. */
@@ -98,7 +98,8 @@ async function measure(
 export async function compareBackends(options: ShootoutOptions): Promise<Report> {
   const history = await historyOf(options);
   const backends = [...new Set(options.backends)];
-  if (backends.length === 0) throw invalidRequest('No backend is named.', 'Name one, or more.');
+  if (backends.length === 0)
+    throw invalidRequest('No backend is named.', 'Name at least one with --backends.');
   const { length } = history.questions;
   const report: Report = {
     format: 1,

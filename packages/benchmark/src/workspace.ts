@@ -35,7 +35,7 @@ function unpack(archive: string, folder: string): void {
     execFileSync('tar', ['-xf', archive], { cwd: folder, stdio: 'pipe' });
   } catch (error) {
     throw new ZaxyError('unreadable_file', `Cannot unpack ${archive}: ${messageOf(error)}`, {
-      remediation: 'Install tar and xz, or unpack it beside itself.',
+      remediation: 'Install tar and xz, or unpack it yourself in the same folder.',
       cause: error,
     });
   }

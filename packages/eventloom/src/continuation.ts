@@ -11,7 +11,7 @@ export function parseContinuation(
   let previous = head;
   return lines.map((line) => {
     const seq = (previous?.seq ?? 0) + 1;
-    const parsed = line.includes('\n') ? 'the line holds a line break' : parseLine(line);
+    const parsed = line.includes('\n') ? 'the line contains a line break' : parseLine(line);
     if (typeof parsed === 'string') {
       throw new ZaxyError('log_damaged', `Event ${seq} cannot be copied: ${parsed}.`, {
         remediation: 'Run `zaxy verify` on the source.',
@@ -21,7 +21,8 @@ export function parseContinuation(
       const end = previous ? `event ${previous.seq} (${previous.hash.slice(0, 12)})` : 'no event';
       const message = `Event ${parsed.seq ?? seq} (${parsed.hash.slice(0, 12)}) does not continue a log that ends with ${end}.`;
       throw new ZaxyError('log_diverged', message, {
-        remediation: 'Copy it into a session that is empty or holds the start of the same chain.',
+        remediation:
+          'Copy it into a session that is empty, or that has only earlier events of the same log.',
       });
     }
     previous = { seq, hash: parsed.hash };

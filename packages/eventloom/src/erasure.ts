@@ -79,7 +79,7 @@ export function planErasure(
     }
     if (event.type === ERASURE_EVENT) {
       throw invalidRequest(
-        `Event ${seq} is the proof of an erasure, and holds no content.`,
+        `Event ${seq} only records an earlier erasure, so it has no content to erase.`,
         'Leave it out.',
       );
     }
@@ -89,7 +89,7 @@ export function planErasure(
   });
   const payload = { ...details, targets: vouchers };
   if (Buffer.byteLength(JSON.stringify(payload)) > MAX_PAYLOAD_BYTES) {
-    throw new ZaxyError('limit_exceeded', 'One erasure event cannot vouch for so many lines.', {
+    throw new ZaxyError('limit_exceeded', 'There are too many events for one erasure.', {
       remediation: 'Erase at most 2,000 events at a time.',
     });
   }

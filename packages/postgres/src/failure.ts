@@ -38,7 +38,10 @@ function adviceFor(code: string, message: string, urlName: string): string {
     [/^55P03/, 'Another writer holds the lock. Retry.'],
     [/^42P01/, "One of Zaxy's tables is missing. Restore the database from a backup."],
     [/does not support SSL/, 'Turn TLS on at the server, or set ZAXY_PG_SSL=disable.'],
-    [/CERT|certificate/, "Set ZAXY_PG_CA to the server's CA, and use a host that it certifies."],
+    [
+      /CERT|certificate/,
+      "Set ZAXY_PG_CA to the server's CA, and use a host name that the certificate lists.",
+    ],
   ];
   const found = advice.find(([pattern]) => pattern.test(`${code} ${message}`));
   return found?.[1] ?? `Check that the server is running and that ${urlName} names it.`;
@@ -61,7 +64,10 @@ export function explainUnknownOutcome(error: unknown, subject: Subject): ZaxyErr
   const { message, remediation } = explain(error, subject);
   return new ZaxyError(
     subject.unavailableCode,
-    `${message}. A commit went unanswered, so the write may or may not be stored.`,
-    { remediation: `${remediation} Then look for the write before repeating it.`, cause: error },
+    `${message}. The server did not confirm the commit, so the write may or may not be stored.`,
+    {
+      remediation: `${remediation} Then check whether the write was stored before you repeat it.`,
+      cause: error,
+    },
   );
 }

@@ -28,7 +28,7 @@ export async function pendingMigrations(sql: Sql, schema: Schema): Promise<reado
   if (version <= schema.migrations.length) return schema.migrations.slice(version);
   throw new ZaxyError(
     'invalid_settings',
-    `A newer Zaxy has moved the ${schema.component} tables to version ${version}.`,
+    `A newer Zaxy has upgraded the ${schema.component} tables to version ${version}.`,
     { remediation: `Update @zaxy/${schema.component} on this host.` },
   );
 }

@@ -4,7 +4,7 @@ import type { Neo4jSettings } from './settings.js';
 function advice(code: string, message: string): string {
   if (code.includes('.Security.')) return 'Check NEO4J_USER and NEO4J_PASSWORD.';
   if (code.endsWith('.DatabaseNotFound')) return 'Check NEO4J_DATABASE.';
-  if (code.startsWith('Neo.')) return "Try again. If it lasts, look in the server's log.";
+  if (code.startsWith('Neo.')) return "Try again. If it keeps happening, look in the server's log.";
   if (/certificate is not trusted|altnames/i.test(message)) {
     return "Point NEO4J_CA_CERT at the CA that signed the server's certificate, and use a host name that the certificate lists.";
   }

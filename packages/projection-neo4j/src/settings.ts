@@ -25,7 +25,10 @@ function parseUri(text: string): URL {
   const url = URL.parse(text);
   if (url?.hostname && /^(bolt|neo4j)(\+s|\+ssc)?:$/.test(url.protocol)) {
     if (!text.includes('@')) return url;
-    throw invalid('NEO4J_URI holds a user name.', 'Use NEO4J_USER and NEO4J_PASSWORD instead.');
+    throw invalid(
+      'NEO4J_URI must not contain a user name.',
+      'Use NEO4J_USER and NEO4J_PASSWORD instead.',
+    );
   }
   // The value is not shown, since it may hold a password.
   throw invalid('NEO4J_URI is not a Bolt address.', 'Write bolt://host:port or neo4j+s://host.');

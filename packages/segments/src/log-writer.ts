@@ -34,8 +34,8 @@ export class LogWriter {
 
   reportCutShort(seen: Cursor | undefined, head: LogEvent | undefined): void {
     this.onCutShort(
-      `The log no longer holds event ${seen?.seq ?? 0} as it was, and ends at event ${head?.seq ?? 0}: ` +
-        'it was cut short or replaced. Derived data is rebuilt from it.',
+      `Event ${seen?.seq ?? 0} is missing or has changed, and the log now ends at event ${head?.seq ?? 0}: ` +
+        'it was cut short or replaced. The search index and the graph are rebuilt from the log as it is now.',
     );
     if (head) this.noteHead(head);
     else clearWitness(this.directory);

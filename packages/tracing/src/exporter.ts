@@ -64,7 +64,7 @@ export class Exporter implements SpanExporter {
     this.isFailing = true;
     const cause = systemCodeOf(error) ?? messageOf(error);
     this.onNotice(
-      `Spans are dropped: ${this.destination.url.origin} does not take them (${cause}).`,
+      `Spans are dropped: ${this.destination.url.origin} does not accept them (${cause}).`,
     );
   }
 }

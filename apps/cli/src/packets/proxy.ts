@@ -28,7 +28,7 @@ const DRAIN_MS = 5000;
 function refuseWebPages(headers: IncomingHttpHeaders): void {
   assertExpectedSource(headers, { hosts: [], origins: [] });
   if (!isCrossSite(headers)) return;
-  throw new ZaxyError('forbidden', 'The proxy does not answer web pages.', {
+  throw new ZaxyError('forbidden', 'The proxy does not accept requests from web pages.', {
     remediation: 'Call it from a program on this machine.',
   });
 }

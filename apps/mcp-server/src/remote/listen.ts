@@ -65,7 +65,8 @@ export async function listenRemote(memory: Memory, options: RemoteOptions): Prom
   const config = readConfig(memory.settings, host);
   if (!config.sharedToken) await assertHasToken(memory, log);
   if (!config.tls && !isLoopback(host)) {
-    const message = 'Tokens and memories travel unencrypted unless a proxy in front has TLS.';
+    const message =
+      'TLS is off, so tokens and memories travel unencrypted. Set MCP_TLS_CERT_FILE and MCP_TLS_KEY_FILE, or use a proxy that has TLS.';
     log('warning', 'notice', { message });
   }
 
@@ -82,7 +83,10 @@ export async function listenRemote(memory: Memory, options: RemoteOptions): Prom
     server.close();
     const deadline = performance.now() + DRAIN_MS;
     while (gateway.busy > 0 && performance.now() < deadline) await sleep(DRAIN_POLL_MS);
-    if (gateway.busy > 0) log('warning', 'notice', { message: 'Some calls did not end in time.' });
+    if (gateway.busy > 0)
+      log('warning', 'notice', {
+        message: 'Some calls were still running when the server stopped.',
+      });
     await gateway.streams.close();
     // A stream's last replies are still on their way out.
     const connections = (): Promise<number> =>

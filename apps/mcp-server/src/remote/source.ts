@@ -15,7 +15,7 @@ export function assertExpectedSource(
   { hosts, origins }: Sources,
 ): void {
   if (!isExpectedHost(headers, { listed: hosts, anyAddress: true, anyName: hosts.includes('*') })) {
-    throw new ZaxyError('forbidden', 'This server does not answer to that Host.', {
+    throw new ZaxyError('forbidden', 'This server does not accept that Host header.', {
       remediation: 'Use its IP address. For `zaxy serve`, list the name in MCP_ALLOWED_HOSTS.',
     });
   }

@@ -61,9 +61,13 @@ export class Streams {
       stream.caller.pinned !== caller.pinned ||
       stream.response.destroyed
     ) {
-      throw new ZaxyError('not_found', 'This token and session header have no such stream.', {
-        remediation: 'Connect to /sse again, and send the same headers with every message.',
-      });
+      throw new ZaxyError(
+        'not_found',
+        'No open stream with that id matches this token and session header.',
+        {
+          remediation: 'Connect to /sse again, and send the same headers with every message.',
+        },
+      );
     }
     await stream.transport.handlePostMessage(request, response, body);
   }

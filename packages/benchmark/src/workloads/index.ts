@@ -87,5 +87,5 @@ export async function countQuestions(options: WorkloadOptions): Promise<number> 
   let count = 0;
   for await (const { questions } of readWorkload(options)) count += questions.length;
   if (count > 0) return count;
-  throw invalidRequest('The workload holds no question.', 'Check the file that you named.');
+  throw invalidRequest('The workload has no questions.', 'Check the file that you named.');
 }

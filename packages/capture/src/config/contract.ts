@@ -32,7 +32,7 @@ export function argumentsFor(launch: Launch, ...subcommand: string[]): string[] 
 
 export function unparsable(path: string, reason: string, cause?: unknown): ZaxyError {
   return new ZaxyError('invalid_settings', `${path} was left as it is: ${reason}`, {
-    remediation: 'Mend the file, or move it away, and try again.',
+    remediation: 'Fix the file, or move it away, and try again.',
     cause,
   });
 }

@@ -54,7 +54,7 @@ export class JsonText implements SettingsText {
     this.step = /^[ \t]+(?=["'\w])/m.exec(text)?.[0] ?? '  ';
     this.text = text.trim() ? text.slice(this.mark.length) : `{}${this.lineEnd}`;
     this.parse();
-    if (this.root.type !== 'Object') throw unparsable(path, 'it does not hold an object.');
+    if (this.root.type !== 'Object') throw unparsable(path, 'it is not a JSON object.');
   }
 
   get(keys: readonly Key[]): Json | undefined {

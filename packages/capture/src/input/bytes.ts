@@ -52,7 +52,11 @@ async function* decompress(name: string, chunks: Chunks): Chunks {
     try {
       stream.push(piece, isLast);
     } catch (error) {
-      throw unreadable(name, `is a damaged archive (${messageOf(error)})`, 'Import a whole copy.');
+      throw unreadable(
+        name,
+        `is a damaged archive (${messageOf(error)})`,
+        'Download or copy the archive again, then import it.',
+      );
     }
     return output.splice(0);
   };

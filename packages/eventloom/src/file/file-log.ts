@@ -174,7 +174,7 @@ export class FileLog implements EventLog {
     } catch (error) {
       if (error instanceof ZaxyError) throw error;
       throw new ZaxyError('write_failed', `Cannot write ${this.location}: ${messageOf(error)}`, {
-        remediation: 'Nothing was acknowledged. Free disk space or fix permissions, then retry.',
+        remediation: 'The write was not confirmed. Free disk space or fix permissions, then retry.',
         cause: error,
       });
     }
@@ -190,7 +190,7 @@ export class FileLog implements EventLog {
       const bytes = readBytes(fd, torn.start, tail.size - torn.start);
       const kept = setAside(this.directory, this.session, bytes);
       this.options.onNotice?.(
-        `A torn last line of ${this.location} was set aside in ${kept}.`,
+        `An interrupted write left an incomplete last line in ${this.location}. It was set aside in ${kept}.`,
         this.session,
       );
     }
@@ -236,7 +236,7 @@ export class FileLog implements EventLog {
 
   private damaged(detail: string): ZaxyError {
     return new ZaxyError('log_damaged', `${this.location} is damaged: ${detail}.`, {
-      remediation: 'Run `zaxy verify`, then restore the file from a backup or mend that line.',
+      remediation: 'Run `zaxy verify`, then restore the file from a backup or fix that line.',
     });
   }
 

@@ -79,9 +79,14 @@ export async function lockFile(
     if (lock) return lock;
     const waitedMs = (process.uptime() - start) * 1000;
     if (waitedMs >= timeoutMs) {
-      throw new ZaxyError('lock_timeout', `Another process has held ${path} for ${timeoutMs} ms.`, {
-        remediation: 'Try again. If it lasts, look for a suspended zaxy process and end it.',
-      });
+      throw new ZaxyError(
+        'lock_timeout',
+        `Another process has held the lock on ${path} for ${timeoutMs} ms.`,
+        {
+          remediation:
+            'Try again. If it keeps happening, look for a suspended zaxy process and end it.',
+        },
+      );
     }
     await new Promise((resume) => setTimeout(resume, 1 + Math.random() * Math.min(waitedMs, 8)));
   }

@@ -41,9 +41,13 @@ function checkNamespaces(namespaces: readonly string[]): void {
 /** A cloned repository must not bring its own way in. */
 function assertOwn({ location }: EventLog): void {
   if (!existsSync(location) || !isTracked(location)) return;
-  throw new ZaxyError('invalid_settings', `The tokens in ${location} may have come from git.`, {
-    remediation: 'Delete that file, or stop tracking it with `git rm --cached`.',
-  });
+  throw new ZaxyError(
+    'invalid_settings',
+    `The tokens in ${location} are not trusted: the file is tracked, so it may have come from git.`,
+    {
+      remediation: 'Delete that file, or stop tracking it with `git rm --cached`.',
+    },
+  );
 }
 
 function toInfo({ payload, timestamp }: LogEvent): TokenInfo {

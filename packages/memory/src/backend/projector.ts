@@ -47,7 +47,7 @@ export class Projector {
     const work = this.level().then((store) => read(store as ProjectionStore));
     const late = (): ZaxyError =>
       new ZaxyError('backend_unavailable', 'The backend is busy, behind or not answering.', {
-        remediation: 'It catches up by itself; `zaxy doctor` says more.',
+        remediation: 'It catches up by itself; run `zaxy doctor` for details.',
       });
     try {
       return await withDeadline(work, STORE_DEADLINE_MS, late);

@@ -51,12 +51,12 @@ export function removeCursorsWith(context: SessionContext, text: string | undefi
 async function updateFileCopy(context: SessionContext): Promise<string[]> {
   const { log, id, services } = context;
   if (log instanceof FileLog) return [];
-  const consequence = "This host's file log may still hold the content.";
+  const consequence = 'The log file on this machine may still hold the content.';
   try {
     const file = openFileLogs(services.settings, (message) => context.notice(message)).open(id);
     if (!(await file.head()) || (await copyLog(log, file)).target_ahead_by === 0) return [];
     return [
-      `${consequence} It has events that the database lacks: \`zaxy push\`, then forget again.`,
+      `${consequence} It has events that the database lacks. Run \`zaxy push\`, then forget again.`,
     ];
   } catch (error) {
     return [`${consequence} ${toZaxyError(error).message}`];
@@ -67,7 +67,8 @@ async function updateFileCopy(context: SessionContext): Promise<string[]> {
 function replacedCopies({ id, services }: SessionContext): string[] {
   const backupFolder = gitBackupPathOf(services.settings.eventloomPath);
   return (backupFolder ? replacedLogs(backupFolder, id) : []).map(
-    (path) => `A log that was replaced may still hold the content. Read, then delete: ${path}`,
+    (path) =>
+      `An old copy of the log may still hold the content. Check it, then delete it: ${path}`,
   );
 }
 
@@ -110,12 +111,12 @@ export async function cleanUp(context: SessionContext): Promise<string[]> {
   );
   await attempt(
     emptyStore(context),
-    `The ${await context.services.backend.name()} backend may still hold the content. It is emptied when it is next reached, by any checkout or by \`zaxy reproject\`.`,
+    `The ${await context.services.backend.name()} backend may still hold the content. The next checkout or \`zaxy reproject\` that reaches it removes the content.`,
   );
   if (pending.length === 0 && !context.services.longLived) {
     await context.projector.level().catch((error: unknown) => {
       context.notice(
-        `The backend lacks the content, and catches up later: ${toZaxyError(error).message}`,
+        `The content was erased from the backend, but rebuilding its graph failed and will be retried: ${toZaxyError(error).message}`,
       );
     });
   }

@@ -51,7 +51,7 @@ function checkRequest({ citations = [], matching }: ForgetRequest): void {
     throw invalidRequest('Nothing was named to forget.', 'Give citations, or a text to match.');
   if (citations.length > MAX_CITATIONS) {
     throw new ZaxyError('limit_exceeded', `More than ${MAX_CITATIONS} citations were given.`, {
-      remediation: 'Forget them in several calls, or by a text that they hold.',
+      remediation: 'Forget them in several calls, or match them by text.',
     });
   }
 }
@@ -67,7 +67,7 @@ function obstacles({ targets, unreadable, labelled }: Plan): string[] {
     ...named(
       [...targets.broken, ...unreadable],
       'These lines are damaged, and were left as they are:',
-      'Run `zaxy verify`, mend them, and forget again.',
+      'Run `zaxy verify`, fix them, and forget again.',
     ),
     ...named(labelled, 'The text is in the type or the actor of', 'Only payloads can be erased.'),
   ];
@@ -151,7 +151,11 @@ export async function forget(context: SessionContext, request: ForgetRequest): P
     complete: pending.length === 0,
     warnings: [
       ...pending,
-      ...named(plan.kept, 'The same text is also in', 'Cite those too, or forget by matching.'),
+      ...named(
+        plan.kept,
+        'The same text is also in',
+        'To erase it there too, add those citations or match by text.',
+      ),
       ...context.takeNotices(),
     ],
   };

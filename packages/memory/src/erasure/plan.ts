@@ -22,7 +22,7 @@ async function citedEvent(context: SessionContext, citation: string): Promise<Lo
   const event = await resolveCitation(context, citation);
   if (event.type !== ERASURE_EVENT) return event;
   throw invalidRequest(
-    `${citation} is the proof of an erasure, and holds no content.`,
+    `${citation} only records an earlier erasure, so it has no content to erase.`,
     'Leave it out.',
   );
 }

@@ -97,8 +97,8 @@ export function neighbourhood(
     const scope = await scopeOf(context.log);
     if (!centre || !scope) {
       const named = JSON.stringify((target.citation ?? target.entityId)?.slice(0, 80));
-      throw new ZaxyError('not_found', `${named} names no fact of the session ${context.id}.`, {
-        remediation: 'Give the citation of a fact. A turn has no place in the graph.',
+      throw new ZaxyError('not_found', `${named} is not a fact in the session ${context.id}.`, {
+        remediation: 'Give the citation of a fact. Conversation turns are not in the graph.',
       });
     }
     const read = (store: ProjectionStore): Promise<Explored> =>

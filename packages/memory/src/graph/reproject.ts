@@ -30,9 +30,9 @@ export async function reproject(
   if (!ok) {
     throw new ZaxyError(
       'log_damaged',
-      `The chain is broken at event ${seq ?? 0}: ${reason ?? ''}.`,
+      `The log's hash chain is broken at event ${seq ?? 0}: ${reason ?? ''}.`,
       {
-        remediation: 'Restore the log from a backup, or mend that line, then try again.',
+        remediation: 'Restore the log from a backup, or fix that line, then try again.',
       },
     );
   }

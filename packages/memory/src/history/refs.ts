@@ -65,7 +65,7 @@ async function lastRecordedBy(
 async function pointOfRef(context: SessionContext, ref: Ref): Promise<Point> {
   const [event] = await context.log.get([{ seq: ref.target_seq }]);
   if (event?.hash === ref.target_hash) return { event, time: recordedAt(event), ref };
-  throw new ZaxyError('not_found', `${ref.name} names an event that this log does not hold.`, {
+  throw new ZaxyError('not_found', `${ref.name} points to an event that is not in this log.`, {
     remediation: 'Run `zaxy verify`, or set the ref again.',
   });
 }
@@ -90,8 +90,7 @@ export async function resolvePoint(
   const [ref] = PREFIXES.flatMap((prefix) => refs.filter(({ name }) => name === prefix + text));
   if (ref) return pointOfRef(context, ref);
   throw new ZaxyError('not_found', `No ref is named ${JSON.stringify(clip(text, 80))}.`, {
-    remediation:
-      '`zaxy memory ref` lists them. A citation, a sequence number or a date serves too.',
+    remediation: '`zaxy memory ref` lists them. A citation, a sequence number or a date works too.',
   });
 }
 
@@ -100,8 +99,8 @@ function fullName(name: string): string {
     name === HEAD || SEQ.test(name) || tryParseCitation(name) || tryParseTime(name) !== undefined;
   if (!NAME.test(name) || /\.\.|\/\/|\/$/.test(name) || readsAsPoint) {
     throw invalidRequest(
-      `${JSON.stringify(clip(name, 80))} cannot name a ref.`,
-      'Use up to 200 letters, digits and . _ - /, such as before-migration. HEAD, numbers, citations and dates already name points.',
+      `${JSON.stringify(clip(name, 80))} is not a valid ref name.`,
+      'Use up to 200 letters, digits and . _ - /, such as before-migration. HEAD, numbers, citations and dates are reserved.',
     );
   }
   return name.startsWith('refs/') ? name : PREFIXES[0] + name;

@@ -9,7 +9,7 @@ export async function resolveCitation(
   const { session = id, seq, hashPrefix } = parseCitation(text);
   if (session !== id) {
     throw new ZaxyError('not_found', `${text} belongs to the session ${session}, not to ${id}.`, {
-      remediation: `Ask in the session ${session}.`,
+      remediation: `Use the session ${session}.`,
     });
   }
   const [event] = await log.get([{ seq }]);

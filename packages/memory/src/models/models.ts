@@ -40,7 +40,8 @@ export class ModelSlot<T extends Embedder | Reranker> {
     const limit = numberSetting(this.settings.get, name, 3_600_000) ?? Number(defaultOf(name));
     const late = (): ZaxyError =>
       new ZaxyError('model_unavailable', `The ${this.kind} did not answer in ${limit} ms.`, {
-        remediation: '`zaxy embed` finishes a download; `zaxy doctor` says more.',
+        remediation:
+          'If the model is still downloading, run `zaxy embed` to finish. Otherwise run `zaxy doctor`.',
       });
     if (this.overdue) throw late();
     const work = this.open().then(use);

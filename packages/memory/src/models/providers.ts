@@ -37,7 +37,10 @@ function underBase(url: URL): URL {
 function apiKeyOf({ setting }: ModelContext, name: string): string | undefined {
   const key = setting(name);
   if (key === undefined || /^[\x20-\x7e]*$/.test(key)) return key;
-  throw badSetting(`${name} holds a line break or a character that no key has.`, 'Copy it again.');
+  throw badSetting(
+    `${name} contains a line break or another character that is not valid in an API key.`,
+    'Copy it again.',
+  );
 }
 
 const EMBEDDERS: Providers<Embedder> = {

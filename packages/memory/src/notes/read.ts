@@ -36,7 +36,7 @@ export function checkKey(key: string): string {
   const stored = typeof key === 'string' ? key.trim().normalize() : '';
   if (stored && stored.length <= MAX_KEY_LENGTH && !/[\p{Cc}\p{Cs}]/u.test(stored)) return stored;
   throw invalidRequest(
-    `A note's key is one line of 1 to ${MAX_KEY_LENGTH} characters.`,
+    `A note's key must be one line of 1 to ${MAX_KEY_LENGTH} characters.`,
     'Use a short name, such as deploy/staging.',
   );
 }
@@ -63,7 +63,7 @@ export async function readNotes(
     const event = events[at];
     if (event && ledger.isIntact(event)) return toNote(context.id, fact, event) ?? [];
     const name = event ? shortCitation(event) : `e${fact.seq}`;
-    context.notice(`${name} fails its seal and was left out. Run \`zaxy verify\`.`);
+    context.notice(`${name} does not match its hash and was left out. Run \`zaxy verify\`.`);
     return [];
   });
 }
@@ -81,9 +81,13 @@ export function getNote(context: SessionContext, key: string): Promise<Note> {
     if (!fact) throw noSuchNote(context, stored);
     const [note] = await readNotes(context, ledger, [fact]);
     if (note) return note;
-    throw new ZaxyError('log_damaged', `The note's event, ${fact.citation}, fails its seal.`, {
-      remediation: 'Run `zaxy verify`, or add the note again.',
-    });
+    throw new ZaxyError(
+      'log_damaged',
+      `The note's event, ${fact.citation}, does not match its hash.`,
+      {
+        remediation: 'Run `zaxy verify`, or add the note again.',
+      },
+    );
   });
 }
 

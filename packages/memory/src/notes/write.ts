@@ -34,9 +34,15 @@ function checkNote({ key, body, title = '', metadata = {} }: NoteDraft): void {
   if (maskSecrets(key) !== key)
     throw invalidRequest("The note's key looks like a secret.", 'Name the note another way.');
   if (typeof body !== 'string' || !body.trim())
-    throw invalidRequest("The note's body is empty.", 'Give its text. To close a note, remove it.');
+    throw invalidRequest(
+      "The note's body is empty.",
+      'Give its text. To get rid of the note, remove it instead.',
+    );
   if (typeof title !== 'string' || title.length > MAX_TITLE_LENGTH)
-    throw invalidRequest(`A title is text of up to ${MAX_TITLE_LENGTH} characters.`, 'Shorten it.');
+    throw invalidRequest(
+      `A title must be text of up to ${MAX_TITLE_LENGTH} characters.`,
+      'Shorten it.',
+    );
   if (!isObject(metadata))
     throw invalidRequest('metadata must be an object.', 'For example: {"owner": "ops"}.');
 }

@@ -112,7 +112,7 @@ describe('what is current', () => {
     writeFileSync(path, readFileSync(path, 'utf8').replace('is 10', 'is 99'));
     expect(await session.query('limit')).toEqual({
       items: [],
-      warnings: [expect.stringContaining('fails its seal')],
+      warnings: [expect.stringContaining('does not match its hash')],
     });
   });
 

@@ -32,9 +32,13 @@ async function byCitation(
   const event = await resolveCitation(context, text);
   const { fact, passage, validTo } = ledger.lifetime(event);
   if (!fact && !passage && extract(event).relations.length === 0) {
-    throw new ZaxyError('not_found', `${text} is a ${event.type} event, which holds no memory.`, {
-      remediation: 'Use a citation from a checkout.',
-    });
+    throw new ZaxyError(
+      'not_found',
+      `${text} is a ${event.type} event, which contains no fact, passage or relation.`,
+      {
+        remediation: 'Use a citation from a checkout.',
+      },
+    );
   }
   return {
     entity_name: fact?.entity.name ?? shortCitation(event),

@@ -43,7 +43,7 @@ export async function embed(
     if (coverage.passages > 0) for (const other of await vectors.share()) others.add(other);
   } catch (error) {
     const { message, remediation } = toZaxyError(error);
-    context.notice(`The backend was not given the vectors. ${message} ${remediation}`);
+    context.notice(`The vectors could not be stored in the backend. ${message} ${remediation}`);
   }
   return {
     session_id: context.id,

@@ -100,7 +100,10 @@ export class VectorLane {
       const model = spaceName(file.space);
       return store.searchVector(scope, { model, vector, at, limit: NEAREST_FACTS });
     });
-    const facts = await this.attempt('Vectors were searched on this machine alone.', found);
+    const facts = await this.attempt(
+      'Vector search in the backend failed, so only local vectors were searched.',
+      found,
+    );
     this.isDegraded = !facts;
     return facts?.map(({ fact, score }) => [fact.seq, score]) ?? [];
   }

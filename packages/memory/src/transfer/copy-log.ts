@@ -27,7 +27,7 @@ export async function copyLog(source: EventLog, target: EventLog): Promise<CopyR
   const targetHead = await target.head();
   const sourceHead = await source.head();
   if (!sourceHead) {
-    throw new ZaxyError('not_found', `${source.location} holds no events.`, {
+    throw new ZaxyError('not_found', `${source.location} has no events.`, {
       remediation: 'Name the session with --session-id.',
     });
   }
@@ -59,7 +59,7 @@ async function assertOneChain(...sides: [Side, Side]): Promise<void> {
   );
   throw new ZaxyError('log_diverged', `The logs have diverged: ${heads.join(', and ')}.`, {
     remediation:
-      'Nothing was copied. To keep both, rename the file log to a new session id and push that.',
+      'Nothing was copied. To keep both, rename the log file to a new session id and push that.',
   });
 }
 

@@ -25,7 +25,7 @@ async function* bundleText({ log }: SessionContext, header: BundleHeader): Async
   }
   const { ok, total_events: read, broken_at_seq: seq, broken_reason: reason } = verifier.result();
   if (!ok || read !== header.events) {
-    const message = `The chain is broken at event ${seq ?? read + 1}: ${reason ?? 'it is missing'}.`;
+    const message = `The log's hash chain is broken at event ${seq ?? read + 1}: ${reason ?? 'it is missing'}.`;
     throw new ZaxyError('log_damaged', message, {
       remediation: 'If an erasure ran meanwhile, export again. Otherwise run `zaxy verify`.',
     });

@@ -11,7 +11,7 @@ export async function transfer(
 ): Promise<CopyResult> {
   const url = settings.get('EVENTLOOM_URL');
   if (!url) {
-    throw new ZaxyError('invalid_settings', `A ${direction} needs a database, and none is named.`, {
+    throw new ZaxyError('invalid_settings', `A ${direction} needs a database, and none is set.`, {
       remediation: 'Set EVENTLOOM_URL to postgres://user:password@host:5432/database.',
     });
   }

@@ -21,15 +21,20 @@ async function check(
 ): Promise<{ events: number; hash: string }> {
   const refusal = (reason: string): ZaxyError =>
     new ZaxyError('log_damaged', `The bundle ${path} ${reason}.`, {
-      remediation: 'Nothing of it was imported. Copy it again, or make it anew with `zaxy export`.',
+      remediation:
+        'Nothing was imported from it. Copy it again, or create a new one with `zaxy export`.',
     });
   const lines = linesOf(fd);
   const first = lines.next().value ?? '';
   const { zaxy_bundle: version, events, head_hash: headHash } = parseObject(first) ?? {};
   if (version !== BUNDLE_VERSION) {
-    throw new ZaxyError('unreadable_file', `The bundle ${path} is of a later format.`, {
-      remediation: 'Update Zaxy.',
-    });
+    throw new ZaxyError(
+      'unreadable_file',
+      `The bundle ${path} is in a newer format than this Zaxy can read.`,
+      {
+        remediation: 'Update Zaxy.',
+      },
+    );
   }
   if (typeof events !== 'number' || !Number.isSafeInteger(events) || events < 1)
     throw refusal('has a damaged header');
@@ -91,9 +96,9 @@ export async function restoreBundle(
     const { events, hash } = await check(fd, path, held);
     const skipped = Math.min(held, events);
     if (skipped > 0 && (await context.log.get([{ seq: skipped }]))[0]?.hash !== hash) {
-      const message = `The session ${context.id} has another history than the bundle ${path}.`;
+      const message = `The session ${context.id} has a different history from the bundle ${path}.`;
       throw new ZaxyError('log_diverged', message, {
-        remediation: 'Nothing of it was imported. Name a new session with --session-id.',
+        remediation: 'Nothing was imported from it. Name a new session with --session-id.',
       });
     }
     if (skipped < events) await copy(context, fd, skipped + 1, events);

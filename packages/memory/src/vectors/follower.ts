@@ -92,7 +92,7 @@ export class VectorFollower {
     } catch (error) {
       if (this.isStopped) return;
       const { message, remediation } = toZaxyError(error);
-      this.sources.warnOperator(`Embedding is put off. ${message} ${remediation}`);
+      this.sources.warnOperator(`Embedding failed and will be retried. ${message} ${remediation}`);
       this.retryDelay = Math.min(4 * (this.retryDelay || FOLLOW_DELAY_MS), MAX_RETRY_DELAY_MS);
     } finally {
       this.isRunning = false;

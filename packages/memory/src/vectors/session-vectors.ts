@@ -107,7 +107,9 @@ export class SessionVectors {
       folder.write(() => {
         // An erasure since the texts were read may have taken one of them.
         if (folder.erasedUpTo() !== mark || !to.append({ ...addition, head })) return;
-        sources.warnCaller('The vector cache was damaged. What it lost is embedded again.');
+        sources.warnCaller(
+          'The vector cache was damaged. The lost vectors will be computed again.',
+        );
       });
 
     const texts = [...new Set([...batch.values()].flat())].filter(

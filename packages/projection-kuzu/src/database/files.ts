@@ -35,9 +35,13 @@ export class DatabaseFiles {
     if (belongsToPython(path)) return DatabaseFiles.fallback(eventloomPath);
     const isTaken = statSync(path, { throwIfNoEntry: false })?.size && !existsSync(`${path}.state`);
     if (isTaken && path !== usual) {
-      throw new ZaxyError('invalid_settings', `${path} is a file that Zaxy did not make.`, {
-        remediation: 'Point EMBEDDED_GRAPH_PATH at a path that is free, or delete that file.',
-      });
+      throw new ZaxyError(
+        'invalid_settings',
+        `${path} already exists, and Zaxy did not create it.`,
+        {
+          remediation: 'Point EMBEDDED_GRAPH_PATH at an unused path, or delete that file.',
+        },
+      );
     }
     return new DatabaseFiles(path, eventloomPath);
   }

@@ -27,7 +27,7 @@ export async function takeTurn(path: string): Promise<FileLock> {
     place?.release();
   }
   throw new ZaxyError('backend_unavailable', 'Another process is busy with the Kuzu database.', {
-    remediation: 'Try again. If it lasts, look for a suspended zaxy process and end it.',
+    remediation: 'Try again. If it keeps happening, look for a suspended zaxy process and end it.',
   });
 }
 

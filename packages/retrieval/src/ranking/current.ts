@@ -99,7 +99,9 @@ class Collector {
     const { ledger, at, latest } = this.reading;
     if (!event || !ledger.isIntact(event)) {
       const name = event ? shortCitation(event) : `e${seq}`;
-      this.result.warnings = [`${name} fails its seal and was left out. Run \`zaxy verify\`.`];
+      this.result.warnings = [
+        `${name} does not match its hash and was left out. Run \`zaxy verify\`.`,
+      ];
       return;
     }
     const lifetime = ledger.lifetime(event);
