@@ -35,8 +35,8 @@ it('does the main job from its tarball, with nothing but its listed dependencies
     cwd: options.cwd,
     env: { EMBEDDING_PROVIDER: 'hash' },
   };
-  const { results, warnings } = await cliJson(['memory', 'query', 'Grafana'], withVectors);
-  expect([results[0].lanes, warnings]).toEqual([expect.arrayContaining(['vector']), []]);
+  const [best] = await cliJson(['memory', 'query', 'Grafana'], withVectors);
+  expect(best.score_explanation.lanes).toContain('vector');
 
   const textOf = (file) => readFileSync(join(installed, file), 'utf8');
   expect(textOf('LICENSE')).toContain('MIT License');

@@ -17,10 +17,10 @@ function describe(result: SessionVerification): string[] {
     ),
     ...(result.torn_tail
       ? [
-          '  an interrupted write left an incomplete last line; the next write moves it to a separate file',
+          '  an interrupted write left an incomplete (torn) last line; the next write moves it to a separate file',
         ]
       : []),
-    ...result.set_aside.map((path) => `  an incomplete line was set aside in ${path}`),
+    ...result.set_aside.map((path) => `  an incomplete (torn) line was set aside in ${path}`),
   ];
 }
 

@@ -19,10 +19,14 @@ import type { Transcript } from '../base/transcript-source.js';
 import { recordFromHook, type HookLog } from './record.js';
 import { readUnhooked } from './unhooked.js';
 
+/** The rest of `MemoryOptions`. A hook sets none, but the released type lets `openMemory` read them. */
+type Unset =
+  'embedder' | 'reranker' | 'longLived' | 'readOnly' | 'remote' | 'onDownload' | 'onIndexProgress';
+
 export interface HookOptions extends SettingsOptions {
   /** Called only by hooks that read memory, so that the others need not load that code. */
   openMemory: (
-    options: SettingsOptions & { source: string; tracing: boolean },
+    options: SettingsOptions & { source: string; tracing: boolean } & Partial<Record<Unset, never>>,
   ) => Promise<AgentMemory>;
 }
 

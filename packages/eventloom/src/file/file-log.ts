@@ -190,7 +190,7 @@ export class FileLog implements EventLog {
       const bytes = readBytes(fd, torn.start, tail.size - torn.start);
       const kept = setAside(this.directory, this.session, bytes);
       this.options.onNotice?.(
-        `An interrupted write left an incomplete last line in ${this.location}. It was set aside in ${kept}.`,
+        `An interrupted write left an incomplete (torn) last line in ${this.location}. It was set aside in ${kept}.`,
         this.session,
       );
     }

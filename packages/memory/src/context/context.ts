@@ -36,6 +36,7 @@ export class SessionContext {
   readonly indexPath: string;
   readonly projector: Projector;
   readonly vectors: VectorFollower;
+  /** @internal */
   readonly erasedCaches: ErasedCaches;
   private readonly notices = new Set<string>();
 
@@ -69,6 +70,11 @@ export class SessionContext {
 
   get id(): string {
     return this.log.session;
+  }
+
+  /** @deprecated Meant for Zaxy itself. It stays since a program's own `Check` can reach it. */
+  get scrubber(): { after: ErasedCaches['removeAfter'] } {
+    return { after: (erasure, options) => this.erasedCaches.removeAfter(erasure, options) };
   }
 
   /** Runs `use` on a ledger that holds every acknowledged write. It may run again: write nothing. */

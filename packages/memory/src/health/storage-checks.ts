@@ -31,7 +31,7 @@ export const logCheck: Check = {
         : `Check for anything that you need, then delete: ${set_aside.join(', ')}`;
       return {
         status: 'warning',
-        message: `${events} events are intact, but an interrupted write left an incomplete line.`,
+        message: `${events} events are intact, but an interrupted write left an incomplete (torn) line.`,
         fix,
       };
     }
