@@ -23,12 +23,12 @@ function project() {
   for (const name of ['koffi', '@zaxy/projection']) {
     symlinkSync(join(repositoryRoot, 'node_modules', name), installed(name), 'junction');
   }
-  const install = (source = readFileSync(EXAMPLE, 'utf8')) => {
-    const main = installed(`${NAME}/index.js`);
+  const install = (source = readFileSync(EXAMPLE, 'utf8'), name = NAME) => {
+    const main = installed(`${name}/index.js`);
     mkdirSync(dirname(main));
     writeFileSync(main, source);
-    const manifest = { name: NAME, type: 'module', exports: './index.js' };
-    writeFileSync(installed(`${NAME}/package.json`), JSON.stringify(manifest));
+    const manifest = { name, type: 'module', exports: './index.js' };
+    writeFileSync(installed(`${name}/package.json`), JSON.stringify(manifest));
   };
   return {
     cwd,
@@ -84,4 +84,14 @@ it('reads the secrets and paths that a store declares, and refuses its risks in 
 
   expect((await cliJson(['reproject'], options)).graph.backend).toBe(NAME);
   expect(readFileSync(join(root, 'report'), 'utf8')).toBe('password');
+});
+
+it('says what it cannot do with an older store of its own, which declares nothing', async () => {
+  const { install, ...rest } = project();
+  const options = { ...rest, env: { PROJECTION_BACKEND: 'neo4j', ZAXY_ENV: 'production' } };
+  install(undefined, '@zaxy/projection-neo4j');
+  const { code, stderr } = await runCli(['init', '--infra', 'start'], options);
+  expect(code).toBe(0);
+  expect(stderr).toContain('No server was started');
+  expect(stderr.match(/they were not checked/g)).toHaveLength(1);
 });

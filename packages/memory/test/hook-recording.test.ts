@@ -206,5 +206,9 @@ it.each(['a hook', 'the library'])('has %s notice that hook events were cut off'
     if (next === 'a hook') await new HookRun({ cwd, onNotice }).trigger('heartbeat', {});
     else warnings.push(...(await session.checkout('invoices')).warnings);
   }
-  expect(warnings).toEqual([expect.stringContaining('cut short or replaced')]);
+  const told = [expect.stringContaining('cut short or replaced')];
+  expect(warnings).toEqual(told);
+  // What a hook found is also told where somebody reads it.
+  expect((await session.checkout('invoices')).warnings).toEqual(next === 'a hook' ? told : []);
+  expect((await session.checkout('invoices')).warnings).toEqual([]);
 });

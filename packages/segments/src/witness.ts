@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { closeSync, constants, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
@@ -10,9 +9,15 @@ import type { Cursor } from './manifest.js';
 const WITNESS = 'head';
 const RECORD_BYTES = 160;
 
-/** Not the CRC-32 of the other files: loading `zlib` would cost every hook 0.9 ms. */
-const checksumOf = (json: string): string =>
-  createHash('sha1').update(json).digest('hex').slice(0, 8);
+/** CRC-32 of ASCII text, by hand: loading `zlib` would cost every hook 0.9 ms. */
+function checksumOf(json: string): string {
+  let crc = -1;
+  for (let at = 0; at < json.length; at++) {
+    crc ^= json.charCodeAt(at);
+    for (let bit = 0; bit < 8; bit++) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return String(~crc >>> 0);
+}
 
 export function readWitness(directory: string): Cursor | undefined {
   try {

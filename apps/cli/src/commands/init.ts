@@ -115,7 +115,7 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
 
   if (flags.infra === 'start') {
     const { settings } = openMemory(flags, place);
-    const server = await devServerOf(settings.get('PROJECTION_BACKEND'));
+    const server = await devServerOf(settings);
     for (const [name, value] of Object.entries(server?.settings ?? {}))
       if (!settings.get(name)) stated[name] = value;
     if (server && !flags.dryRun) startDevServer(server);

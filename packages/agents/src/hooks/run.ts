@@ -15,6 +15,7 @@ import type { AgentMemory, AgentSession } from '../base/agent-memory.js';
 import { AwaitedTranscripts } from '../base/awaited-transcripts.js';
 import { captureOptions } from '../base/capture-options.js';
 import { noteFailure } from '../base/hook-failure.js';
+import { leaveWarning } from '../base/left-warning.js';
 import type { Transcript } from '../base/transcript-source.js';
 import { recordFromHook, type HookLog } from './record.js';
 import { readUnhooked } from './unhooked.js';
@@ -184,17 +185,18 @@ export class HookRun {
   private openLog(): Promise<HookLog> {
     const { settings } = this;
     const warn = (message: string): void => this.options.onNotice?.(message);
-    const onCutShort = (message: string): void => {
-      warn(message);
-      // Nobody reads a hook's stderr, so `zaxy doctor` has to tell.
-      const remediation = 'Unless you did that yourself, restore the log from a backup.';
-      this.fail(new ZaxyError('log_damaged', message, { remediation }));
-    };
     const open = async (): Promise<HookLog> => {
       const session = settings.defaultSession();
       assertUsableSession(session);
       const log = (await openLogs(settings, warn)).open(session);
-      return { log, writer: new LogWriter(log, indexPathOf(settings, session), onCutShort) };
+      const indexPath = indexPathOf(settings, session);
+      const onCutShort = (message: string): void => {
+        warn(message);
+        leaveWarning(indexPath, message);
+        const remediation = 'Unless you did that yourself, restore the log from a backup.';
+        this.fail(new ZaxyError('log_damaged', message, { remediation }));
+      };
+      return { log, writer: new LogWriter(log, indexPath, onCutShort) };
     };
     return (this.log ??= open());
   }

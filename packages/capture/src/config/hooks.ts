@@ -8,7 +8,7 @@ import { openSettings, prune, remainder } from './settings-text.js';
 
 /** Shown while the hook runs. It also marks the entry as Zaxy's, whatever its command is. */
 const STATUS_MESSAGE = 'Zaxy memory';
-const HAND_WRITTEN = /zaxy\S{0,40} hook --client[ =]\w/;
+const HAND_WRITTEN = /zaxy\S{0,40} hook --client[ =]([\w-]+?)(?:-code)?(?![\w-])/;
 
 interface Handler {
   event: string;
@@ -21,17 +21,23 @@ function listOf(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
-function isZaxys({ statusMessage, command, args }: JsonObject): boolean {
+function isZaxys(
+  { statusMessage, command, args }: JsonObject,
+  clients: readonly string[],
+): boolean {
   const words = [command, ...listOf(args)].filter((word) => typeof word === 'string');
-  return statusMessage === STATUS_MESSAGE || HAND_WRITTEN.test(words.join(' '));
+  return (
+    statusMessage === STATUS_MESSAGE ||
+    clients.includes(HAND_WRITTEN.exec(words.join(' '))?.[1] ?? '')
+  );
 }
 
-function zaxyHandlers(settings: SettingsText): Handler[] {
+function zaxyHandlers(settings: SettingsText, clients: readonly string[]): Handler[] {
   return Object.entries(objectOf(settings.get(['hooks']))).flatMap(([event, groups]) =>
     listOf(groups).flatMap((entry, group) =>
       listOf(objectOf(entry).hooks)
         .map((handler, index) => ({ event, group, index, fields: objectOf(handler) }))
-        .filter(({ fields }) => isZaxys(fields)),
+        .filter(({ fields }) => isZaxys(fields, clients)),
     ),
   );
 }
@@ -45,7 +51,7 @@ function removeHandlers(settings: SettingsText, handlers: readonly Handler[]): v
 }
 
 /** Edits Zaxy's entries in a file of `{ hooks: { <event>: [{ hooks: [<handler>] }] } }`. */
-export function hooksFile(hooks: HookSettings): ConfigFile {
+export function hooksFile(hooks: HookSettings, clients: readonly string[]): ConfigFile {
   const { path, scope } = hooks;
   return {
     path,
@@ -56,7 +62,9 @@ export function hooksFile(hooks: HookSettings): ConfigFile {
       const isCurrent = ({ fields }: Handler): boolean =>
         ['command', 'args'].every((name) => isDeepStrictEqual(fields[name], invocation[name]));
       for (const [event, timeout] of Object.entries(hooks.timeouts)) {
-        const present = zaxyHandlers(settings).filter((handler) => handler.event === event);
+        const present = zaxyHandlers(settings, clients).filter(
+          (handler) => handler.event === event,
+        );
         const current = present.find(isCurrent);
         const stale = present.filter((handler) => handler !== current);
         if (!current) {
@@ -75,13 +83,13 @@ export function hooksFile(hooks: HookSettings): ConfigFile {
     },
     async remove(text) {
       const settings = await openSettings(path, 'jsonc', text);
-      const handlers = zaxyHandlers(settings);
+      const handlers = zaxyHandlers(settings, clients);
       if (handlers.length === 0) return text;
       removeHandlers(settings, handlers);
       return remainder(settings);
     },
     async find(text) {
-      const handlers = zaxyHandlers(await openSettings(path, 'jsonc', text));
+      const handlers = zaxyHandlers(await openSettings(path, 'jsonc', text), clients);
       if (handlers.length === 0) return undefined;
       return Object.fromEntries(handlers.map(({ event, fields }) => [event, fields]));
     },

@@ -2,7 +2,8 @@ import type { ConfigFile } from '../config/contract.js';
 import { hooksFile } from '../config/hooks.js';
 import { mcpFile } from '../config/mcp.js';
 import type { Host, TranscriptFolder } from '../host.js';
-import { clientOf, hooksOf, mcpFormatOf, type HookClient, type McpClient } from './clients.js';
+import { clientOf, HOOK_CLIENTS, hooksOf, mcpFormatOf } from './clients.js';
+import type { HookClient, McpClient } from './clients.js';
 
 /** Where a client keeps its transcripts. The folders need not exist. */
 export function transcriptFolders(client: HookClient, host: Host): TranscriptFolder[] {
@@ -11,7 +12,7 @@ export function transcriptFolders(client: HookClient, host: Host): TranscriptFol
 
 /** The file in which a client lists its hooks. */
 export function hookConfig(client: HookClient, host: Host, scope: ConfigFile['scope']): ConfigFile {
-  return hooksFile(hooksOf(client).settings(host, scope));
+  return hooksFile(hooksOf(client).settings(host, scope), HOOK_CLIENTS);
 }
 
 /** The file in which a client lists its MCP servers. */

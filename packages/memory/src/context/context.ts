@@ -1,3 +1,4 @@
+import { takeLeftWarning } from '@zaxy/agents';
 import { ensureLogFolder, ERASURE_EVENT, messageOf } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, LogEvent } from '@zaxy/eventloom';
 import { Ledger, ledgerIndexer } from '@zaxy/projection';
@@ -122,6 +123,8 @@ export class SessionContext {
 
   /** The notices since the last call, for a result's `warnings`. */
   takeNotices(): string[] {
+    const left = takeLeftWarning(this.indexPath);
+    if (left) this.notice(left);
     const notices = [...this.notices];
     this.notices.clear();
     return notices;

@@ -2,13 +2,19 @@ import { spawnSync } from 'node:child_process';
 import { dirname, resolve } from 'node:path';
 import { systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import type { DevServer, StoreDeclaration } from '@zaxy/projection';
+import type { Settings } from '../settings/settings.js';
 import { loadIfInstalled } from '../util/optional-packages.js';
 import { requireDeclaration, serverPackageOf } from './packages.js';
 
-/** Undefined for a backend that has no server, or whose package is not installed. */
-export async function devServerOf(backend: string | undefined): Promise<DevServer | undefined> {
-  const name = serverPackageOf(backend);
-  return name ? (await loadIfInstalled<StoreDeclaration>(name))?.devServer : undefined;
+/** Undefined for a backend that needs no server, and with a warning if its package offers none. */
+export async function devServerOf(settings: Settings): Promise<DevServer | undefined> {
+  const name = serverPackageOf(settings.get('PROJECTION_BACKEND'));
+  const server = name ? (await loadIfInstalled<StoreDeclaration>(name))?.devServer : undefined;
+  if (name && !server)
+    settings.warnOnce(
+      `No server was started: ${name} is not installed, or has no development server. Run \`npm i ${name}@latest\` and try again, or start a server yourself.`,
+    );
+  return server;
 }
 
 /** Waits until the server is healthy. */

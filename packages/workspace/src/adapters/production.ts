@@ -28,7 +28,10 @@ function risksOf(settings: Settings, name: string, declared: StoreDeclaration | 
   if (declared.risks)
     return [...declared.risks({ setting: settings.get, isDefaultPassword, isLocalHost })];
   const message = `${name} does not say which settings are unsafe, so they were not checked.`;
-  return [{ status: 'warning', message, fix: `Update it: npm i ${name}@latest` }];
+  const fix = `Update it: npm i ${name}@latest`;
+  // Zaxy once checked its own older packages itself. Refusing them would stop a working server.
+  if (name.startsWith('@zaxy/') && isProduction(settings)) settings.warnOnce(`${message} ${fix}`);
+  return [{ status: 'warning', message, fix }];
 }
 
 /** Of the databases in use, or of those of the packages named. */

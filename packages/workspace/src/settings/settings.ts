@@ -63,7 +63,7 @@ export class Settings {
   private readonly sources: Source[];
   private declared: StoreDeclaration['settings'];
   private readonly tracked = new Map<string, boolean>();
-  private readonly refused = new Set<string>();
+  private readonly warned = new Set<string>();
 
   constructor(private readonly options: SettingsOptions = {}) {
     this.cwd = resolve(options.cwd ?? '.');
@@ -120,6 +120,12 @@ export class Settings {
     this.declared = { ...this.declared, ...settings };
   }
 
+  /** @internal Tells the user, unless this very message was told before. */
+  warnOnce(message: string): void {
+    if (!this.warned.has(message)) this.options.onNotice?.(message);
+    this.warned.add(message);
+  }
+
   /** @internal A warning for each name that is set and looks like a slip for a setting's. */
   misspelt(): string[] {
     return misspeltSettings(this.sources.flatMap(({ values }) => Object.keys(values)));
@@ -149,12 +155,9 @@ export class Settings {
     if (this.isHarmlessPath(name, value)) return true;
     if (!this.tracked.has(file)) this.tracked.set(file, isTracked(file));
     if (!this.tracked.get(file)) return true;
-    if (!this.refused.has(name)) {
-      this.refused.add(name);
-      this.options.onNotice?.(
-        `${name} in ${file} is ignored, because git tracks that file. Set it in the environment or an untracked .env.local.`,
-      );
-    }
+    this.warnOnce(
+      `${name} in ${file} is ignored, because git tracks that file. Set it in the environment or an untracked .env.local.`,
+    );
     return false;
   }
 
