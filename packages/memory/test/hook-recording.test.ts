@@ -212,3 +212,36 @@ it.each(['a hook', 'the library'])('has %s notice that hook events were cut off'
   expect((await session.checkout('invoices')).warnings).toEqual(next === 'a hook' ? told : []);
   expect((await session.checkout('invoices')).warnings).toEqual([]);
 });
+
+it("has doctor's check of the log say that hook events were cut off", async () => {
+  const { session, hook, log } = await openConversation();
+  await hook('assistant', 'The invoices are half done.');
+  const { size } = statSync(log.location);
+  await hook('assistant', 'The invoices are done.');
+  truncateSync(log.location, size);
+  expect((await session.doctor()).checks).toContainEqual(
+    expect.objectContaining({
+      name: 'log',
+      status: 'warning',
+      message: expect.stringContaining('cut short or replaced'),
+    }),
+  );
+});
+
+it('injects what a prompt is about, without turns that share only a common word', async () => {
+  const talk = await openConversation();
+  const said = (session_id, prompt) =>
+    talk.fire({ hook_event_name: 'UserPromptSubmit', session_id, prompt });
+  await said('one', 'yes please update them');
+  await said('two', 'update the docs');
+  await talk.fire({
+    hook_event_name: 'PostToolUse',
+    tool_name: 'Bash',
+    tool_use_id: 'call',
+    tool_input: { command: 'node test.js' },
+    tool_response: { stdout: 'The ledger total is rounded twice in sum.js', stderr: '' },
+  });
+  const injected = await said('four', 'Update sum.js: the ledger total is rounded twice');
+  expect(injected).toContain('rounded twice');
+  expect(injected).not.toMatch(/update them|update the docs/);
+});

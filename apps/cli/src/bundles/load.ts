@@ -1,7 +1,8 @@
 // Runs a bundle from V8's code cache, which saves a third of a command's start. Node's own
 // compile cache needs Node 22, and keeps only what the first run happened to compile.
 import { createHash } from 'node:crypto';
-import { accessSync, constants, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { accessSync, constants, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
 
@@ -52,8 +53,12 @@ function save(path: string, source: Buffer, script: Script, firstWritten: number
   const times = Buffer.from(Float64Array.of(firstWritten, Date.now()).buffer);
   const content = Buffer.concat([times, script.createCachedData()]);
   const draft = `${path}.${process.pid}`;
-  writeFileSync(draft, Buffer.concat([checksumOf(source, content), content]));
-  renameSync(draft, path);
+  try {
+    writeFileSync(draft, Buffer.concat([checksumOf(source, content), content]));
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
 }
 
 /** Returns the bundle's exports. Each `use` has a cache of its own, of the code that it runs. */

@@ -43,7 +43,7 @@ export function addVerify(program: Command): void {
   memoryCommand(
     program,
     'verify',
-    'check that no event was changed or removed (default: all sessions)',
+    "check the log's hash chain for changed or missing events (default: all sessions)",
   )
     .argument('[log]', "a session's .jsonl file, to check only that one")
     .action((path: string | undefined, given: CommonFlags) => {

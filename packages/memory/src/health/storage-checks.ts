@@ -18,6 +18,11 @@ export const logCheck: Check = {
       const message = `${where} is broken at event ${seq ?? 0}: ${reason ?? ''}.`;
       return { status: 'error', message, fix: 'Restore the log from a backup, or fix that line.' };
     }
+    const notices = context.takeNotices();
+    if (notices.length > 0) {
+      const fix = 'Unless you changed the log yourself, restore it from a backup.';
+      return { status: 'warning', message: notices.join(' '), fix };
+    }
     if (events === 0) {
       return {
         status: 'warning',

@@ -9,7 +9,10 @@ export interface SessionVerification extends Verification {
   set_aside: string[];
 }
 
-export async function verify({ log, id, services }: SessionContext): Promise<SessionVerification> {
+export async function verify(context: SessionContext): Promise<SessionVerification> {
+  const { log, id, services } = context;
+  // A chain whose end was cut off is still a whole chain.
+  await context.index.checkWitness();
   return {
     session_id: id,
     ...(await verifyLog(log)),

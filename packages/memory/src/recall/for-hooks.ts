@@ -20,6 +20,7 @@ const PROMPT_TOKENS = 800;
 const PROMPT_HITS = 8;
 /** The conversation's own turns match its next prompt best, and are passed over. */
 const SEARCHED_HITS = 30;
+const LEAST_SUPPORT_SHARE = 0.5;
 const REMEMBERED_SHOWN = 500;
 /** A prompt with fewer key words, such as "yes" or "go on", asks nothing of memory. */
 const MIN_TERMS = 2;
@@ -50,6 +51,16 @@ async function atStart(
   return shown.length > 0 ? text : '';
 }
 
+/** Nobody asked for these lines, so one good hit must not bring in others that share only "fix". */
+function withoutChanceMatches(hits: readonly Hit[]): Hit[] {
+  const floor = LEAST_SUPPORT_SHARE * Math.max(0, ...hits.map(({ support }) => support));
+  const isOverturned = hits.some(({ support, caveat }) => support >= floor && caveat);
+  // What overturned a hit may share no word with the prompt.
+  return hits.filter(
+    ({ support, signals }) => support >= floor || (isOverturned && signals.followsMatch),
+  );
+}
+
 async function atPrompt(
   context: SessionContext,
   query: string,
@@ -67,8 +78,7 @@ async function atPrompt(
     const isEcho = passage.role === 'user' && passage.text === query;
     return isOwn ? event.seq <= since && !isEcho : !isEcho || terms > MAX_ORDER_TERMS;
   };
-  const hits = found.hits
-    .filter(isNews)
+  const hits = withoutChanceMatches(found.hits.filter(isNews))
     .slice(0, PROMPT_HITS)
     .filter(({ event }) => !shown.includes(event.seq));
   if (hits.length === 0) return '';

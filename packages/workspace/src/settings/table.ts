@@ -37,7 +37,7 @@ export const SETTINGS = {
     type: 'text',
     fromTrackedFile: /^(?:builtin|embedded|kuzu)$/,
     meaning:
-      "A [backend](backends.md) or a store's package. Unset, it is `embedded` if that is installed, else `builtin`",
+      "A [backend](backends.md) or a store's package. Unset, it is `embedded` (Kuzu) if `@zaxy/projection-kuzu` is installed, else `builtin`",
   },
   // Not left to Kuzu's package: an erasure deletes this file even when that is not installed.
   EMBEDDED_GRAPH_PATH: {
@@ -47,7 +47,7 @@ export const SETTINGS = {
   ZAXY_ENV: {
     type: 'text',
     fromTrackedFile: /^production$/,
-    meaning: '`production` [refuses unsafe settings](deployment.md#production)',
+    meaning: '`production` or `prod` [refuses unsafe settings](deployment.md#production)',
   },
   LOG_LEVEL: {
     type: 'text',
@@ -92,7 +92,7 @@ export const SETTINGS = {
   OPENAI_EMBEDDING_MODEL: {
     type: 'text',
     default: 'text-embedding-3-small',
-    meaning: 'The model for `openai`, if `EMBEDDING_MODEL` is not to name it',
+    meaning: 'The model for `openai`. If set, it beats `EMBEDDING_MODEL`',
   },
   RERANKER_PROVIDER: { type: 'text', default: 'none', meaning: 'The reranker: `local` or `none`' },
   RERANKER_MODEL: { type: 'text', meaning: "The reranker's name, or its folder" },
