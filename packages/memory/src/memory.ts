@@ -7,6 +7,7 @@ import type { Progress } from './base/progress.js';
 import { SessionContext, type Services } from './context/context.js';
 import { openTracer, type OpenTracer } from './context/open-tracer.js';
 import type { GraphStatus } from './graph/status.js';
+import { unusedPythonSession } from './health/python-session.js';
 import type { SessionStatus } from './health/session-status.js';
 import type { Usage } from './health/usage.js';
 import { Models, type ModelOptions } from './models/models.js';
@@ -82,9 +83,13 @@ export class Memory {
 
   /** Default: the workspace's own session. */
   async session(id?: string): Promise<Session> {
-    return new Session(
-      await this.context(id ?? (this.defaultSession ??= this.settings.defaultSession())),
+    const isFirstChoice = id === undefined && this.defaultSession === undefined;
+    const context = await this.context(
+      id ?? (this.defaultSession ??= this.settings.defaultSession()),
     );
+    const unused = isFirstChoice && !this.settings.statedSession() && unusedPythonSession(context);
+    if (unused) context.notice(`${unused.message} ${unused.fix}`);
+    return new Session(context);
   }
 
   async sessionIds(): Promise<string[]> {

@@ -22,7 +22,7 @@ export { noteSettings, settingsNotePath } from './settings/deleted-settings.js';
 export { withoutSettings, withSettings } from './settings/env-text.js';
 export { findWorkspace, LOCAL_SETTINGS, MEMORY_FOLDER } from './settings/find-workspace.js';
 export { toDomain, workspaceAt } from './settings/find-workspace.js';
-export { Settings } from './settings/settings.js';
+export { PYTHON_SESSION, Settings } from './settings/settings.js';
 export type { SettingsOptions } from './settings/settings.js';
 export { isOn } from './settings/switch.js';
 export { defaultOf, SETTINGS } from './settings/table.js';

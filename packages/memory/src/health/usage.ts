@@ -1,6 +1,7 @@
 import { lastFailure, watcherStatus, type HookFailure, type WatcherStatus } from '@zaxy/agents';
 import { formatTime, tryParseTime } from '@zaxy/eventloom';
 import type { SessionContext } from '../context/context.js';
+import { unusedPythonSession } from './python-session.js';
 
 export interface Usage {
   session_id: string;
@@ -96,5 +97,8 @@ export async function usage(context: SessionContext): Promise<Usage> {
     last_hook_failure: remote ? null : (lastFailure(settings) ?? null),
     watcher: remote ? NO_WATCHER : watcherStatus(settings),
   };
-  return { ...found, warnings: warningsOf(found, Date.now()) };
+  const warnings = warningsOf(found, Date.now());
+  const unused = unusedPythonSession(context);
+  if (unused) warnings.push({ code: 'unused_session', ...unused });
+  return { ...found, warnings };
 }

@@ -39,8 +39,7 @@ function isInEffect(settings: Settings, name: string, value: string): boolean {
   if (name === 'EVENTLOOM_PATH') return join(settings.root, value) === settings.eventloomPath;
   if (name === 'EVENTLOOM_URL' || !LOG_SETTINGS.includes(name)) return false;
   const session = name === 'ZAXY_DOMAIN' ? `${toDomain(value)}-default` : value;
-  const isStated = settings.get('EVENTLOOM_THREAD') ?? settings.get('ZAXY_NAMESPACE');
-  return isStated !== undefined || session === settings.defaultSession();
+  return settings.statedSession() !== undefined || session === settings.defaultSession();
 }
 
 function deletedSettings(settings: Settings): [name: string, value: string][] {
@@ -51,7 +50,10 @@ function deletedSettings(settings: Settings): [name: string, value: string][] {
   if (!noted || existsSync(join(settings.root, LOCAL_SETTINGS))) return [];
   return Object.entries(noted)
     .filter(([file]) => !existsSync(join(settings.root, file)))
-    .flatMap(([, values]) => Object.entries(values))
+    .flatMap(([, values]) =>
+      // Beside a stated session, the domain chose nothing.
+      Object.entries(values).filter(([name]) => name !== 'ZAXY_DOMAIN' || !values.EVENTLOOM_THREAD),
+    )
     .filter(([name, value]) => !isInEffect(settings, name, value));
 }
 

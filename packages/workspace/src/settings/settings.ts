@@ -37,6 +37,9 @@ interface Source {
   file?: string;
 }
 
+/** Where the Python `zaxy-memory` writes, unless its `init` or a flag names a session. */
+export const PYTHON_SESSION = 'default';
+
 const ownSetting = (name: string): Setting | undefined =>
   (SETTINGS as Record<string, Setting>)[name];
 
@@ -108,11 +111,24 @@ export class Settings {
 
   /** The stated session, else the workspace's existing default log, so a renamed folder keeps it. */
   defaultSession(): string {
-    const stated = this.first('EVENTLOOM_THREAD', 'ZAXY_NAMESPACE');
+    const stated = this.statedSession();
     if (stated) return stated;
     const own = `${this.domain}-default`;
     const existing = this.get('ZAXY_DOMAIN') ? [] : sessionsOf(this.eventloomPath);
-    return existing.includes(own) ? own : (existing.find((id) => id.endsWith('-default')) ?? own);
+    const found = existing.includes(own) ? own : existing.find((id) => id.endsWith('-default'));
+    if (found) return found;
+    // A database may hold the project's own session, of which the folder shows nothing.
+    return existing.includes(PYTHON_SESSION) && !this.get('EVENTLOOM_URL') ? PYTHON_SESSION : own;
+  }
+
+  /** @internal The session that a flag or a setting names. */
+  statedSession(): string | undefined {
+    return this.first('EVENTLOOM_THREAD', 'ZAXY_NAMESPACE');
+  }
+
+  /** @internal */
+  hasLogFile(session: string): boolean {
+    return sessionsOf(this.eventloomPath).includes(session);
   }
 
   /** @internal Takes in a store's settings. They cannot change what Zaxy's own mean. */
