@@ -1,12 +1,14 @@
+import { execFileSync } from 'node:child_process';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { InMemoryTransport } from '@modelcontextprotocol/sdk/inMemory.js';
 import { countTokens, Memory } from '@zaxy/memory';
 import { scratchDir } from '@zaxy/tools/testing';
-import { expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
 import { createServer } from './index.js';
 
-async function connect() {
-  const memory = new Memory({ cwd: scratchDir(), settings: { PROJECTION_BACKEND: 'builtin' } });
+async function connect(options) {
+  const settings = { PROJECTION_BACKEND: 'builtin', EVENTLOOM_THREAD: 'shop' };
+  const memory = new Memory({ cwd: scratchDir(), settings, ...options });
   onTestFinished(() => memory.close());
   const [near, far] = InMemoryTransport.createLinkedPair();
   const client = new Client({ name: 'test', version: '0' });
@@ -63,5 +65,44 @@ it.each([
   expect(await call(name, args)).toEqual({
     isError: true,
     result: { error: { code, message: expect.any(String), remediation: expect.any(String) } },
+  });
+});
+
+describe('warnings', () => {
+  const note = { key: 'ports', body: 'The shop listens on 8443.' };
+
+  it('follow an empty list, and ride on the first item of another', async () => {
+    const embedder = { model: 'm', embed: () => Promise.reject(new Error('Out of order.')) };
+    const { client, call } = await connect({ embedder });
+    await call('memory_add', note);
+    const warnings = [expect.stringContaining('Out of order')];
+    const { content } = await client.callTool({
+      name: 'memory_query',
+      arguments: { query: 'yak' },
+    });
+    expect(content.map(({ text }) => JSON.parse(text))).toEqual([[], { warnings }]);
+    expect((await call('memory_query', { query: 'shop' })).result).toMatchObject([{ warnings }]);
+  });
+
+  it.each([
+    ['memory_verbatim', { query: 'yak' }],
+    ['memory_search', { query: 'yak' }],
+    ['memory_get', { key: 'ports' }],
+    ['memory_get', { key: 'absent' }],
+    ['memory_add', note],
+    ['memory_feedback', { feedback: 'helpful', entity_name: 'ports' }],
+    ['memory_invalidate', { entity_name: 'ports' }],
+    ['memory_capabilities', {}],
+    ['memory_replay', {}],
+  ])('tell %s %o, once, that the log had to be restored', async (name, args) => {
+    const cwd = scratchDir();
+    execFileSync('git', ['init', '-q'], { cwd });
+    await (await connect({ cwd })).call('memory_add', note);
+    execFileSync('git', ['clean', '-qfdx'], { cwd });
+    const { client } = await connect({ cwd });
+    const warningsOfCall = async () =>
+      JSON.parse((await client.callTool({ name, arguments: args })).content.at(-1).text).warnings;
+    expect(await warningsOfCall()).toEqual([expect.stringMatching(/restored/i)]);
+    expect((await warningsOfCall()) ?? []).toEqual([]);
   });
 });

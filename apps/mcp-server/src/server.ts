@@ -3,8 +3,8 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
-import { toZaxyError, ZaxyError } from '@zaxy/eventloom';
-import { assertSafeToServe, type Memory } from '@zaxy/memory';
+import { isObject, toZaxyError, ZaxyError } from '@zaxy/eventloom';
+import { assertSafeToServe, type Memory, type Session } from '@zaxy/memory';
 import { assertAllowed, mayUse, sessionOf, type Access } from './access.js';
 import { inputSchemaOf, parseArguments, type Effect } from './tool.js';
 import { TOOLS } from './tools/index.js';
@@ -13,7 +13,7 @@ export interface ServerOptions {
   version: string;
 }
 
-export type Outcome = { tool: string; session?: string } & (
+export type Outcome = { tool: string; session?: string; warnings?: string[] } & (
   { result: unknown; error?: undefined } | { error: ZaxyError }
 );
 
@@ -37,12 +37,6 @@ const ANNOTATIONS: Record<Effect, ToolAnnotations> = {
 /** A stateless transport needs a server for each request, and each would build its own validator. */
 let jsonSchemaValidator: AjvJsonSchemaValidator | undefined;
 
-/** A list has no field for warnings, so they ride on its first item. */
-function withWarnings(result: unknown, warnings: string[]): unknown {
-  if (warnings.length === 0 || !Array.isArray(result) || result.length === 0) return result;
-  return [{ ...(result[0] as object), warnings }, ...(result.slice(1) as unknown[])];
-}
-
 async function callTool(
   memory: Memory,
   access: Access,
@@ -50,6 +44,9 @@ async function callTool(
   rawArguments: Record<string, unknown>,
 ): Promise<Outcome> {
   const call: { tool: string; session?: string } = { tool: name.slice(0, 80) };
+  const warnings: string[] = [];
+  let session: Session | undefined;
+  const allWarnings = (): string[] => [...warnings, ...(session?.takeWarnings() ?? [])];
   try {
     const tool = TOOLS.find((each) => each.name === name);
     if (!tool) {
@@ -59,19 +56,30 @@ async function callTool(
     }
     const args = parseArguments(tool, rawArguments);
     assertAllowed(access, tool, args, memory.settings);
-    const session = await memory.session(sessionOf(access, args));
+    session = await memory.session(sessionOf(access, args));
     call.session = session.id;
-    const warnings: string[] = [];
     const result = await tool.run({ session, warn: (warning) => warnings.push(warning) }, args);
-    return { ...call, result: withWarnings(result, warnings) };
+    const hasItsOwn = isObject(result) && result.warnings !== undefined;
+    return { ...call, result, warnings: hasItsOwn ? [] : allWarnings() };
   } catch (error) {
-    return { ...call, error: toZaxyError(error) };
+    return { ...call, error: toZaxyError(error), warnings: allWarnings() };
   }
+}
+
+/** A list has no field for warnings: they ride on its first item, or follow an empty one. */
+function withWarnings(body: unknown, warnings: string[]): unknown[] {
+  if (warnings.length === 0) return [body];
+  if (!Array.isArray(body)) return [{ ...(body as object), warnings }];
+  const [first, ...rest] = body as object[];
+  return first ? [[{ ...first, warnings }, ...rest]] : [body, { warnings }];
 }
 
 export function toReply(outcome: Outcome, revise = (body: unknown) => body): CallToolResult {
   const body = outcome.error ? { error: outcome.error.toJSON() } : outcome.result;
-  const content = [{ type: 'text' as const, text: JSON.stringify(revise(body)) }];
+  const content = withWarnings(body, outcome.warnings ?? []).map((part) => ({
+    type: 'text' as const,
+    text: JSON.stringify(revise(part)),
+  }));
   return outcome.error ? { isError: true, content } : { content };
 }
 

@@ -52,6 +52,8 @@ export class Memory {
   readonly tokens = new Tokens(async () => (await this.openLogs()).open(TOKEN_LOG));
   private readonly services: Services;
   private readonly contexts = new Map<string, SessionContext>();
+  /** By session: what was noticed before it was opened, for its first result's `warnings`. */
+  private readonly earlyNotices = new Map<string, string[]>();
   private logs: Promise<LogRepository> | undefined;
   private tracer: Promise<OpenTracer | undefined> | undefined;
   private readonly warmUp: NodeJS.Immediate | undefined;
@@ -151,8 +153,9 @@ export class Memory {
   private openLogs(): Promise<LogRepository> {
     const onNotice = (message: string, session: string): void => {
       const context = this.contexts.get(session);
-      if (context) context.notice(message);
-      else this.services.onNotice(message);
+      if (context) return context.notice(message);
+      this.services.onNotice(message);
+      this.earlyNotices.set(session, [...(this.earlyNotices.get(session) ?? []), message]);
     };
     if (!this.logs && !this.readOnly) noteSettings(this.settings);
     return (this.logs ??= openLogs(this.settings, onNotice).catch((error: unknown) => {
@@ -169,6 +172,8 @@ export class Memory {
       this.services.onNotice,
     ));
     const context = this.contexts.get(id) ?? new SessionContext(this.services, logs.open(id));
+    context.keepNotices(this.earlyNotices.get(id) ?? []);
+    this.earlyNotices.delete(id);
     // Inserting it again keeps the map in order of use.
     this.contexts.delete(id);
     this.contexts.set(id, context);

@@ -127,6 +127,11 @@ export class Session {
     return recall(this.context, request);
   }
 
+  /** @internal The warnings that no result has carried yet. */
+  takeWarnings(): string[] {
+    return this.context.takeNotices();
+  }
+
   /** When memory was last written and read, and what is amiss with that. */
   usage(): Promise<Usage> {
     return usage(this.context);

@@ -121,6 +121,11 @@ export class SessionContext {
     this.services.onNotice(message);
   }
 
+  /** @internal For those that `onNotice` has been told already. */
+  keepNotices(messages: readonly string[]): void {
+    for (const message of messages) this.notices.add(message);
+  }
+
   /** The notices since the last call, for a result's `warnings`. */
   takeNotices(): string[] {
     const left = takeLeftWarning(this.indexPath);
