@@ -153,7 +153,10 @@ export class Memory {
   private openLogs(): Promise<LogRepository> {
     const onNotice = (message: string, session: string): void => {
       const context = this.contexts.get(session);
-      if (context) return context.notice(message);
+      if (context) {
+        context.notice(message);
+        return;
+      }
       this.services.onNotice(message);
       this.earlyNotices.set(session, [...(this.earlyNotices.get(session) ?? []), message]);
     };
