@@ -3,6 +3,9 @@ import { join, relative, resolve } from 'node:path';
 
 export const repositoryRoot = resolve(import.meta.dirname, '../..');
 
+/** Node's flags for a process in which `flock` excludes nobody. */
+export const FALSE_LOCKS = ['--import', join(import.meta.dirname, 'false-locks.js')];
+
 /** A new empty folder inside the test file's scratch HOME, removed with it. */
 export function scratchDir(prefix = 'scratch') {
   return mkdtempSync(join(process.env.HOME, `${prefix}-`));

@@ -10,7 +10,7 @@ const WAYS = {
 /** Cuts, overwrites or deletes one file under the folder. Returns which, if there was a file. */
 export function damageFileIn(folder, random) {
   // Locks hold no data, and deleting one that is held is no fault of a disk.
-  const path = random.pick(filesIn(folder).filter((file) => !/(?:lock|queue)$/.test(file)));
+  const path = random.pick(filesIn(folder).filter((file) => !/(?:lock|queue)(?:$|\/)/.test(file)));
   if (!path) return undefined;
   const way = random.pick(Object.keys(WAYS));
   let fd;

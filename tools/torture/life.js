@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { createInterface } from 'node:readline';
+import { FALSE_LOCKS } from '../testing/index.js';
 import { logPath } from './workspace.js';
 
 const MAX_STEPS_SURVIVED = 5;
@@ -38,7 +39,11 @@ export async function live(trial, life, random) {
   const { history, tally, violations, stepTimes } = trial;
   const blocks = random.chance(0.15) ? sizeLimit(trial.folder, random) : 'unlimited';
   const expected = ['backend_unavailable', ...(blocks === 'unlimited' ? [] : ['write_failed'])];
-  const command = [process.execPath, trial.worker, JSON.stringify(newJob(trial, life, random))];
+  // The other workers are the host of those containers.
+  const isInContainer = trial.hasFalseLocks && random.chance(0.8);
+  if (isInContainer) tally('workers whose flock excludes nobody');
+  const job = JSON.stringify(newJob(trial, life, random));
+  const command = [process.execPath, ...(isInContainer ? FALSE_LOCKS : []), trial.worker, job];
   const child = spawn('sh', ['-c', `ulimit -f ${blocks} && exec "$@"`, 'sh', ...command], {
     env: { PATH: process.env.PATH, HOME: trial.home },
   });

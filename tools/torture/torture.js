@@ -57,6 +57,7 @@ async function tortureWorkspace(trial, rounds) {
 /**
  * Kills `kills` workers on one backend, in workspaces under `home`. It stops at the first round with
  * a violation, and keeps that workspace. `worker` and `check` come from `bundle`.
+ * In every second workspace `flock` does not exclude, unless `falseLocks` says always or never.
  */
 export async function torture({ kills, killsPerRound = 25, ...options }) {
   const [counts, violations, stepTimes] = [{}, [], {}];
@@ -66,11 +67,12 @@ export async function torture({ kills, killsPerRound = 25, ...options }) {
     rounds.push({ firstLife, kills: Math.min(killsPerRound, kills - firstLife) });
 
   const root = join(options.home, options.backend);
-  while (rounds.length > 0 && violations.length === 0) {
+  for (let made = 0; rounds.length > 0 && violations.length === 0; made++) {
     rmSync(root, { recursive: true, force: true });
     mkdirSync(root);
     const workspace = { folder: join(root, '.eventloom'), history: new History() };
-    const trial = { ...options, ...workspace, tally, violations, stepTimes };
+    const hasFalseLocks = options.falseLocks ?? made % 2 === 1;
+    const trial = { ...options, ...workspace, hasFalseLocks, tally, violations, stepTimes };
     await tortureWorkspace(trial, rounds.splice(0, ROUNDS_PER_WORKSPACE));
   }
   return { counts, violations };

@@ -13,13 +13,20 @@ describe.skipIf(process.platform === 'win32')('a short torture run', () => {
   beforeAll(async () => {
     programs = await bundle(scratchDir());
   });
-  const run = (backend, kills, home = scratchDir()) =>
-    torture({ ...programs, home, backend, seed: 1, kills, killsPerRound: 16 });
+  const run = (backend, kills, home = scratchDir(), falseLocks = false) =>
+    torture({ ...programs, home, backend, falseLocks, seed: 1, kills, killsPerRound: 16 });
 
   it.each(['builtin', 'embedded'])('finds no fault on the %s store', async (backend) => {
     const { counts, violations } = await run(backend, 32);
     expect(violations).toEqual([]);
     expect(counts).toMatchObject({ kills: 32, rounds: 2 });
+    expect(counts['acknowledged writes']).toBeGreaterThan(0);
+  });
+
+  it('finds none where flock excludes nobody', async () => {
+    const { counts, violations } = await run('builtin', 32, scratchDir(), true);
+    expect(violations).toEqual([]);
+    expect(counts['workers whose flock excludes nobody']).toBeGreaterThan(16);
     expect(counts['acknowledged writes']).toBeGreaterThan(0);
   });
 

@@ -11,6 +11,8 @@ export type PayloadPath = (string | number)[];
 
 export interface ErasureTarget {
   seq: number;
+  /** The event that is meant. If the log has another at `seq` by now, nothing is erased. */
+  hash?: string;
   /** The strings, arrays or objects to blank, by their path in the payload. Default: all of it. */
   paths?: PayloadPath[];
 }
@@ -70,11 +72,16 @@ export function planErasure(
   if (targets.length === 0 || new Set(targets.map(({ seq }) => seq)).size < targets.length) {
     throw invalidRequest('An erasure needs distinct targets.', 'Name each event once.');
   }
-  const vouchers = targets.map(({ seq, paths = [[]] }, index) => {
+  const vouchers = targets.map(({ seq, hash, paths = [[]] }, index) => {
     const event = events[index];
     if (!event) {
       throw new ZaxyError('not_found', `The log has no event ${seq}.`, {
         remediation: 'Find the citation with `zaxy memory log`.',
+      });
+    }
+    if ((hash ?? event.hash) !== event.hash) {
+      throw new ZaxyError('log_diverged', `Event ${seq} is not the one that was to be erased.`, {
+        remediation: 'The log has changed or is forked. Run `zaxy verify`, then forget again.',
       });
     }
     if (event.type === ERASURE_EVENT) {

@@ -1,4 +1,5 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
+import { writePrivateFile } from '@zaxy/eventloom';
 import type { Connection } from './connection.js';
 import type { Table } from './schema.js';
 
@@ -33,7 +34,7 @@ function csvField(value: Value): Value {
 function copy(connection: Connection, [{ name }, rows]: Insertion): void {
   const file = `${connection.path}.csv`;
   const text = rows.map((row) => `${row.map(csvField).join(',')}\n`).join('');
-  writeFileSync(file, text, { mode: 0o600 });
+  writePrivateFile(file, text);
   // COPY reads its path as a glob.
   const literal = file.replace(/[[*?]/g, '[$&]').replace(/['\\]/g, '\\$&');
   connection.run(

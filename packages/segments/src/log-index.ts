@@ -1,6 +1,5 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { lockFile, messageOf, sealHolds, systemCodeOf } from '@zaxy/eventloom';
+import { lockFile, makePrivateFolder, messageOf, sealHolds, systemCodeOf } from '@zaxy/eventloom';
 import { vouchersOf, ZaxyError } from '@zaxy/eventloom';
 import type { Damage, EventDraft, EventLog, FileLock, LogEvent } from '@zaxy/eventloom';
 import { LogWriter } from './log-writer.js';
@@ -99,6 +98,15 @@ export class LogIndex {
     this.release();
   }
 
+  /** @internal Removes every file that may hold what has been erased, or throws why it cannot. */
+  async purge(): Promise<void> {
+    const { directory } = this.options;
+    const removeOthers = (map: SegmentMap, isLocked: boolean): void =>
+      removeSegmentsExcept(directory, isLocked ? map.manifest.segments : []);
+    await this.inTurn(() => this.advanceLocked(undefined, removeOthers));
+    this.release();
+  }
+
   /** @internal Writes to the log, and keeps the events so that they need not be read again. */
   async append(drafts: readonly EventDraft[]): Promise<LogEvent[]> {
     const events = await this.writer.append(drafts);
@@ -155,7 +163,10 @@ export class LogIndex {
     return this.advanceLocked();
   }
 
-  private async advanceLocked(fromScratch?: () => boolean): Promise<SegmentMap> {
+  private async advanceLocked(
+    fromScratch?: () => boolean,
+    finish?: (map: SegmentMap, isLocked: boolean) => void,
+  ): Promise<SegmentMap> {
     const lock = await this.lock();
     try {
       let map = fromScratch?.() ? undefined : this.openSaved();
@@ -173,6 +184,7 @@ export class LogIndex {
         map = this.keepOnly(clean, clean.length === 0 ? head : stale.erasure, lock);
       }
       if (lock) this.trySaving(() => map.save());
+      finish?.(map, lock !== undefined);
       return map;
     } catch (error) {
       this.adopt(undefined);
@@ -235,7 +247,7 @@ export class LogIndex {
   /** Without the lock (a read-only or full disk), the index lives in memory alone. */
   private async lock(): Promise<FileLock | undefined> {
     try {
-      mkdirSync(this.options.directory, { recursive: true, mode: 0o700 });
+      makePrivateFolder(this.options.directory);
       return await lockFile(join(this.options.directory, 'lock'), 'exclusive', LOCK_TIMEOUT_MS);
     } catch (error) {
       this.noticeUnsaved(error);
@@ -289,7 +301,7 @@ export class LogIndex {
     const manifest = this.manifestOf(segments, erasedThrough);
     if (lock) {
       // Removal comes first, since it works on a full disk and may be all that an erasure needs.
-      removeSegmentsExcept(directory, segments);
+      this.trySaving(() => removeSegmentsExcept(directory, segments));
       this.trySaving(() => writeManifest(directory, manifest));
     }
     const map = new SegmentMap(directory, manifest);

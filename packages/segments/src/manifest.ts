@@ -1,7 +1,7 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { messageOf, renameOver, systemCodeOf } from '@zaxy/eventloom';
+import { messageOf, renameOver, systemCodeOf, writePrivateFile } from '@zaxy/eventloom';
 import { indexDamaged } from './segment-format.js';
 
 /** The last event taken in. */
@@ -46,7 +46,7 @@ export function readManifest(directory: string): Manifest | undefined {
 export function writeManifest(directory: string, manifest: Manifest): void {
   const json = JSON.stringify(manifest);
   const path = join(directory, MANIFEST);
-  writeFileSync(`${path}.new`, `${crc32(json)}\n${json}`, { mode: 0o600 });
+  writePrivateFile(`${path}.new`, `${crc32(json)}\n${json}`);
   renameOver(`${path}.new`, path);
   removeSegmentsExcept(directory, manifest.segments);
 }

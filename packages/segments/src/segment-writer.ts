@@ -1,7 +1,7 @@
 import { closeSync, openSync } from 'node:fs';
 import { basename } from 'node:path';
 import { crc32 } from 'node:zlib';
-import { writeBytes } from '@zaxy/eventloom';
+import { handToOwner, writeBytes } from '@zaxy/eventloom';
 import { buildFilter, hashKey } from './bloom.js';
 import { BLOCK_BYTES, CRC_BYTES, ENTRY_HEADER_BYTES, TRAILER_BYTES } from './segment-format.js';
 import type { Entry, Footer } from './segment-format.js';
@@ -77,6 +77,7 @@ class SegmentWriter {
 export function writeSegment(path: string, entries: Iterable<Entry>): void {
   const fd = openSync(path, 'wx', 0o600);
   try {
+    handToOwner(path);
     const writer = new SegmentWriter(fd, basename(path));
     for (const entry of entries) writer.add(entry);
     writer.finish();

@@ -1,7 +1,7 @@
-import { closeSync, constants, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, constants, existsSync, openSync, readFileSync } from 'node:fs';
 import { rmSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemCodeOf } from '@zaxy/eventloom';
+import { handToOwner, makePrivateFolder, systemCodeOf } from '@zaxy/eventloom';
 import type { Cursor } from './manifest.js';
 
 // A chain cannot show that its end was cut off, so the newest head seen is noted beside the index.
@@ -41,9 +41,10 @@ export function clearWitness(directory: string): void {
 export function writeWitness(directory: string, { seq, hash, position }: Cursor): void {
   const json = JSON.stringify({ seq, hash, position });
   try {
-    if (!existsSync(directory)) mkdirSync(directory, { recursive: true, mode: 0o700 });
+    if (!existsSync(directory)) makePrivateFolder(directory);
     const fd = openSync(join(directory, WITNESS), constants.O_WRONLY | constants.O_CREAT, 0o600);
     try {
+      handToOwner(join(directory, WITNESS));
       writeSync(fd, `${checksumOf(json)} ${json}`.padEnd(RECORD_BYTES), 0);
     } finally {
       closeSync(fd);

@@ -12,8 +12,8 @@ it('awaits no transcript that a file tracked by git names', () => {
     path,
     workspaceRoot: cwd,
   }));
-  awaited.add(foreign);
+  awaited.tryAdd(foreign);
   execFileSync('git', ['add', '--force', '.eventloom'], { cwd });
-  awaited.add(own);
+  awaited.tryAdd(own);
   expect(awaited.all()).toEqual([own]);
 });

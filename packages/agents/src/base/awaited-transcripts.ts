@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { ensureLogFolder, sha256 } from '@zaxy/eventloom';
+import { ensureLogFolder, ifPossible, sha256 } from '@zaxy/eventloom';
 import { isTracked, readState, writeState, type Settings } from '@zaxy/workspace';
 import type { Transcript } from './transcript-source.js';
 
@@ -12,9 +12,11 @@ export class AwaitedTranscripts {
     this.folder = join(settings.eventloomPath, 'runtime', 'awaited');
   }
 
-  add(transcript: Transcript): void {
+  /** False where the mark cannot be written. */
+  tryAdd(transcript: Transcript): boolean {
     ensureLogFolder(this.settings.eventloomPath);
-    writeState(this.markOf(transcript), transcript);
+    ifPossible(() => writeState(this.markOf(transcript), transcript));
+    return this.has(transcript);
   }
 
   has(transcript: Transcript): boolean {
@@ -26,7 +28,8 @@ export class AwaitedTranscripts {
   }
 
   all(): Transcript[] {
-    return (existsSync(this.folder) ? readdirSync(this.folder) : []).flatMap((name) => {
+    const names = existsSync(this.folder) && ifPossible(() => readdirSync(this.folder));
+    return (names || []).flatMap((name) => {
       const mark = join(this.folder, name);
       // One that came with a clone could name another project's transcript.
       if (isTracked(mark)) return [];

@@ -1,24 +1,20 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { systemCodeOf } from '@zaxy/eventloom';
+import { ifPossible } from '@zaxy/eventloom';
 import { readState, writeState } from '@zaxy/workspace';
 
 const pathIn = (indexPath: string): string => join(indexPath, 'warning.json');
 
 /** Nobody reads a hook's stderr, so its warning waits for the session's next reply. */
 export function leaveWarning(indexPath: string, message: string): void {
-  writeState(pathIn(indexPath), { message });
+  ifPossible(() => writeState(pathIn(indexPath), { message }));
 }
 
 export function takeLeftWarning(indexPath: string): string | undefined {
   const path = pathIn(indexPath);
   if (!existsSync(path)) return undefined;
   const message = readState<{ message: string }>(path)?.message;
-  try {
-    rmSync(path, { force: true });
-  } catch (error) {
-    // On a disk that cannot be written, it is only told again.
-    if (!systemCodeOf(error)) throw error;
-  }
+  // On a disk that cannot be written, it is only told again.
+  ifPossible(() => rmSync(path, { force: true }));
   return message;
 }

@@ -1,4 +1,4 @@
-import { maskSecrets, ZaxyError } from '@zaxy/eventloom';
+import { maskSecrets, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, FileLock, LogEvent } from '@zaxy/eventloom';
 import { PAIRING_EVENT, spokenText } from '@zaxy/projection';
 import type { LogWriter } from '@zaxy/segments/internal';
@@ -54,9 +54,12 @@ function unseen(drafts: readonly EventDraft[], recent: readonly LogEvent[]): Eve
   });
 }
 
-/** Behind a long import, a record stored twice is better than one lost: it is shown once. */
+/**
+ * Behind a long import, or where the index's folder is barred, a record stored twice is better than
+ * one lost: it is shown once.
+ */
 function withoutLock(error: unknown): undefined {
-  if (error instanceof ZaxyError && error.code === 'lock_timeout') return undefined;
+  if (error instanceof ZaxyError ? error.code === 'lock_timeout' : systemCodeOf(error)) return;
   throw error;
 }
 

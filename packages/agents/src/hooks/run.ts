@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import { captureHook, captureHookEvent, hookReply, parseHook, pathWithin } from '@zaxy/capture';
 import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
 import { clientOf } from '@zaxy/capture/internal';
-import { formatTime, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
+import { formatTime, ifPossible, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventRecord } from '@zaxy/eventloom';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
 import { LogWriter } from '@zaxy/segments/internal';
@@ -83,7 +83,8 @@ export class HookRun {
 
   /** Leaves the failure for `zaxy doctor`. A project that has no memory is left as it is. */
   fail(error: unknown): void {
-    if (existsSync(this.settings.eventloomPath)) noteFailure(this.settings, this.event, error);
+    if (existsSync(this.settings.eventloomPath))
+      ifPossible(() => noteFailure(this.settings, this.event, error));
   }
 
   private get place(): SettingsOptions {
@@ -118,8 +119,7 @@ export class HookRun {
     const awaited = new AwaitedTranscripts(this.settings);
     const own = path && existsSync(path) && { path, workspaceRoot: context.workspaceRoot };
     if (fallbackDrafts) {
-      if (own) awaited.add(own);
-      else await this.record(fallbackDrafts);
+      if (!own || !awaited.tryAdd(own)) await this.record(fallbackDrafts);
       return '';
     }
 
@@ -132,9 +132,14 @@ export class HookRun {
         await this.recordUnhooked(own).catch((error: unknown) => this.fail(error));
       if (due.length === 0 && !recall) return '';
       const session = await this.openSession();
-      // The commands go in before this hook's edit or reply, in the order in which they happened.
-      await session.followTranscripts(due.filter((each) => existsSync(each.path)));
-      if (hook.event !== 'PostToolUse') for (const each of due) awaited.delete(each);
+      try {
+        // The commands go in before this hook's edit or reply, in the order in which they happened.
+        await session.followTranscripts(due.filter((each) => existsSync(each.path)));
+        if (hook.event !== 'PostToolUse') for (const each of due) awaited.delete(each);
+      } catch (error) {
+        if (!recall || this.isDatabaseDown(error)) throw error;
+        this.fail(error);
+      }
       return recall ? session.recall({ ...recall, conversation }) : '';
     };
     const [reading] = await Promise.allSettled([withDeadline(read(), readingMs, late)]);
@@ -145,6 +150,7 @@ export class HookRun {
     // What was recalled is worth showing even when the disk is full.
     if (recording.status === 'rejected') {
       if (!reading.value) throw recording.reason;
+      this.options.onNotice?.(toZaxyError(recording.reason).message);
       this.fail(recording.reason);
     }
     return hookReply(hook, reading.value);

@@ -1,8 +1,15 @@
 import { spawn } from 'node:child_process';
-import { existsSync, fstatSync, mkdirSync, rmSync, statSync } from 'node:fs';
+import { existsSync, fstatSync, rmSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ensureLogFolder, formatTime, lockFile, toZaxyError, ZaxyError } from '@zaxy/eventloom';
+import {
+  ensureLogFolder,
+  formatTime,
+  lockFile,
+  makePrivateFolder,
+  toZaxyError,
+  ZaxyError,
+} from '@zaxy/eventloom';
 import { readState, writeState, type Settings } from '@zaxy/workspace';
 import type { AgentMemory } from '../base/agent-memory.js';
 import { TranscriptFinder } from './discover.js';
@@ -22,7 +29,7 @@ export async function watch(memory: AgentMemory): Promise<void> {
   const { settings } = memory;
   const paths = watcherPaths(settings);
   ensureLogFolder(settings.eventloomPath);
-  mkdirSync(dirname(paths.lock), { recursive: true, mode: 0o700 });
+  makePrivateFolder(dirname(paths.lock));
   const lock = await lockFile(paths.lock, 'exclusive', LOCK_WAIT_MS);
   const { ino } = fstatSync(lock.fd);
   const isWanted = (): boolean =>

@@ -92,6 +92,19 @@ describe('the file', () => {
     expect(await verifyText(after.slice(0, before.length))).toMatchObject({ broken_at_seq: 1 });
   });
 
+  it('erases nothing when a target is not the event that was meant', async () => {
+    const { log } = await logOf('a', 'b');
+    const [first, second] = await log.get([{ seq: 1 }, { seq: 2 }]);
+    const before = read(log);
+    const targets = [first, { seq: 2, hash: first.hash }];
+    await expect(log.erase({ actor: 'u', targets })).rejects.toMatchObject({
+      code: 'log_diverged',
+    });
+    expect(read(log)).toBe(before);
+    await log.erase({ actor: 'u', targets: [first, second] });
+    expect(await verifyLog(log)).toMatchObject({ ok: true, erasures: [{ erased_seqs: [1, 2] }] });
+  });
+
   it('never lets time run backwards', async () => {
     const times = [5000, 1000];
     const log = new FileLog(scratchDir(), 's', { clock: () => times.shift() });

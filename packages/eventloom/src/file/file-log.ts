@@ -10,8 +10,8 @@ import { prepareDraft } from '../format/prepare.js';
 import { sealDrafts, sealHolds, type SealedEvent } from '../format/seal.js';
 import { assertSessionId, MAX_LINE_BYTES } from '../limits.js';
 import { ensureLogFolder, syncFolder } from './folder.js';
-import { readBytes, writeBytes } from './lines.js';
-import { lockFile } from './lock.js';
+import { appendBytes, readBytes, writeBytes } from './lines.js';
+import { lockFile, type HeldLock } from './lock.js';
 import { findEvent, findLine, readEvents, readTail, startFor, type Tail } from './reader.js';
 import { setAside } from './torn.js';
 
@@ -23,6 +23,13 @@ export interface FileLogOptions {
 
 /** A long read lets other work run after this many events. */
 const EVENTS_PER_TURN = 2000;
+
+function assertHeld(lock: HeldLock): void {
+  if (lock.isHeld()) return;
+  throw new ZaxyError('write_failed', 'The log was replaced, or its lock lapsed, during a write.', {
+    remediation: 'The write was not confirmed. Try again.',
+  });
+}
 
 /**
  * A session as `<directory>/<session>.jsonl`. The file is opened anew for each operation, so a
@@ -44,8 +51,8 @@ export class FileLog implements EventLog {
   async append(drafts: readonly EventDraft[]): Promise<LogEvent[]> {
     const prepared = drafts.map(prepareDraft);
     if (prepared.length === 0) return [];
-    return this.write((fd, tail) =>
-      this.store(fd, tail, sealDrafts(prepared, tail.head, this.session, this.now())),
+    return this.write((lock, tail) =>
+      this.store(lock, tail, sealDrafts(prepared, tail.head, this.session, this.now())),
     );
   }
 
@@ -54,26 +61,26 @@ export class FileLog implements EventLog {
       parseContinuation(lines.slice(from), head);
     // Each erasure is the head while it is carried out, so that a crash leaves it to be finished.
     for (let done = 0; done < lines.length;) {
-      done += await this.write((fd, tail) => {
+      done += await this.write((lock, tail) => {
         const rest = events(tail.head, done);
         const count = rest.findIndex(({ type }) => type === ERASURE_EVENT) + 1 || rest.length;
-        this.finishErasure(fd, this.store(fd, tail, rest.slice(0, count)).at(-1));
+        this.finishErasure(lock.fd, this.store(lock, tail, rest.slice(0, count)).at(-1));
         return count;
       });
     }
   }
 
   async erase(request: ErasureRequest): Promise<LogEvent> {
-    return this.write((fd, tail) => {
-      const targets = request.targets.map(({ seq }) => findEvent(fd, { seq }, tail.end));
+    return this.write((lock, tail) => {
+      const targets = request.targets.map(({ seq }) => findEvent(lock.fd, { seq }, tail.end));
       const sealed = sealDrafts(
         [planErasure(request, targets)],
         tail.head,
         this.session,
         this.now(),
       );
-      const [erasure] = this.store(fd, tail, sealed) as [LogEvent];
-      this.finishErasure(fd, erasure);
+      const [erasure] = this.store(lock, tail, sealed) as [LogEvent];
+      this.finishErasure(lock.fd, erasure);
       return erasure;
     });
   }
@@ -156,18 +163,18 @@ export class FileLog implements EventLog {
       if (systemCodeOf(error) === 'ENOENT') return undefined;
       throw error instanceof ZaxyError ? error : this.unreadable(error);
     }
-    return this.write((_fd, settled) => settled);
+    return this.write((_lock, settled) => settled);
   }
 
   /** Runs `change` under the exclusive lock, on a file that ends with a whole event. */
-  private async write<T>(change: (fd: number, tail: Tail) => T): Promise<T> {
+  private async write<T>(change: (lock: HeldLock, tail: Tail) => T): Promise<T> {
     try {
       ensureLogFolder(this.directory);
       const lock = await lockFile(this.location);
       try {
-        const tail = this.mendTail(lock.fd);
+        const tail = this.mendTail(lock);
         this.finishErasure(lock.fd, tail.head);
-        return change(lock.fd, tail);
+        return change(lock, tail);
       } finally {
         lock.release();
       }
@@ -180,7 +187,8 @@ export class FileLog implements EventLog {
     }
   }
 
-  private mendTail(fd: number): Tail {
+  private mendTail(lock: HeldLock): Tail {
+    const { fd } = lock;
     const tail = readTail(fd);
     const { torn, head } = tail;
     if (tail.damagedLines > 0 || (torn && torn.next - torn.start > MAX_LINE_BYTES)) {
@@ -194,20 +202,25 @@ export class FileLog implements EventLog {
         this.session,
       );
     }
-    if (tail.size > tail.end) ftruncateSync(fd, tail.end);
-    if (!tail.terminated) writeBytes(fd, Buffer.from('\n'), tail.end++);
+    if (tail.size > tail.end || !tail.terminated) {
+      assertHeld(lock);
+      ftruncateSync(fd, tail.end);
+      if (!tail.terminated) writeBytes(fd, Buffer.from('\n'), tail.end++);
+    }
     return { ...tail, size: tail.end, terminated: true, torn: undefined };
   }
 
-  private store(fd: number, { end }: Tail, events: readonly SealedEvent[]): LogEvent[] {
+  private store(lock: HeldLock, { end }: Tail, events: readonly SealedEvent[]): LogEvent[] {
+    assertHeld(lock);
     try {
-      writeBytes(fd, Buffer.from(events.map(({ line }) => `${line}\n`).join('')), end);
-      fdatasyncSync(fd);
+      appendBytes(this.location, Buffer.from(events.map(({ line }) => `${line}\n`).join('')));
+      fdatasyncSync(lock.fd);
       if (end === 0) syncFolder(this.directory);
     } catch (error) {
-      ftruncateSync(fd, end);
+      if (lock.isHeld()) ftruncateSync(lock.fd, end);
       throw error;
     }
+    assertHeld(lock);
     let next = end;
     return events.map((event) => {
       const position = next;

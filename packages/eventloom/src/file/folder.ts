@@ -1,6 +1,6 @@
-import { closeSync, existsSync, fsyncSync, mkdirSync, openSync } from 'node:fs';
-import { rmSync, writeFileSync } from 'node:fs';
+import { closeSync, existsSync, fsyncSync, openSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { makePrivateFolder, writePrivateFile } from './owner.js';
 
 /** Makes a new file's name durable. Windows cannot open a folder, and needs no such step. */
 export function syncFolder(path: string): void {
@@ -17,16 +17,16 @@ export function syncFolder(path: string): void {
 export function ensureLogFolder(path: string): void {
   const ignoreFile = join(path, '.gitignore');
   if (existsSync(ignoreFile)) return;
-  const created = mkdirSync(path, { recursive: true, mode: 0o700 });
+  const created = makePrivateFolder(path);
   // A folder that Zaxy was merely pointed at may hold files that git should go on seeing.
-  if (created !== undefined || path.endsWith('.eventloom')) {
+  if (created || path.endsWith('.eventloom')) {
     try {
-      writeFileSync(ignoreFile, '*\n', { mode: 0o600 });
+      writePrivateFile(ignoreFile, '*\n');
     } catch (error) {
       // An empty one, left by a full disk, would pass for the user's choice to commit the logs.
       rmSync(ignoreFile, { force: true });
       throw error;
     }
   }
-  if (created !== undefined) syncFolder(dirname(path));
+  if (created) syncFolder(dirname(path));
 }

@@ -1,4 +1,4 @@
-import { readSync, writeSync } from 'node:fs';
+import { closeSync, constants, openSync, readSync, writeFileSync, writeSync } from 'node:fs';
 import { MAX_LINE_BYTES } from '../limits.js';
 
 const LF = 0x0a;
@@ -29,6 +29,16 @@ export function readBytes(fd: number, start: number, length: number): Buffer {
 export function writeBytes(fd: number, bytes: Uint8Array, start: number): void {
   for (let written = 0; written < bytes.length;) {
     written += writeSync(fd, bytes, written, bytes.length - written, start + written);
+  }
+}
+
+/** Adds to the end of a file that exists. Whatever became of its lock, this overwrites nothing. */
+export function appendBytes(path: string, bytes: Uint8Array): void {
+  const fd = openSync(path, constants.O_WRONLY | constants.O_APPEND);
+  try {
+    writeFileSync(fd, bytes);
+  } finally {
+    closeSync(fd);
   }
 }
 

@@ -1,70 +1,58 @@
-import { closeSync, constants, openSync } from 'node:fs';
-import type Koffi from 'koffi';
-import { ZaxyError } from '../errors.js';
-import { loadKoffi } from './koffi.js';
-
-export type LockMode = 'shared' | 'exclusive';
-type TryLock = (fd: number, mode: LockMode) => boolean;
+import { closeSync, constants, fstatSync, openSync, statSync } from 'node:fs';
+import { systemCodeOf, ZaxyError } from '../errors.js';
+import { needsClaim, tryClaim, type Claim } from './claims.js';
+import { tryKernelLock, type LockMode } from './kernel-lock.js';
+import { handToOwner } from './owner.js';
 
 const LOCK_TIMEOUT_MS = 30_000;
+const NO_CLAIM: Claim = { isHeld: () => true, release: () => undefined };
 
-function posixLock(koffi: typeof Koffi): TryLock {
-  const [LOCK_SH, LOCK_EX, LOCK_NB] = [1, 2, 4];
-  const flock = koffi.load(null).func('int flock(int fd, int operation)');
-  const { EAGAIN, EWOULDBLOCK, EINTR } = koffi.os.errno;
-  return (fd, mode) => {
-    if (flock(fd, (mode === 'shared' ? LOCK_SH : LOCK_EX) | LOCK_NB) === 0) return true;
-    const errno = koffi.errno();
-    if ([EAGAIN, EWOULDBLOCK, EINTR].includes(errno)) return false;
-    throw new ZaxyError('log_unavailable', `The file system refuses locks (errno ${errno}).`, {
-      remediation: 'Point EVENTLOOM_PATH at a folder on a local disk.',
-    });
-  };
-}
-
-function windowsLock(koffi: typeof Koffi): TryLock {
-  const [FAIL_IMMEDIATELY, EXCLUSIVE] = [1, 2];
-  const handleOf = koffi.load(process.execPath).func('intptr_t uv_get_osfhandle(int fd)');
-  const lockFileEx = koffi
-    .load('kernel32.dll')
-    .func('int __stdcall LockFileEx(intptr_t, uint32_t, uint32_t, uint32_t, uint32_t, void *)');
-  return (fd, mode) => {
-    // Windows locks also bar reads, so the locked byte lies far past the end of any file.
-    const overlapped = Buffer.alloc(32);
-    overlapped.writeUInt32LE(0x7fffffff, 2 * koffi.sizeof('void *') + 4);
-    const flags = FAIL_IMMEDIATELY | (mode === 'exclusive' ? EXCLUSIVE : 0);
-    return lockFileEx(handleOf(fd), flags, 0, 1, 0, overlapped) !== 0;
-  };
-}
-
-let systemLock: TryLock | undefined;
-
-function tryLockDescriptor(fd: number, mode: LockMode): boolean {
-  systemLock ??= (process.platform === 'win32' ? windowsLock : posixLock)(loadKoffi());
-  return systemLock(fd, mode);
-}
-
-/** An open file under a kernel lock, which also ends with the process, however that ends. */
+/** An open file under a lock, which also ends with the process, however that ends. */
 export interface FileLock {
   readonly fd: number;
   release(): void;
 }
 
+export interface HeldLock extends FileLock {
+  /** False once the file was replaced, or this process was suspended until its claim lapsed. */
+  isHeld(): boolean;
+}
+
+function claimIfNeeded(path: string, fd: number, mode: LockMode): Claim | undefined {
+  const answer = tryKernelLock(path, fd, mode);
+  if (answer === 'busy') return undefined;
+  if (answer === 'held' && !needsClaim(path)) return NO_CLAIM;
+  try {
+    return tryClaim(path);
+  } catch (error) {
+    // A disk that is read-only or full can still be read.
+    if (mode === 'shared' && systemCodeOf(error)) return NO_CLAIM;
+    throw error;
+  }
+}
+
+function isAt(path: string, fd: number): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.ino === fstatSync(fd).ino;
+}
+
 /** Locks the file if nobody is in the way. An exclusive lock creates a missing file. */
-export function tryLockFile(path: string, mode: LockMode = 'exclusive'): FileLock | undefined {
+export function tryLockFile(path: string, mode: LockMode = 'exclusive'): HeldLock | undefined {
   const flags = mode === 'shared' ? constants.O_RDONLY : constants.O_RDWR | constants.O_CREAT;
   const fd = openSync(path, flags, 0o600);
-  let held = false;
+  let claim: Claim | undefined;
   try {
-    held = tryLockDescriptor(fd, mode);
+    if (mode === 'exclusive') handToOwner(path);
+    claim = claimIfNeeded(path, fd, mode);
   } finally {
-    if (!held) closeSync(fd);
+    if (!claim) closeSync(fd);
   }
   const release = (): void => {
-    if (held) closeSync(fd);
-    held = false;
+    if (!claim) return;
+    claim.release();
+    claim = undefined;
+    closeSync(fd);
   };
-  return held ? { fd, release } : undefined;
+  return claim && { fd, release, isHeld: () => !!claim?.isHeld() && isAt(path, fd) };
 }
 
 /** Waits for the lock by polling: a blocking call would stall the event loop and know no deadline. */
@@ -72,7 +60,7 @@ export async function lockFile(
   path: string,
   mode: LockMode = 'exclusive',
   timeoutMs = LOCK_TIMEOUT_MS,
-): Promise<FileLock> {
+): Promise<HeldLock> {
   const start = process.uptime();
   for (;;) {
     const lock = tryLockFile(path, mode);

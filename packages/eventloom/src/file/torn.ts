@@ -1,16 +1,17 @@
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../format/sha256.js';
 import { syncFolder } from './folder.js';
+import { makePrivateFolder, writePrivateFile } from './owner.js';
 
 const TORN_FOLDER = 'torn';
 
 /** Keeps the trace of an interrupted write, durably, and returns its path. */
 export function setAside(directory: string, session: string, bytes: Buffer): string {
   const folder = join(directory, TORN_FOLDER, session);
-  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  makePrivateFolder(folder);
   const path = join(folder, `${sha256(bytes).slice(0, 16)}.txt`);
-  writeFileSync(path, bytes, { mode: 0o600, flush: true });
+  writePrivateFile(path, bytes, { flush: true });
   syncFolder(folder);
   return path;
 }

@@ -1,7 +1,14 @@
 import { closeSync, existsSync, fstatSync, ftruncateSync, lstatSync } from 'node:fs';
-import { mkdirSync, openSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { openSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { lockFile, readBytes, setAsideFiles, toZaxyError, tryParseTime } from '@zaxy/eventloom';
+import {
+  lockFile,
+  makePrivateFolder,
+  readBytes,
+  setAsideFiles,
+  toZaxyError,
+  tryParseTime,
+} from '@zaxy/eventloom';
 import { writeBytes, type FileLock } from '@zaxy/eventloom';
 import { MEMORY_FOLDER, type Settings } from '@zaxy/workspace';
 
@@ -97,7 +104,7 @@ export class ErasedCaches {
     if (!erasure) return;
     const stamp = `${erasure.seq} ${erasure.timestamp}`;
     if (stamp === this.done && !again) return;
-    mkdirSync(this.indexPath, { recursive: true, mode: 0o700 });
+    makePrivateFolder(this.indexPath);
     const lock = await lockFile(join(this.indexPath, 'scrubbed'));
     try {
       if (again || readBytes(lock.fd, 0, fstatSync(lock.fd).size).toString() !== stamp) {

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { RecallRequest } from '@zaxy/agents';
 import { buildCheckout } from '@zaxy/checkout';
-import { sha256 } from '@zaxy/eventloom';
+import { ifPossible, sha256 } from '@zaxy/eventloom';
 import type { Hit } from '@zaxy/retrieval';
 import { currentBranch, readState, writeState } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
@@ -33,6 +33,11 @@ function seenPath({ indexPath }: SessionContext, conversation = ''): string {
   return join(indexPath, 'seen', sha256(conversation).slice(0, 32));
 }
 
+/** On a disk that is read-only or full, a line may be shown twice. */
+function noteSeen(path: string, seen: Seen): void {
+  ifPossible(() => writeState(path, seen));
+}
+
 async function atStart(
   context: SessionContext,
   reason: string,
@@ -47,7 +52,7 @@ async function atStart(
   if (upTo === 0) return '';
   const path = seenPath(context, conversation);
   const since = reason === 'resume' ? (readState<Seen>(path)?.since ?? 0) : upTo;
-  writeState(path, { since, shown });
+  noteSeen(path, { since, shown });
   return shown.length > 0 ? text : '';
 }
 
@@ -96,7 +101,7 @@ async function atPrompt(
   });
   if (quality.answerability !== 'answer_from_memory') return '';
   const nowShown = [...shown, ...hits.map(({ event }) => event.seq)];
-  writeState(path, { since, shown: nowShown.slice(-REMEMBERED_SHOWN) });
+  noteSeen(path, { since, shown: nowShown.slice(-REMEMBERED_SHOWN) });
   await context.recordActivity('memory.checkout.completed', { activity: 'checkout' }, false);
   return prompt;
 }

@@ -1,6 +1,14 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { lockFile, systemCodeOf, tryLockFile, ZaxyError, type FileLock } from '@zaxy/eventloom';
+import {
+  lockFile,
+  makePrivateFolder,
+  systemCodeOf,
+  tryLockFile,
+  writePrivateFile,
+  ZaxyError,
+  type FileLock,
+} from '@zaxy/eventloom';
 import { PROJECTION_VERSION, type Ledger } from '@zaxy/projection';
 import { CHUNK_RULES, VectorFile, type Space } from '@zaxy/retrieval/vectors';
 import { erasureMark } from './erasure-mark.js';
@@ -48,19 +56,20 @@ export class VectorFolder {
       if (this.erasedUpTo() === mark) return;
       const files = this.spaces().map((space) => this.file(space));
       this.removeAllBut(files.filter((file) => scrubbed(file, ledger)));
-      writeFileSync(join(this.path, ERASED), mark, { mode: 0o600 });
+      writePrivateFile(join(this.path, ERASED), mark);
     });
   }
 
   /** The caller holds the write lock. Files that cannot be read go too. */
   removeAllBut(files: readonly VectorFile[]): void {
-    const kept = [WRITE_LOCK, TURN_LOCK, ERASED, ...files.map(({ path }) => basename(path))];
+    const kept = [ERASED, ...files.map(({ path }) => basename(path))];
     for (const name of readdirSync(this.path))
-      if (!kept.includes(name)) rmSync(join(this.path, name), { force: true, recursive: true });
+      if (!kept.includes(name) && !name.endsWith('.lock'))
+        rmSync(join(this.path, name), { force: true, recursive: true });
   }
 
   private inside(name: string): string {
-    mkdirSync(this.path, { recursive: true, mode: 0o700 });
+    makePrivateFolder(this.path);
     return join(this.path, name);
   }
 }

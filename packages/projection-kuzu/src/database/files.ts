@@ -1,7 +1,14 @@
-import { chmodSync, closeSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { chmodSync, closeSync, existsSync, openSync, readFileSync } from 'node:fs';
 import { rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { ensureLogFolder, readBytes, ZaxyError } from '@zaxy/eventloom';
+import {
+  ensureLogFolder,
+  handToOwner,
+  makePrivateFolder,
+  readBytes,
+  writePrivateFile,
+  ZaxyError,
+} from '@zaxy/eventloom';
 import type { StoreContext } from '@zaxy/projection';
 import { SCHEMA_VERSION } from '../schema.js';
 
@@ -52,7 +59,7 @@ export class DatabaseFiles {
 
   makeFolder(): void {
     ensureLogFolder(this.eventloomPath);
-    mkdirSync(dirname(this.path), { recursive: true, mode: 0o700 });
+    makePrivateFolder(dirname(this.path));
   }
 
   /** Changes with any write to the database, by anyone. */
@@ -77,6 +84,7 @@ export class DatabaseFiles {
   seal(): string {
     // Kuzu makes its write-ahead log anew, readable by all, after each checkpoint.
     if (this.walBytes() > 0) chmodSync(`${this.path}.wal`, 0o600);
+    handToOwner(`${this.path}.wal`);
     const fingerprint = this.fingerprint();
     // Overwritten in place: truncating first would make ext4 flush the file.
     writeFileSync(`${this.path}.state`, `${fingerprint.padEnd(STATE_WIDTH)}\n`, { flag: 'r+' });
@@ -94,6 +102,6 @@ export class DatabaseFiles {
   /** Leaves an empty file for Kuzu to fill, so that it is private from the start. */
   recreate(): void {
     this.remove();
-    for (const suffix of ['.state', '']) writeFileSync(this.path + suffix, '', { mode: 0o600 });
+    for (const suffix of ['.state', '']) writePrivateFile(this.path + suffix, '');
   }
 }

@@ -2,7 +2,7 @@ import { createHash, randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, fstatSync, openSync, readdirSync } from 'node:fs';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { renameOver, systemCodeOf } from '@zaxy/eventloom';
+import { handToOwner, renameOver, systemCodeOf } from '@zaxy/eventloom';
 import { digest } from '@zaxy/projection';
 import { encodeBlock, readBlock, type Block } from './blocks.js';
 import { VectorMatrix, type Quantised } from './matrix.js';
@@ -203,6 +203,7 @@ export class VectorFile {
     try {
       rmSync(draft, { force: true });
       write({ ...this.space, format: FORMAT, generation: randomUUID() });
+      handToOwner(draft);
       for (let from = 0; from < rows.length; from += REWRITTEN_BLOCK_ROWS) {
         const some = rows.slice(from, from + REWRITTEN_BLOCK_ROWS);
         write(

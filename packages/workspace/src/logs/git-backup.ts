@@ -1,7 +1,13 @@
-import { closeSync, existsSync, linkSync, mkdirSync, openSync, readdirSync } from 'node:fs';
+import { closeSync, existsSync, linkSync, openSync, readdirSync } from 'node:fs';
 import { renameSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { ensureLogFolder, FileLog, FileLogRepository, isSessionId } from '@zaxy/eventloom';
+import {
+  ensureLogFolder,
+  FileLog,
+  FileLogRepository,
+  isSessionId,
+  makePrivateFolder,
+} from '@zaxy/eventloom';
 import { messageOf, readBytes, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import type { ErasureRequest, EventDraft, EventLocator, LogEvent } from '@zaxy/eventloom';
 import type { ReadOptions } from '@zaxy/eventloom';
@@ -94,7 +100,7 @@ class GitBackedLog extends FileLog {
     // The repository may have been deleted under a running process, which must not make a new one.
     if (gitBackupPathOf(dirname(location)) !== dirname(backup)) return;
     try {
-      mkdirSync(dirname(backup), { recursive: true, mode: 0o700 });
+      makePrivateFolder(dirname(backup));
       if (existsSync(backup)) this.retireOldBackup();
       linkSync(location, backup);
       // Once for each log in a clone, since it has to ask git.

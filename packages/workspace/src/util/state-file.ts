@@ -1,14 +1,14 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { renameOver, systemCodeOf } from '@zaxy/eventloom';
+import { makePrivateFolder, renameOver, systemCodeOf, writePrivateFile } from '@zaxy/eventloom';
 
-/** A small JSON file of Zaxy's own. One that is missing or damaged is the same as none. */
+/** A small JSON file of Zaxy's own. One that is missing, barred or damaged is the same as none. */
 export function readState<T extends object>(path: string): Partial<T> | undefined {
   try {
     const value: unknown = JSON.parse(readFileSync(path, 'utf8'));
     return typeof value === 'object' && value !== null ? value : undefined;
   } catch (error) {
-    if (error instanceof SyntaxError || systemCodeOf(error) === 'ENOENT') return undefined;
+    if (error instanceof SyntaxError || systemCodeOf(error)) return undefined;
     throw error;
   }
 }
@@ -16,7 +16,7 @@ export function readState<T extends object>(path: string): Partial<T> | undefine
 /** No reader sees half of it. */
 export function writeState(path: string, value: object): void {
   const draft = `${path}.${process.pid}.tmp`;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  writeFileSync(draft, JSON.stringify(value), { mode: 0o600 });
+  makePrivateFolder(dirname(path));
+  writePrivateFile(draft, JSON.stringify(value));
   renameOver(draft, path);
 }
