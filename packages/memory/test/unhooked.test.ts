@@ -92,6 +92,19 @@ it('leaves what was rewound out of the next start', async () => {
 });
 
 describe('over an older log, an import', () => {
+  it('takes back a rule of several paragraphs that was rewound', async () => {
+    const talk = await openConversation();
+    const rule = 'use ibismail\n\nfor all letters';
+    talk.write('user', 'Hello');
+    talk.write('assistant', 'Hi.');
+    talk.write('user', `Remember: ${rule}`);
+    await talk.keep('rule.declared', 'user', { rule, record_id: `claude-code:${idOf(3)}` });
+    expect((await talk.session.bootstrap()).prompt).toContain('ibismail');
+    talk.write('user', 'Only fix the typo', 2);
+    await talk.importAll();
+    expect((await talk.session.bootstrap()).prompt).not.toContain('ibismail');
+  });
+
   const WRAPPED = '<system_instruction>Work in /x</system_instruction>\nAsk Ingrid';
   const PLAN = 'Implement the following plan:\n\n# Split';
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { captureHook, captureHookEvent, hookReply, parseHook, pathWithin } from '@zaxy/capture';
 import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
-import { clientOf } from '@zaxy/capture/internal';
+import { clientOf, ruleNote } from '@zaxy/capture/internal';
 import { formatTime, ifPossible, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventRecord } from '@zaxy/eventloom';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
@@ -153,7 +153,8 @@ export class HookRun {
       this.options.onNotice?.(toZaxyError(recording.reason).message);
       this.fail(recording.reason);
     }
-    return hookReply(hook, reading.value);
+    const note = recording.status === 'fulfilled' ? ruleNote(drafts) : '';
+    return hookReply(hook, `${note}\n${reading.value}`);
   }
 
   private async recordUnhooked(transcript: Transcript): Promise<void> {

@@ -2,7 +2,7 @@ import type { EventDraft, Json, JsonObject } from '@zaxy/eventloom';
 import type { RecordFormat, RecordReader } from '../contract.js';
 import { idPart } from '../events/origin.js';
 import { turnDrafts, type Role } from '../events/turn.js';
-import { contentText, textOf, timeOf, tryParseObject } from '../input/values.js';
+import { contentText, objectOf, textOf, timeOf, tryParseObject } from '../input/values.js';
 import { headOf } from '../text/cut.js';
 
 const SOURCE = 'chat';
@@ -18,6 +18,9 @@ const ROLES = new Map<string, Role>([
   ['tool', 'tool'],
   ['function', 'tool'],
 ]);
+const SPEAKER_FIELDS = 'speaker speaker_name name author sender from user username user_name'.split(
+  ' ',
+);
 const CONVERSATION_FIELD = /"conversation"\s*:\s*(?:"(?:[^"\\]|\\.){0,400}"|\d+)/;
 
 interface Conversation {
@@ -30,6 +33,15 @@ interface Conversation {
 
 function label(value: Json | undefined): string | undefined {
   return typeof value === 'number' ? String(value) : textOf(textOf(value)?.trim());
+}
+
+/** Who spoke. Only a user's turn is searched for other fields: there, a name decides whose rule it is. */
+function speakerOf(record: JsonObject, role: Role): string | undefined {
+  if (role !== 'user') return label(record.speaker);
+  const given = SPEAKER_FIELDS.map((field) => record[field]).find((value) => !isBlank(value));
+  if (typeof given !== 'object') return label(given);
+  const { name, username, id } = objectOf(given);
+  return label(name) ?? label(username) ?? label(id) ?? 'someone';
 }
 
 function isBlank(value: Json | undefined): boolean {
@@ -111,7 +123,7 @@ class ChatReader implements RecordReader {
     const id = `${conversation.idPrefix}${index}${repeats > 0 ? `.${repeats}` : ''}`;
     return turnDrafts(
       { source: SOURCE, conversation: conversation.name, observed_at },
-      { id, role, text, index, speaker: label(record.speaker)?.slice(0, 200) },
+      { id, role, text, index, speaker: speakerOf(record, role)?.slice(0, 200) },
     );
   }
 }

@@ -28,7 +28,7 @@ function readConversation(record: JsonObject): EventDraft[] | string {
     return 'not a conversation with an id and a mapping';
   let index = 0;
   return shownBranch(record).flatMap(([id, message]) => {
-    const { role } = objectOf(message.author);
+    const { role, name } = objectOf(message.author);
     const isForTool = (message.recipient ?? 'all') !== 'all';
     const isHidden = objectOf(message.metadata).is_visually_hidden_from_conversation === true;
     if ((role !== 'user' && role !== 'assistant') || isForTool || isHidden) return [];
@@ -37,7 +37,8 @@ function readConversation(record: JsonObject): EventDraft[] | string {
     if (!text) return [];
     const observed_at = timeOf(message.create_time) ?? timeOf(record.create_time);
     const origin = { source: SOURCE, conversation, observed_at };
-    return turnDrafts(origin, { id: nativeId(origin, id), role, text, index: index++ });
+    const speaker = role === 'user' ? textOf(name)?.slice(0, 200) : undefined;
+    return turnDrafts(origin, { id: nativeId(origin, id), role, text, speaker, index: index++ });
   });
 }
 

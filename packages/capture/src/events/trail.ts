@@ -3,6 +3,7 @@ import { recordKey } from '@zaxy/projection';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
 import { draftOf, type Origin } from './origin.js';
 import { remember } from './remember.js';
+import { wholesOf } from './rule.js';
 
 /** A prompt and all that followed it, as far as the user could still take it back. */
 export interface Exchange {
@@ -19,7 +20,7 @@ export function beginExchange<T extends object>(trail: (T & Exchange)[], fields:
 /** Counts the drafts to the latest exchange, and returns them. */
 export function noteInExchange(trail: readonly Exchange[], drafts: EventDraft[]): EventDraft[] {
   const ids = trail.at(-1)?.recordIds ?? [];
-  for (const { type, payload } of drafts) {
+  for (const { type, payload } of [...drafts, ...wholesOf(drafts)]) {
     if (type === UNDONE_EVENT) continue;
     // The prompt and the closing reply matter most, so a very long exchange loses its middle.
     if (ids.push(String(payload.record_id)) > MAX_RECORDS) ids.splice(MAX_RECORDS / 2, 1);

@@ -4,6 +4,7 @@ import { elementText, readPrompt } from '@zaxy/projection/internal';
 import { cleanText } from '../text/clean.js';
 import { splitText } from '../text/cut.js';
 import { draftOf, nativeId, type Origin } from './origin.js';
+import { readDeclaration, type PartDraft } from './rule.js';
 
 export type Role = 'user' | 'assistant' | 'system' | 'tool';
 
@@ -26,42 +27,18 @@ export interface Turn {
 
 /** Fits a payload even when every character needs a six-byte escape. */
 const MAX_TURN_LENGTH = 150_000;
-const RULE_PREFIX = /^\s*remember[:：]\s*(?=\S)/i;
 
-/** No event when nothing is left to store, and several for a turn too long for one. */
-export function turnDrafts(origin: Origin, turn: Turn): EventDraft[] {
-  const {
-    id,
-    role,
-    index: turn_index,
-    speaker,
-    form,
-    via: entered_via,
-    replaces,
-    provisional,
-  } = turn;
-  const clean = cleanText(turn.text);
-  const text = clean === turn.text ? clean : clean.trim();
-  if (!/\S/.test(text)) return [];
-  if (
-    role === 'user' &&
-    !turn.isDoubtful &&
-    text.length <= MAX_TURN_LENGTH &&
-    RULE_PREFIX.test(text)
-  ) {
-    const rule = text.replace(RULE_PREFIX, '').trim();
-    const fields = { rule, turn_index, speaker, entered_via, record_id: id, provisional };
-    return [draftOf('rule.declared', role, origin, fields)];
-  }
+function spokenDrafts(origin: Origin, turn: Turn): EventDraft[] {
+  const { id, role, text, speaker, form, replaces, provisional } = turn;
   const pieces = splitText(text, MAX_TURN_LENGTH);
   return pieces.map((content, at) =>
     draftOf('transcript.turn', role, origin, {
       role,
       content,
-      turn_index,
+      turn_index: turn.index,
       speaker,
       form,
-      entered_via,
+      entered_via: turn.via,
       replaces_records: replaces && at === 0 ? [replaces] : undefined,
       part: pieces.length > 1 ? at + 1 : undefined,
       record_id: at === 0 ? id : `${id}#part${at + 1}`,
@@ -70,15 +47,47 @@ export function turnDrafts(origin: Origin, turn: Turn): EventDraft[] {
   );
 }
 
+function ruleDraft(origin: Origin, { id, text, index, via, provisional }: Turn): EventDraft {
+  const fields = { rule: text, turn_index: index, entered_via: via, record_id: id, provisional };
+  return draftOf('rule.declared', 'user', origin, fields);
+}
+
+/** A named speaker may be anyone, and an answer to a menu begins with the agent's question. */
+function mayInstruct({ role, speaker, form, isDoubtful }: Turn): boolean {
+  const isUnnamed = speaker === undefined || /^(?:user|human|me)$/i.test(speaker);
+  return role === 'user' && isUnnamed && !form && !isDoubtful;
+}
+
+/** No event when nothing is left to store, and several for a turn too long for one. */
+export function turnDrafts(origin: Origin, turn: Turn): EventDraft[] {
+  const clean = cleanText(turn.text);
+  const text = clean === turn.text ? clean : clean.trim();
+  if (!/\S/.test(text)) return [];
+  const declared = mayInstruct(turn) ? readDeclaration(text) : undefined;
+  if (!declared || declared.rule.length > MAX_TURN_LENGTH)
+    return spokenDrafts(origin, { ...turn, text });
+
+  const { rule, rest } = declared;
+  const whole = ruleDraft(origin, { ...turn, text: declared.whole });
+  if (!rest) return [whole];
+  const parts = rule
+    ? [
+        ruleDraft(origin, { ...turn, id: `${turn.id}#rule`, text: rule }),
+        ...spokenDrafts(origin, { ...turn, id: `${turn.id}#rest`, text: rest }),
+      ]
+    : spokenDrafts(origin, { ...turn, id: `${turn.id}#rest`, text });
+  return parts.map((part): PartDraft => ({ ...part, whole }));
+}
+
 /** The events of a message that a client sent in the human's name. */
 export function promptDrafts(
   origin: Origin,
   sent: string,
   turn: Pick<Turn, 'id' | 'via' | 'provisional'>,
 ): EventDraft[] {
-  const { kind, text } = readPrompt(sent);
+  const { kind, text, isDoubtful } = readPrompt(sent);
   if (kind === 'plan') return turnDrafts(origin, { ...turn, role: 'assistant', form: kind, text });
-  if (kind !== 'report') return turnDrafts(origin, { ...turn, role: 'user', text });
+  if (kind !== 'report') return turnDrafts(origin, { ...turn, role: 'user', text, isDoubtful });
   // A notification is delivered in several records, and again when its agent was resumed.
   const task = elementText(sent, 'task-id');
   const id = task ? nativeId(origin, `${task}#${text.length}`) : turn.id;

@@ -69,7 +69,8 @@ export function captureHook(hook: Hook, context: HookContext): HookCapture {
         payload.agent_id ? '' : (textOf(payload.prompt) ?? ''),
         turn,
       );
-      const { content, form } = drafts[0]?.payload ?? {};
+      const { content, form } =
+        drafts.find(({ type }) => type === 'transcript.turn')?.payload ?? {};
       if (typeof content !== 'string' || form === 'report') return { drafts };
       const query = headOf(content, MAX_QUERY_LENGTH);
       return { drafts, recall: { kind: 'prompt', query } };

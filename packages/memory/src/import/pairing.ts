@@ -85,11 +85,11 @@ const REPEATED_BY_FORKS = new Set<unknown>(
 /** A fork that repeats its parent's records under its own name may be read first. */
 function pairAcrossStreams(
   drafts: readonly EventDraft[],
-  ledger: Ledger,
+  erased: readonly TurnTrace[],
   pairs: Map<EventDraft, number>,
 ): void {
   const paired = new Set(pairs.values());
-  const traces = unpairedTurns(ledger.map, ERASED_TURNS).filter(({ seq }) => !paired.has(seq));
+  const traces = erased.filter(({ seq }) => !paired.has(seq));
   if (traces.length === 0) return;
   const left = drafts
     .filter((draft) => REPEATED_BY_FORKS.has(draft.payload.source) && !pairs.has(draft))
@@ -100,18 +100,21 @@ function pairAcrossStreams(
   }
 }
 
-/** The transcript records that a hook has stored already, each with the hook's event. */
+/** The transcript records that a hook has stored already, each with the hook's event. Those `taken` are passed over. */
 export async function pairWithHooks(
   drafts: readonly EventDraft[],
   ledger: Ledger,
   log: EventLog,
+  taken: ReadonlySet<number> = new Set(),
 ): Promise<Map<EventDraft, number>> {
+  const unpaired = (stream: string): TurnTrace[] =>
+    unpairedTurns(ledger.map, stream).filter(({ seq }) => !taken.has(seq));
   const pairs: [EventDraft, number][] = [];
   for (const stream of byStream(drafts)) {
-    const traces = unpairedTurns(ledger.map, streamOf(stream[0] as EventDraft));
+    const traces = unpaired(streamOf(stream[0] as EventDraft));
     if (traces.length > 0) pairs.push(...(await pairStream(stream, traces, log)));
   }
   const all = new Map(pairs);
-  pairAcrossStreams(drafts, ledger, all);
+  pairAcrossStreams(drafts, unpaired(ERASED_TURNS), all);
   return all;
 }

@@ -1,5 +1,12 @@
 import { pairingDraft } from '@zaxy/agents';
-import { maskSecrets, type EventDraft, type Json, type LogEvent } from '@zaxy/eventloom';
+import { wholeOf, wholesOf } from '@zaxy/capture/internal';
+import {
+  maskSecrets,
+  type EventDraft,
+  type EventLog,
+  type Json,
+  type LogEvent,
+} from '@zaxy/eventloom';
 import { PAIRING_EVENT, recordKey, textList, type Ledger } from '@zaxy/projection';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
 import { lockRecording } from '@zaxy/workspace';
@@ -33,6 +40,28 @@ function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[]
   });
 }
 
+/** The drafts that are new, and those of them that a hook has stored already. */
+async function sortOut(
+  drafts: readonly EventDraft[],
+  ledger: Ledger,
+  log: EventLog,
+): Promise<{ fresh: EventDraft[]; pairs: Map<EventDraft, number> }> {
+  const unknown = unrecorded(drafts, ledger);
+  // A message that the log has as one rule stays so, and its parts are not added.
+  const newWholes = unrecorded(wholesOf(unknown), ledger);
+  const wholePairs = await pairWithHooks(newWholes, ledger, log);
+  const lacking = new Set(newWholes.filter((whole) => !wholePairs.has(whole)));
+  const left = unknown.filter((draft) => {
+    const whole = wholeOf(draft);
+    return !whole || lacking.has(whole);
+  });
+  const pairs = await pairWithHooks(left, ledger, log, new Set(wholePairs.values()));
+  return {
+    fresh: left.filter((draft) => !pairs.has(draft)),
+    pairs: new Map([...wholePairs, ...pairs]),
+  };
+}
+
 /**
  * Appends the drafts whose records the log does not have yet, and returns their events. A
  * document's chunks must come in one call.
@@ -44,11 +73,7 @@ export async function recordOnce(
   if (drafts.length === 0) return [];
   const lock = await lockRecording(context.services.settings, context.id, LOCK_TIMEOUT_MS);
   try {
-    const { unknown, pairs } = await context.read(async (ledger) => {
-      const found = unrecorded(drafts, ledger);
-      return { unknown: found, pairs: await pairWithHooks(found, ledger, context.log) };
-    });
-    const fresh = unknown.filter((draft) => !pairs.has(draft));
+    const { fresh, pairs } = await context.read((ledger) => sortOut(drafts, ledger, context.log));
     const keys = [...pairs.keys()].map(({ payload }) =>
       recordKey(maskSecrets(String(payload.record_id))),
     );

@@ -5,6 +5,8 @@ export interface Prompt {
   kind: 'typed' | 'plan' | 'report' | 'notice';
   /** Without what the client put around it. Empty for a notice. */
   text: string;
+  /** Whether the text may begin inside a file or an output that imitates the client's markup. */
+  isDoubtful?: true;
 }
 
 const NOTICE: Prompt = { kind: 'notice', text: '' };
@@ -24,6 +26,7 @@ const WRAPPERS = [
 const withoutWrappers = tagRemover(WRAPPERS, undefined, (before) =>
   /(?:^|\n)[ \t]*$/.test(before.slice(-80)),
 );
+const WRAPPER_END = new RegExp(`</(?:${WRAPPERS.join('|')})>`, 'i');
 
 /** The rest of a message that begins so is the client's too. */
 const NOTIFICATION = /^\s*(?:\[SYSTEM NOTIFICATION\b|<task-notification[ >])/;
@@ -57,6 +60,12 @@ function unescaped(text: string): string {
   return text.replaceAll('&lt;', '<').replaceAll('&gt;', '>').replaceAll('&amp;', '&');
 }
 
+/** Quoted text can close the client's element early, or repeat its heading. The real one is then left over. */
+function hasMarkupLeft(sent: string, text: string): boolean {
+  const followsMarkup = !sent.trimStart().startsWith(text);
+  return followsMarkup && (WRAPPER_END.test(text) || REQUEST_HEADING.test(text));
+}
+
 export function readPrompt(sent: string): Prompt {
   if (NOTIFICATION.test(sent)) {
     const result = elementText(sent, 'result');
@@ -64,7 +73,8 @@ export function readPrompt(sent: string): Prompt {
   }
   const text = request(slashCommand(withoutWrappers(sent).trim()));
   if (!text || CLIENT_TEXT.test(text) || NOTIFICATION.test(text)) return NOTICE;
-  if (!PLAN.test(text)) return { kind: 'typed', text };
+  if (!PLAN.test(text))
+    return { kind: 'typed', text, ...(hasMarkupLeft(sent, text) && { isDoubtful: true }) };
   const [plan = ''] = text.replace(PLAN, '').split(PLAN_FOOTER);
   return { kind: 'plan', text: plan.trim() };
 }
