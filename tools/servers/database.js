@@ -15,6 +15,14 @@ export async function sql(url, text, values) {
   }
 }
 
+/** A connection that stays open until the test ends. */
+export async function openClient(url) {
+  const client = new pg.Client(url);
+  await client.connect();
+  onTestFinished(() => client.end());
+  return client;
+}
+
 /** The URL of a new, empty database on the server. It is dropped when the test ends. */
 export async function scratchDatabase(server, options = '') {
   const url = new URL(server.url);
@@ -23,6 +31,11 @@ export async function scratchDatabase(server, options = '') {
   onTestFinished(() => sql(server.url, `DROP DATABASE IF EXISTS ${name} WITH (FORCE)`));
   url.pathname = name;
   return url.href;
+}
+
+/** The URL, for another user. */
+export function asUser(url, username, password = 'plain') {
+  return Object.assign(new URL(url), { username, password }).href;
 }
 
 /** A relay to a database that can cut one COMMIT: before it arrives, or before its reply does. */

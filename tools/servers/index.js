@@ -1,3 +1,3 @@
 export { makeCertificates } from './certificates.js';
 export { freePort } from './server.js';
-export { ownServer, sharedServer } from './shared.js';
+export { ownPgBouncer, ownServer, sharedServer } from './shared.js';

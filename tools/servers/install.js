@@ -25,9 +25,13 @@ export function run(command, args, options = {}) {
 }
 
 /** The path of the first of `names` on PATH. */
-export function requireProgram(names, advice) {
+export function findProgram(names) {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  const path = names.flatMap((name) => folders.map((dir) => join(dir, name))).find(isExecutable);
+  return names.flatMap((name) => folders.map((dir) => join(dir, name))).find(isExecutable);
+}
+
+export function requireProgram(names, advice) {
+  const path = findProgram(names);
   if (!path) throw new Unavailable(`${names[0]} is not on PATH. ${advice}`);
   return path;
 }

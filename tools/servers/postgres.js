@@ -1,24 +1,26 @@
 import { randomBytes } from 'node:crypto';
-import { chmodSync, chownSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { chmodSync, chownSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { makeCertificates } from './certificates.js';
-import { cacheFolder, installOnce, requireProgram, run } from './install.js';
+import { installOnce, requireProgram, run } from './install.js';
 import { startServer } from './server.js';
+import { isRoot, unprivilegedCache, unprivilegedUser } from './unprivileged.js';
 
 const VERSION = 18;
-const isRoot = process.getuid?.() === 0;
 
-/** Starts a PostgreSQL with pgvector, for the caller alone: `{ url, caFile }` and the controls. */
-export async function startPostgres() {
+/**
+ * Starts a PostgreSQL with pgvector, for the caller alone: `{ url, caFile, psql }` and the controls.
+ * `hba` are lines to put first in pg_hba.conf, and `names` those of its certificate.
+ */
+export async function startPostgres({ hba = [], names } = {}) {
   const bin = process.env.ZAXY_TEST_POSTGRES_BIN ?? join(await install(), 'bin');
-  // PostgreSQL refuses to run as root.
-  const user = isRoot ? { uid: await idOfNobody('-u'), gid: await idOfNobody('-g') } : undefined;
+  const user = await unprivilegedUser();
 
   return startServer('postgres', async (folder, port) => {
     const password = randomBytes(12).toString('hex');
     const passwordFile = join(folder, 'password');
     writeFileSync(passwordFile, password);
-    const { caFile, certificateFile, keyFile } = await makeCertificates(folder);
+    const { caFile, certificateFile, keyFile } = await makeCertificates(folder, names);
     chmodSync(keyFile, 0o600);
     for (const path of user ? [folder, passwordFile, certificateFile, keyFile] : []) {
       chownSync(path, user.uid, user.gid);
@@ -29,6 +31,8 @@ export async function startPostgres() {
       ...user,
       cwd: folder,
     });
+    const hbaFile = join(folder, 'data', 'pg_hba.conf');
+    writeFileSync(hbaFile, [...hba, readFileSync(hbaFile, 'utf8')].join('\n'));
 
     const settings = {
       port,
@@ -46,15 +50,17 @@ export async function startPostgres() {
       ready: 'ready to accept connections',
       // Unlike SIGKILL, this also ends the workers and frees shared memory.
       killSignal: 'SIGQUIT',
-      address: { url: `postgres://postgres:${password}@127.0.0.1:${port}/postgres`, caFile },
+      address: {
+        url: `postgres://postgres:${password}@127.0.0.1:${port}/postgres`,
+        caFile,
+        psql: join(bin, 'psql'),
+      },
     };
   });
 }
 
 function install() {
-  mkdirSync(cacheFolder(), { recursive: true });
-  // Root's home is closed to `nobody`, who must be able to run the programs.
-  const cache = isRoot && !isOpenToAll(cacheFolder()) ? '/var/cache/zaxy-test' : cacheFolder();
+  const cache = unprivilegedCache();
   return installOnce(join(cache, `postgresql-${VERSION}`), async (prefix) => {
     const conda = requireProgram(
       ['micromamba', 'mamba', 'conda'],
@@ -66,13 +72,4 @@ function install() {
     });
     if (isRoot) await run('chmod', ['-R', 'a+rX', prefix]);
   });
-}
-
-function isOpenToAll(path) {
-  const parent = dirname(path);
-  return (statSync(path).mode & 0o001) !== 0 && (parent === path || isOpenToAll(parent));
-}
-
-async function idOfNobody(flag) {
-  return Number((await run('id', [flag, 'nobody'])).stdout);
 }

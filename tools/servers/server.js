@@ -24,7 +24,7 @@ export async function freePort() {
 
 /**
  * Starts a server in a scratch folder. `prepare(folder, port)` sets it up and returns
- * `{ command, args, user?, ready, killSignal, address }`; `ready` is text the server prints.
+ * `{ command, args, env?, user?, ready, killSignal, address }`; `ready` is text the server prints.
  */
 export async function startServer(name, prepare) {
   const folder = mkdtempSync(join(tmpdir(), `zaxy-${name}-`));
@@ -62,12 +62,13 @@ export async function startServer(name, prepare) {
   return server;
 }
 
-async function launch({ command, args, user, ready, killSignal }, folder) {
+async function launch({ command, args, env, user, ready, killSignal }, folder) {
   const logFile = join(folder, 'output.log');
   const log = openSync(logFile, 'w');
   const child = spawn(command, args, {
     ...user,
     cwd: folder,
+    env: { ...process.env, ...env },
     detached: true,
     stdio: ['ignore', log, log],
   });

@@ -1,5 +1,6 @@
 import { Unavailable } from './install.js';
 import { startNeo4j } from './neo4j.js';
+import { startPgBouncer } from './pgbouncer.js';
 import { startPostgres } from './postgres.js';
 
 /** How each server is started, and the variables that carry its address. The first is required. */
@@ -41,9 +42,18 @@ export function sharedServer(name) {
 }
 
 /** A server of the caller's own, to stop, freeze and close. Missing as for `sharedServer`. */
-export async function ownServer(name, options) {
+export function ownServer(name, options) {
+  return ifAvailable(name, () => SERVERS[name].start(options));
+}
+
+/** A PgBouncer in transaction mode, in front of the server at `url`. Missing as for `sharedServer`. */
+export function ownPgBouncer(url, options) {
+  return ifAvailable('pgbouncer', () => startPgBouncer(url, options));
+}
+
+async function ifAvailable(name, start) {
   try {
-    return await SERVERS[name].start(options);
+    return await start();
   } catch (error) {
     if (error instanceof Unavailable) return skip(name, error.message);
     throw error;

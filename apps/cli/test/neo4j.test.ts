@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
 import { cliJson, connectMcp, runCli } from '@zaxy/tools/cli';
@@ -35,6 +36,27 @@ describe.skipIf(!server)('the store in Neo4j', { timeout: 300_000 }, () => {
     const both = await Promise.all([1, 2].map(() => cliJson(['reproject'], options)));
     for (const { graph } of both)
       expect(graph).toMatchObject({ cursor: 2500, facts: 250, missing_links: 0 });
+  });
+
+  it("takes the credentials file that Aura hands out as the workspace's .env", async () => {
+    const driver = neo4j.driver(server.uri, neo4j.auth.basic(server.user, server.password));
+    onTestFinished(() => driver.close());
+    const create = "CREATE USER `1a2b3c4d` SET PASSWORD '-k3Xw9_Qz7' CHANGE NOT REQUIRED";
+    await driver.executeQuery(create, {}, { database: 'system' });
+    const cwd = scratchDir();
+    const lines = [
+      '\ufeff# Wait a minute before you connect',
+      `NEO4J_URI=${server.uri.replace('bolt:', 'bolt+ssc:')}`,
+      'NEO4J_USERNAME=1a2b3c4d',
+      'NEO4J_PASSWORD=-k3Xw9_Qz7',
+      'NEO4J_DATABASE=neo4j',
+      'AURA_INSTANCEID=1a2b3c4d',
+      'AURA_INSTANCENAME=My instance',
+    ];
+    writeFileSync(join(cwd, '.env'), lines.join('\r\n'));
+    const options = { cwd, env: { EVENTLOOM_THREAD: 'aura', PROJECTION_BACKEND: 'neo4j' } };
+    await cliJson(['memory', 'append', 'decision.made', '{"decision":"Use Aura"}'], options);
+    expect((await cliJson(['reproject'], options)).graph).toMatchObject({ facts: 1 });
   });
 
   it('keeps no word and no vector of what is forgotten', async () => {

@@ -33,4 +33,5 @@ export { MASK } from './secrets/values.js';
 export { formatTime, parseTime, tryParseTime } from './time.js';
 export { ChainVerifier, verifyLog } from './verify.js';
 export type { ErasureSummary, Verification } from './verify.js';
+export { isLocalHost } from './risk.js';
 export type { Risk, RiskContext } from './risk.js';

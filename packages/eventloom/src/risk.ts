@@ -14,3 +14,10 @@ export interface RiskContext {
   /** Whether traffic to the host, or to the socket at that path, stays on this machine. */
   isLocalHost: (host: string) => boolean;
 }
+
+const LOCAL_HOST = /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?|\/.*|%2F.*)$/i;
+
+/** Whether traffic to the host, or the socket at that path, stays on this machine. */
+export function isLocalHost(host: string): boolean {
+  return LOCAL_HOST.test(host);
+}

@@ -3,30 +3,14 @@ import { inspect } from 'node:util';
 import { scratchDatabase, sql } from '@zaxy/tools/postgres';
 import { makeCertificates, ownServer, sharedServer } from '@zaxy/tools/servers';
 import { scratchDir } from '@zaxy/tools/testing';
-import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
-import { Database } from './database.js';
+import { afterAll, describe, expect, it } from 'vitest';
+import { failureOf, FIRST, open } from '../test/databases.js';
 
 const shared = sharedServer('postgres');
 const own = await ownServer('postgres');
 afterAll(() => own?.close());
 
-const FIRST = 'CREATE TABLE things (n integer)';
 const SECOND = 'ALTER TABLE things ADD label text';
-
-function open(url, { settings = {}, migrations = [FIRST], deadlineMs } = {}) {
-  const database = new Database({
-    url,
-    urlName: 'THE_URL',
-    setting: (name) => settings[name],
-    schema: { component: 'things', migrations },
-    unavailableCode: 'backend_unavailable',
-    deadlineMs,
-  });
-  onTestFinished(() => database.close());
-  return database;
-}
-
-const failureOf = (database) => database.query('SELECT 1').catch((error) => error);
 
 describe.skipIf(!shared)('migrations', () => {
   it('runs each once when many hosts start together', async () => {

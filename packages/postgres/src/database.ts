@@ -5,7 +5,10 @@ import { Connections, type Sql } from './connection.js';
 import { explain, explainUnknownOutcome, isConnectionLost, NoAnswer } from './failure.js';
 import { sqlStateOf, type Subject } from './failure.js';
 import { migrate, pendingMigrations, type Schema } from './migrate.js';
-import { connectionSettings, locationOf, type SettingReader } from './settings.js';
+import { protectExisting } from './protect.js';
+import type { SettingReader } from './setting-reader.js';
+import { connectionSettings, locationOf } from './settings.js';
+import type { TlsChoice } from './tls-choice.js';
 
 export interface DatabaseOptions {
   url: string;
@@ -30,6 +33,10 @@ const MIGRATION: TransactionOptions = { lock: 'migrations', deadlineMs: 600_000 
 const ABANDONED_AFTER_MS = 8000;
 const RETRY_PAUSE_MS = 100;
 const UNDEFINED_TABLE = '42P01';
+
+/** Compiling a query that the planner overestimates takes far longer than running it. */
+const TRANSACTION_SETTINGS = `SET LOCAL jit = off;
+  SET LOCAL idle_in_transaction_session_timeout = ${ABANDONED_AFTER_MS}`;
 
 /** A database that is connected to and migrated on first use, and again after any failure to. */
 export class Database {
@@ -56,12 +63,28 @@ export class Database {
     return this.whenMigrated(() => this.reconnecting(this.deadlineMs, work));
   }
 
+  /** @internal Runs `work` in a transaction that only reads, where `SET LOCAL` holds. */
+  read<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.use(async (sql) => {
+      await sql(`BEGIN ISOLATION LEVEL READ COMMITTED READ ONLY; ${TRANSACTION_SETTINGS}`);
+      const result = await work(sql);
+      await sql('COMMIT');
+      return result;
+    });
+  }
+
   /**
    * Commits `work` durably. When the connection breaks, `work` runs again under the lock, where
    * it can see for certain whether its last run was committed.
    */
   transaction<T>(options: TransactionOptions, work: (sql: Sql) => Promise<T>): Promise<T> {
     return this.whenMigrated(() => this.commit(options, work));
+  }
+
+  /** @internal How the last connection was made. A server behind a pooler cannot tell. */
+  transport(): { urlName: string; encrypted: boolean; tls: TlsChoice } {
+    const { isEncrypted: encrypted, settings } = this.connect();
+    return { urlName: this.subject.urlName, encrypted, tls: settings.tls };
   }
 
   async close(): Promise<void> {
@@ -97,6 +120,10 @@ export class Database {
       pendingMigrations(sql, schema),
     );
     if (pending.length > 0) await this.commit(MIGRATION, (sql) => migrate(sql, schema));
+    await protectExisting(
+      (text, values) => this.reconnecting(this.deadlineMs, (sql) => sql(text, values)),
+      (work) => this.commit({ lock: MIGRATION.lock }, work),
+    );
   }
 
   private async reconnecting<T>(deadlineMs: number, work: (sql: Sql) => Promise<T>): Promise<T> {
@@ -145,7 +172,7 @@ function begin(lock: string, deadlineMs: number): string {
   const key = createHash('sha256').update(`zaxy ${lock}`).digest().readBigInt64BE();
   return `BEGIN ISOLATION LEVEL READ COMMITTED;
     SET LOCAL lock_timeout = ${Math.ceil(deadlineMs * 0.9)};
-    SET LOCAL idle_in_transaction_session_timeout = ${ABANDONED_AFTER_MS};
+    ${TRANSACTION_SETTINGS};
     SELECT set_config('synchronous_commit', 'on', true)
       WHERE current_setting('synchronous_commit') = 'off';
     SELECT pg_advisory_xact_lock(${key})`;

@@ -4,6 +4,10 @@ import pg from 'pg';
 /** The server was reached, then did not answer in time. */
 export class NoAnswer extends Error {}
 
+export function invalidSettings(message: string, remediation: string): ZaxyError {
+  return new ZaxyError('invalid_settings', message, { remediation });
+}
+
 /** What an error needs to say about the database that it came from. */
 export interface Subject {
   location: string;
@@ -17,10 +21,14 @@ export function sqlStateOf(error: unknown): string | undefined {
   return cause instanceof pg.DatabaseError ? cause.code : undefined;
 }
 
+const POOLER_LOST_SERVER = /server conn crashed|shutting down|(?:query|transaction) timeout/;
+
 /** Whether the connection broke, so that a new one may do better. */
 export function isConnectionLost(error: unknown): boolean {
   const state = sqlStateOf(error);
-  if (state) return /^(?:08(?!P01)|57P0[12]|25P03)/.test(state);
+  // PgBouncer gives all its errors this code, a wrong password as well as a server that it lost.
+  if (state === '08P01') return POOLER_LOST_SERVER.test(messageOf(error));
+  if (state) return /^(?:08|57P0[12]|25P03)/.test(state);
   if (/^E(?:CONNRESET|PIPE|TIMEDOUT)$/.test(systemCodeOf(error) ?? '')) return true;
   return /^Connection terminated unexpectedly|is not queryable$/.test(messageOf(error));
 }
@@ -28,9 +36,17 @@ export function isConnectionLost(error: unknown): boolean {
 /** The next step for each kind of failure, matched against its code and message. */
 function adviceFor(code: string, message: string, urlName: string): string {
   const advice: [RegExp, string][] = [
-    [/^28.*no encryption/, 'The server wants TLS: set ZAXY_PG_SSL=require.'],
-    [/^28|SASL/, `Check the user and password in ${urlName}.`],
-    [/^3D000/, `Create the database, or correct its name in ${urlName}.`],
+    [/^28.*no encryption|SSL required/, 'The server wants TLS: set ZAXY_PG_SSL=require.'],
+    [
+      /channel.binding/,
+      'Give the user a SCRAM password and connect to a server that offers channel binding, or use channel_binding=prefer.',
+    ],
+    [/^28|SASL|authentication failed/, `Check the user and password in ${urlName}.`],
+    [
+      /unsupported startup parameter/,
+      `The pooler refuses it. Take it out of ${urlName} or PGOPTIONS, and set it with ALTER ROLE.`,
+    ],
+    [/^3D000|no such database/, `Create the database, or correct its name in ${urlName}.`],
     [/^(?:42501|3F000)/, "Grant the user CREATE on the schema, and access to Zaxy's tables."],
     [/^25006/, `Point ${urlName} at a server that takes writes.`],
     [/^53300/, 'Lower ZAXY_PG_POOL_MAX, or raise max_connections on the server.'],

@@ -5,4 +5,4 @@ export { sqlStateOf } from './failure.js';
 export type { Schema } from './migrate.js';
 export { serverStatus } from './server.js';
 export type { ServerStatus } from './server.js';
-export type { SettingReader } from './settings.js';
+export type { SettingReader } from './setting-reader.js';

@@ -1,5 +1,6 @@
 import { ZaxyError } from '@zaxy/eventloom';
 import type { Sql } from './connection.js';
+import { createProtected } from './protect.js';
 
 /** The tables of one package. Migration n is `migrations[n - 1]`; a released one never changes. */
 export interface Schema {
@@ -34,16 +35,18 @@ export async function pendingMigrations(sql: Sql, schema: Schema): Promise<reado
 }
 
 /** The caller holds the lock on migrations, inside a transaction. */
-export async function migrate(sql: Sql, schema: Schema): Promise<void> {
-  await sql(`CREATE TABLE IF NOT EXISTS zaxy_migrations (
+export function migrate(sql: Sql, schema: Schema): Promise<void> {
+  return createProtected(sql, async () => {
+    await sql(`CREATE TABLE IF NOT EXISTS zaxy_migrations (
     component text NOT NULL,
     version integer NOT NULL,
     applied_at timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (component, version))`);
-  const pending = await pendingMigrations(sql, schema);
-  let version = schema.migrations.length - pending.length;
-  for (const migration of pending) {
-    await sql(migration);
-    await sql('INSERT INTO zaxy_migrations VALUES ($1, $2)', [schema.component, ++version]);
-  }
+    const pending = await pendingMigrations(sql, schema);
+    let version = schema.migrations.length - pending.length;
+    for (const migration of pending) {
+      await sql(migration);
+      await sql('INSERT INTO zaxy_migrations VALUES ($1, $2)', [schema.component, ++version]);
+    }
+  });
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { connectionSettings, locationOf } from './settings.js';
 
 const URL = 'postgres://app:secret@db.example:6432/zaxy';
@@ -13,7 +13,7 @@ describe('connection settings', () => {
       user: 'app',
       password: 'secret',
       database: 'zaxy',
-      ssl: undefined,
+      ssl: false,
       max: 5,
       connectionTimeoutMillis: 10_000,
     });
@@ -35,7 +35,34 @@ describe('connection settings', () => {
   });
 
   it.each([
+    ['', { PGSSLMODE: 'require' }, 'verify-full'],
+    ['?sslmode=verify-full', { PGSSLMODE: 'disable' }, 'verify-full'],
+    ['?sslmode=disable', { PGSSLMODE: 'require' }, 'disable'],
+    ['?sslrootcert=system', { PGSSLMODE: 'prefer' }, 'verify-full'],
+    ['', { PGSSLROOTCERT: 'system' }, 'verify-full'],
+    ['?sslmode=allow', {}, 'prefer'],
+    ['?sslmode=prefer', { ZAXY_ENV: 'production' }, 'verify-full'],
+    ['?sslmode=prefer&host=localhost', { ZAXY_ENV: 'production' }, 'prefer'],
+    ['?host=/run/postgresql', { PGSSLMODE: 'require' }, 'disable'],
+  ])('takes %s with %o for %s', (query, settings, mode) => {
+    expect(read(URL + query, settings).tls.mode).toBe(mode);
+  });
+
+  it("finds libpq's variables in the environment when a caller's settings lack them", () => {
+    vi.stubEnv('PGSSLMODE', 'require');
+    onTestFinished(() => vi.unstubAllEnvs());
+    expect(read(URL).ssl).toMatchObject({ rejectUnauthorized: true });
+  });
+
+  it.each(['', '&sslrootcert=system'])('checks the host with a public CA (verify-ca%s)', (more) => {
+    const { ssl } = read(`${URL}?sslmode=verify-ca${more}`);
+    expect(ssl).toEqual({ rejectUnauthorized: true });
+  });
+
+  it.each([
     ['ZAXY_PG_SSL', 'yes'],
+    ['PGSSLMODE', 'constructor'],
+    ['PGCHANNELBINDING', 'required'],
     ['ZAXY_PG_POOL_MAX', '0'],
     ['ZAXY_PG_CONNECT_TIMEOUT_MS', '10s'],
     ['ZAXY_PG_CA', 'no-such-file.pem'],

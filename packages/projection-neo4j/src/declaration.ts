@@ -6,6 +6,7 @@ import { DEFAULT_URI, DEFAULT_USER, IS_ON } from './settings.js';
 export const settings: StoreDeclaration['settings'] = {
   NEO4J_URI: { type: 'url', default: DEFAULT_URI, meaning: "The server's Bolt address" },
   NEO4J_USER: { type: 'text', default: DEFAULT_USER, meaning: 'The user' },
+  NEO4J_USERNAME: { type: 'text', meaning: "Aura's name for `NEO4J_USER`, read if that is unset" },
   NEO4J_PASSWORD: { type: 'text', secret: true, meaning: "The user's password, if there is one" },
   NEO4J_DATABASE: { type: 'text', meaning: "The database, if it is not the user's home database" },
   NEO4J_CA_CERT: { type: 'path', meaning: 'A PEM file with the CA to trust. It turns TLS on' },

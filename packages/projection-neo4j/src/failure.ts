@@ -2,7 +2,8 @@ import { MASK, messageOf, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import type { Neo4jSettings } from './settings.js';
 
 function advice(code: string, message: string): string {
-  if (code.includes('.Security.')) return 'Check NEO4J_USER and NEO4J_PASSWORD.';
+  if (code.includes('.Security.'))
+    return 'Check NEO4J_USER (or NEO4J_USERNAME) and NEO4J_PASSWORD.';
   if (code.endsWith('.DatabaseNotFound')) return 'Check NEO4J_DATABASE.';
   if (code.startsWith('Neo.')) return "Try again. If it keeps happening, look in the server's log.";
   if (/certificate is not trusted|altnames/i.test(message)) {

@@ -12,6 +12,11 @@ it('takes an empty setting for an unset one', () => {
   });
 });
 
+it("reads Aura's name for the user, unless Zaxy's own is set", () => {
+  expect(read({ NEO4J_USERNAME: '1a2b3c4d', NEO4J_USER: '' }).user).toBe('1a2b3c4d');
+  expect(read({ NEO4J_USERNAME: '1a2b3c4d', NEO4J_USER: 'zaxy' }).user).toBe('zaxy');
+});
+
 it('keeps a scheme that asks for TLS, and prefers a CA to trusting all', () => {
   const NEO4J_URI = 'neo4j+s://graph.example';
   expect(read({ NEO4J_URI })).toMatchObject({ uri: NEO4J_URI });

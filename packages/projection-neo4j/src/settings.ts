@@ -67,7 +67,7 @@ export function readSettings({ setting }: Pick<StoreContext, 'setting'>): Neo4jS
   const scheme = tls.encrypted ? url.protocol.replace(/\+\w+/, '') : url.protocol;
   return {
     uri: `${scheme}//${url.host}${url.search}`,
-    user: stated('NEO4J_USER') ?? DEFAULT_USER,
+    user: stated('NEO4J_USER') ?? stated('NEO4J_USERNAME') ?? DEFAULT_USER,
     password: stated('NEO4J_PASSWORD'),
     database: stated('NEO4J_DATABASE'),
     tls,

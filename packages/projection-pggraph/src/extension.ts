@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ZaxyError } from '@zaxy/eventloom';
 import type { Database, Sql } from '@zaxy/postgres';
+import { createProtected } from '@zaxy/postgres/internal';
 import type { Hop, Relation, Scope, Traversal } from '@zaxy/projection';
 import { relationAt } from './rows.js';
 
@@ -77,6 +78,8 @@ function digests(types: string, extra: string): string {
 
 /** Without triggers, a connection's copy of the graph changes only when we reload it. */
 const SELECT_GRAPH = `SET LOCAL graph.sync_mode = 'manual'; SELECT graph.set_current_graph('zaxy')`;
+/** pgGraph keeps the choice for the whole connection, which a pooler hands to other clients. */
+const DESELECT_GRAPH = 'RESET graph.current_graph_id';
 
 /**
  * Traversal by the pgGraph extension, over a snapshot that is built again after every change.
@@ -104,6 +107,7 @@ export class GraphExtension {
         TRAVERSE,
         [scope.id, time, limit, starts, depth, relationTypes, excludeTypes],
       );
+      await sql(DESELECT_GRAPH);
       const hops = rows.flatMap(({ relation, depth, capped }) =>
         relation && !capped ? { relation, depth } : [],
       );
@@ -121,7 +125,10 @@ export class GraphExtension {
           remediation: 'Install the extension on the server, or unset PGGRAPH_TRAVERSAL.',
         });
       }
-      if (!(await isDone(sql))) await sql(`CREATE EXTENSION IF NOT EXISTS graph; ${SET_UP}`);
+      if (await isDone(sql)) return;
+      await createProtected(sql, () =>
+        sql(`CREATE EXTENSION IF NOT EXISTS graph; ${SET_UP}; ${DESELECT_GRAPH}`),
+      );
     });
   }
 
@@ -155,6 +162,7 @@ export class GraphExtension {
     await this.database.transaction(LOCK, async (sql) => {
       if ((await sql('SELECT FROM zaxy_pggraph_scopes WHERE build IS NULL')).length === 0) return;
       await sql(`${SELECT_GRAPH}; SET LOCAL graph.persist_on_build = on; SELECT graph.build()`);
+      await sql(DESELECT_GRAPH);
       await sql('UPDATE zaxy_pggraph_scopes SET build = $1', [randomUUID()]);
     });
   }

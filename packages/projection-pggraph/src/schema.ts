@@ -121,21 +121,36 @@ export const SCOPED_TABLES = [
   'zaxy_vector_models',
 ];
 
-/** What each extension adds, once the server has it. `creates` tells whether that is done. */
+/** The graph's users need a table that comes later as much as the others: an erasure empties it too. */
+const SHARE_VECTORS = `
+DO $$ DECLARE step text; BEGIN
+  FOR step IN
+    SELECT format('GRANT %s ON zaxy_vectors TO %s', privilege_type,
+      CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END)
+    FROM pg_class, aclexplode(coalesce(relacl, acldefault('r', relowner)))
+    WHERE oid = 'zaxy_facts'::regclass AND privilege_type IN ('SELECT', 'INSERT', 'UPDATE', 'DELETE')
+  LOOP EXECUTE step; END LOOP;
+END $$`;
+
+/** Version 0.1 takes the first name to mean that pg_trgm is on the search path. */
+const TRIGRAM_INDEXES = ['zaxy_words_trigrams', 'zaxy_words_trigrams_qualified'] as const;
+
+/** What each extension adds, once the server has it. Any of `creates` tells that this is done. */
 export const EXTRAS = {
   vector: {
-    creates: 'zaxy_vectors',
-    sql: `CREATE TABLE IF NOT EXISTS zaxy_vectors (
+    creates: ['zaxy_vectors'],
+    sql: (schema: string): string => `CREATE TABLE zaxy_vectors (
       scope text COLLATE "C" NOT NULL,
       model_key text COLLATE "C" NOT NULL,
       seq bigint NOT NULL,
-      embedding vector NOT NULL,
+      embedding ${schema}.vector NOT NULL,
       PRIMARY KEY (scope, model_key, seq));
-      ALTER TABLE zaxy_vectors ALTER embedding SET STATISTICS 0`,
+      ALTER TABLE zaxy_vectors ALTER embedding SET STATISTICS 0; ${SHARE_VECTORS}`,
   },
   pg_trgm: {
-    creates: 'zaxy_words_trigrams',
-    sql: `CREATE INDEX IF NOT EXISTS zaxy_words_trigrams ON zaxy_words
-      USING gin (word gin_trgm_ops) WITH (gin_pending_list_limit = 512)`,
+    creates: TRIGRAM_INDEXES,
+    sql: (schema: string, isOnPath: boolean): string =>
+      `CREATE INDEX ${TRIGRAM_INDEXES[isOnPath ? 0 : 1]} ON zaxy_words
+       USING gin (word ${schema}.gin_trgm_ops) WITH (gin_pending_list_limit = 512)`,
   },
 };

@@ -1,6 +1,6 @@
 import type { Sql } from '@zaxy/postgres';
 import type { Fact, Scope, ScoredFact, Search } from '@zaxy/projection';
-import type { Capabilities } from './capabilities.js';
+import type { Extensions } from './capabilities.js';
 import { FACT, factAt, holds } from './rows.js';
 import { isWord, scopeTerm } from './terms.js';
 
@@ -36,14 +36,19 @@ export async function history(sql: Sql, scope: Scope, entityId: string): Promise
 }
 
 /** For each of the words that the scope lacks, the nearest one that it has. */
-async function nearMisses(sql: Sql, scope: Scope, words: string[]): Promise<string[]> {
+async function nearMisses(
+  sql: Sql,
+  scope: Scope,
+  words: string[],
+  trgm: string,
+): Promise<string[]> {
   if (words.length === 0) return [];
   const rows = await sql<{ word: string }>(
     `SELECT near.word FROM unnest($2::text[]) AS asked (word), LATERAL (
        SELECT w.word FROM zaxy_words w
-       WHERE w.word % asked.word AND w.scope || '' = $1
-         AND similarity(w.word, asked.word) >= ${NEAR_MISS_SIMILARITY}
-       ORDER BY similarity(w.word, asked.word) DESC, w.word LIMIT 1) near
+       WHERE w.word OPERATOR(${trgm}.%) asked.word AND w.scope || '' = $1
+         AND ${trgm}.similarity(w.word, asked.word) >= ${NEAR_MISS_SIMILARITY}
+       ORDER BY ${trgm}.similarity(w.word, asked.word) DESC, w.word LIMIT 1) near
      WHERE (SELECT true FROM zaxy_words WHERE scope = $1 AND word = asked.word) IS NULL`,
     [scope.id, words],
   );
@@ -62,9 +67,9 @@ export async function searchKeyword(
   sql: Sql,
   scope: Scope,
   { terms, at, limit }: Search & { terms: string[] },
-  capabilities: Capabilities,
+  { pg_trgm: trgm }: Extensions,
 ): Promise<ScoredFact[]> {
-  const guesses = capabilities.pg_trgm ? await nearMisses(sql, scope, terms.filter(isWord)) : [];
+  const guesses = trgm ? await nearMisses(sql, scope, terms.filter(isWord), trgm) : [];
   const weights = new Map([
     ...guesses.map((term) => [lexeme(term), NEAR_MISS_WEIGHT] as const),
     ...terms.map((term) => [lexeme(term), 1] as const),

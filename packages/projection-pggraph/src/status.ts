@@ -1,6 +1,6 @@
 import { serverStatus, type ServerStatus, type SettingReader, type Sql } from '@zaxy/postgres';
 import type { Scope, StoreStatus } from '@zaxy/projection';
-import { enableCapabilities, type Capabilities } from './capabilities.js';
+import { capabilitiesOf, enableExtensions, type Capabilities } from './capabilities.js';
 import { hasPgGraph } from './extension.js';
 import { openDatabase, traversalMode } from './settings.js';
 
@@ -18,19 +18,22 @@ export async function databaseStatus({
 }): Promise<StoreDatabaseStatus> {
   const database = openDatabase(setting);
   try {
-    const [counts] = await database.query<StoreDatabaseStatus['counts']>(
-      `SELECT (SELECT count(*) FROM zaxy_scopes) AS sessions,
+    const [counts] = await database.read((sql) =>
+      sql<StoreDatabaseStatus['counts']>(
+        `SELECT (SELECT count(*) FROM zaxy_scopes) AS sessions,
               (SELECT count(*) FROM zaxy_events) AS events,
               (SELECT count(*) FROM zaxy_entities) AS entities,
               (SELECT count(*) FROM zaxy_facts) AS facts,
               (SELECT count(*) FROM zaxy_edges) AS relations,
               (SELECT coalesce(sum(vectors), 0)::bigint FROM zaxy_vector_models) AS vectors`,
+      ),
     );
+    const extensions = await enableExtensions(database);
     return {
       ...(await serverStatus(database)),
       traversal: traversalMode(setting),
       capabilities: {
-        ...(await enableCapabilities(database)),
+        ...capabilitiesOf(extensions),
         pggraph: await hasPgGraph(database.query),
       },
       counts: counts as StoreDatabaseStatus['counts'],

@@ -120,12 +120,19 @@ describe.skipIf(!server)('the store on PostgreSQL', () => {
     const search = { ...NOW, model: 'm', vector: Float32Array.of(1, 0) };
     await expect(store.searchVector(session.scope, search)).rejects.toThrow('has no pgvector');
     await store.reset(session.scope);
+
+    const asAdmin = Object.assign(new URL(server.url), { pathname: url.pathname }).href;
+    await sql(asAdmin, 'CREATE SCHEMA closed; CREATE EXTENSION vector SCHEMA closed');
+    await expect(openStore(url.href).searchVector(session.scope, search)).rejects.toMatchObject({
+      remediation: expect.stringContaining('USAGE on the schema closed'),
+    });
   });
 });
 
 describe.skipIf(!server)('vectors', () => {
   it('uses HNSW on a large scope, and fills the limit under a narrow filter', async () => {
     const url = await scratchDatabase(server);
+    await sql(url, 'CREATE SCHEMA extensions; CREATE EXTENSION vector SCHEMA extensions');
     const store = openStore(url);
     const ending = (n) => (n % 400 ? { valid_to: '2025-01-05' } : {});
     const { scope, ledger } = await projected(
@@ -160,6 +167,30 @@ describe.skipIf(!server)('vectors', () => {
     const vector = unitVector(random(5), dimension);
     await store.applyVectors(scope, { model: 'm', throughSeq: 2, vectors: [{ seq: 2, vector }] });
     expect(names(await store.searchVector(scope, { ...NOW, model: 'm', vector }))).toEqual(['a']);
+  });
+
+  it.each([
+    ['extensions', 'public,extensions', 'zaxy_words_trigrams'],
+    ['"Add-ons"', 'public', 'zaxy_words_trigrams_qualified'],
+  ])('finds the extensions in %s with the search path %s', async (schema, path, index) => {
+    const url = await scratchDatabase(server);
+    await sql(
+      url,
+      `CREATE SCHEMA ${schema}; CREATE EXTENSION vector SCHEMA ${schema};
+       CREATE EXTENSION pg_trgm SCHEMA ${schema}`,
+    );
+    const store = openStore(`${url}?options=-csearch_path%3D${path}`);
+    const session = await projected(store, [decide('kubernetes')]);
+    const vector = unitVector(random(5), 3072);
+    await store.applyVectors(session.scope, {
+      model: 'm',
+      throughSeq: 2,
+      vectors: [{ seq: 2, vector }],
+    });
+    expect(await store.searchVector(session.scope, { ...NOW, model: 'm', vector })).toHaveLength(1);
+    expect(await keyword(store, session, 'kuberntes')).toEqual(['kubernetes']);
+    const indexes = "SELECT indexname FROM pg_indexes WHERE indexname LIKE '%trigrams%'";
+    expect(await sql(url, indexes)).toEqual([{ indexname: index }]);
   });
 
   it('keeps no vector that arrives after its fact has gone', async () => {

@@ -16,21 +16,34 @@ function literal(vector: Float32Array): string {
   return `[${vector.join()}]`;
 }
 
-export async function hasIndex(sql: Sql, model: string): Promise<boolean> {
-  const text = 'SELECT WHERE to_regclass($1) IS NOT NULL';
+/** Only the table's owner can add an index. Until then, other users' searches compare every vector. */
+export async function needsIndex(sql: Sql, model: string): Promise<boolean> {
+  const text = `SELECT FROM pg_class WHERE oid = 'zaxy_vectors'::regclass
+    AND pg_has_role(relowner, 'USAGE') AND to_regclass($1) IS NULL`;
   return (await sql(text, [`zaxy_vectors_${digest(model)}`])).length > 0;
 }
 
 /** One index for each model, made when its first vector shows its dimension. */
-export async function createIndex(sql: Sql, model: string, dimension: number): Promise<void> {
+export async function createIndex(
+  sql: Sql,
+  schema: string,
+  model: string,
+  dimension: number,
+): Promise<void> {
   const [key, type] = [digest(model), indexedType(dimension)];
   if (!type) return;
   await sql(`CREATE INDEX IF NOT EXISTS zaxy_vectors_${key} ON zaxy_vectors
-    USING hnsw ((embedding::${type}(${dimension})) ${type}_cosine_ops) WHERE model_key = '${key}'`);
+    USING hnsw ((embedding::${schema}.${type}(${dimension})) ${schema}.${type}_cosine_ops)
+    WHERE model_key = '${key}'`);
 }
 
 /** The caller holds the scope's lock, inside a transaction. */
-export async function storeVectors(sql: Sql, scope: Scope, batch: VectorBatch): Promise<void> {
+export async function storeVectors(
+  sql: Sql,
+  schema: string,
+  scope: Scope,
+  batch: VectorBatch,
+): Promise<void> {
   const { model, throughSeq, vectors } = batch;
   // Facts are missing when another host has just reset the scope. They get their vectors later.
   await sql(
@@ -39,7 +52,7 @@ export async function storeVectors(sql: Sql, scope: Scope, batch: VectorBatch): 
        WHERE (SELECT true FROM zaxy_facts f WHERE f.scope = $1 AND f.seq = r.seq)
      ), added AS (
        INSERT INTO zaxy_vectors (scope, model_key, seq, embedding)
-       SELECT $1, $3, seq, embedding::vector FROM known ON CONFLICT DO NOTHING RETURNING seq)
+       SELECT $1, $3, seq, embedding::${schema}.vector FROM known ON CONFLICT DO NOTHING RETURNING seq)
      INSERT INTO zaxy_vector_models AS m (scope, model, through_seq, vectors)
      SELECT $1, $2, CASE WHEN count(*) = cardinality($5) THEN $4::bigint ELSE 0 END,
        (SELECT count(*) FROM added) FROM known
@@ -57,9 +70,10 @@ export async function storeVectors(sql: Sql, scope: Scope, batch: VectorBatch): 
   );
 }
 
-/** `sql` is one connection. */
+/** The caller is inside a transaction. `schema` is pgvector's, here and above. */
 export async function searchVector(
   sql: Sql,
+  schema: string,
   scope: Scope,
   { model, vector, at, limit }: Search & { model: string; vector: Float32Array },
 ): Promise<ScoredFact[]> {
@@ -85,15 +99,18 @@ export async function searchVector(
     return found.sort((a, b) => b.score - a.score || b.fact.seq - a.fact.seq);
   };
 
+  const cosine = `OPERATOR(${schema}.<=>)`;
   const type = indexedType(vector.length);
   if (type && stored.iterates && stored.vectors > EXACT_SCAN_VECTORS) {
     // The filters apply after the index, which would otherwise stop at its first 40 rows.
-    await sql(`BEGIN READ ONLY; SET LOCAL hnsw.iterative_scan = relaxed_order;
+    await sql(`SET LOCAL hnsw.iterative_scan = relaxed_order;
       SET LOCAL hnsw.ef_search = 200; SET LOCAL enable_sort = off`);
-    const found = await nearest(`embedding::${type}(${vector.length}) <=> $4::${type}`);
-    await sql('COMMIT');
+    const found = await nearest(
+      `embedding::${schema}.${type}(${vector.length}) ${cosine} $4::${schema}.${type}`,
+    );
     // Even an iterative scan gives up, when few of the rows near the query pass the filters.
     if (found.length >= limit) return found;
+    await sql('SET LOCAL enable_sort TO DEFAULT');
   }
-  return nearest('embedding <=> $4::vector');
+  return nearest(`embedding ${cosine} $4::${schema}.vector`);
 }

@@ -1,6 +1,6 @@
 import type { Sql } from '@zaxy/postgres';
 import type { ChangeBatch, NewFact, Relation, Scope, StoreCursor } from '@zaxy/projection';
-import type { Capabilities } from './capabilities.js';
+import type { Extensions } from './capabilities.js';
 import { SCOPED_TABLES } from './schema.js';
 import { indexedTerms, isWord } from './terms.js';
 
@@ -34,7 +34,8 @@ const insertFacts = (jiebaWords: string): string => `
     terms text)`;
 
 const JIEBA_WORDS = `CASE WHEN summary ~ '[\\u4e00-\\u9fff]'
-  THEN strip(to_tsvector('jiebaqry', left(summary, 20000))) END`;
+  THEN strip(to_tsvector(
+    (SELECT oid FROM pg_ts_config WHERE cfgname = 'jiebaqry' LIMIT 1)::regconfig, left(summary, 20000))) END`;
 
 const INSERT_EDGES = `
   INSERT INTO zaxy_edges (scope, seq, ordinal, type, source_id, source_type, target_id,
@@ -107,7 +108,7 @@ export async function applyBatch(
   sql: Sql,
   scope: Scope,
   batch: ChangeBatch,
-  capabilities: Capabilities,
+  { pg_jieba: jieba }: Extensions,
 ): Promise<boolean> {
   if (!isSameCursor(await readCursor(sql, scope), batch.after)) return false;
 
@@ -115,7 +116,7 @@ export async function applyBatch(
   const steps: [string, unknown[]][] = [
     [INSERT_EVENTS, batch.events],
     [INSERT_ENTITIES, batch.entities],
-    [insertFacts(capabilities.pg_jieba ? JIEBA_WORDS : 'NULL'), facts],
+    [insertFacts(jieba ? JIEBA_WORDS : 'NULL'), facts],
     [INSERT_WORDS, wordsOf(batch.facts)],
     [INSERT_EDGES, batch.relations.map(edgeRow)],
     [REVISE_FACTS, batch.revisedFacts],

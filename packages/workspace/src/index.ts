@@ -2,10 +2,11 @@
 export { devServerOf, serverSettings, startDevServer, startServer } from './adapters/dev-server.js';
 export { BACKEND_NAMES, BUILTIN, EMBEDDED, loadStore } from './adapters/packages.js';
 export { serverPackageOf, storePackageOf, toBackendName } from './adapters/packages.js';
-export { postgresStatus } from './adapters/postgres-status.js';
+export { postgresAccessRisks, postgresInUse, postgresStatus } from './adapters/postgres-status.js';
 export type { PostgresLog, PostgresServer, PostgresStatus } from './adapters/postgres-status.js';
 export type { PostgresStore } from './adapters/postgres-status.js';
-export { assertSafeToServe, databaseRisks, isLocalHost } from './adapters/production.js';
+export { isLocalHost } from '@zaxy/eventloom';
+export { assertSafeToServe, databaseRisks } from './adapters/production.js';
 export { isProduction } from './adapters/production.js';
 export { accessTokenRisks } from './adapters/token-risks.js';
 export { gitBackupPathOf } from './git/backup-path.js';

@@ -39,7 +39,11 @@ function describePart<T extends PostgresServer>(
   if (!part) return [`${title}: not set`];
   if ('error' in part) return [`${title}: ${part.error.message}`, `  ${part.error.remediation}`];
   const server = `PostgreSQL ${part.server_version}, ${part.encrypted ? 'TLS' : 'not encrypted'}`;
-  return [`${title}: ${part.location}`, ...[server, ...describe(part)].map((line) => `  ${line}`)];
+  const risks = (part.risks ?? []).map(
+    ({ status, message, fix }) => `${status}: ${message} ${fix}`,
+  );
+  const lines = [server, ...describe(part), ...risks];
+  return [`${title}: ${part.location}`, ...lines.map((line) => `  ${line}`)];
 }
 
 export function addPostgres(program: Command): void {

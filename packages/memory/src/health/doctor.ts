@@ -5,6 +5,7 @@ import { captureCheck } from './capture-check.js';
 import type { Check } from './check.js';
 import { privacyCheck, gitBackupCheck } from './git-checks.js';
 import { modelsCheck } from './models-check.js';
+import { postgresChecks } from './postgres-check.js';
 import { settingsCheck } from './settings-check.js';
 import { backendCheck, logCheck } from './storage-checks.js';
 
@@ -32,7 +33,7 @@ export async function doctor(
   extraChecks: readonly Check[] = [],
 ): Promise<Diagnosis> {
   const checks: Diagnosis['checks'] = [];
-  for (const check of [...CHECKS, ...extraChecks]) {
+  for (const check of [...CHECKS, ...postgresChecks(context), ...extraChecks]) {
     const finding = await check.run(context).catch((error: unknown): Finding => {
       const { message, remediation } = toZaxyError(error);
       return { status: 'error', message, fix: remediation };

@@ -1,16 +1,9 @@
-import { toZaxyError, ZaxyError, type Risk } from '@zaxy/eventloom';
+import { isLocalHost, toZaxyError, ZaxyError, type Risk } from '@zaxy/eventloom';
 import type { StoreDeclaration } from '@zaxy/projection';
 import type { Settings } from '../settings/settings.js';
 import { loadIfInstalled } from '../util/optional-packages.js';
 import { DATABASE_LOG_PACKAGE, requireDeclaration, serverPackageOf } from './packages.js';
 import { accessTokenRisks, isDefaultPassword } from './token-risks.js';
-
-const LOCAL_HOST = /^(?:localhost|127(?:\.\d+){3}|\[?::1\]?|\/.*|%2F.*)$/i;
-
-/** Whether traffic to the host, or the socket at that path, stays on this machine. */
-export function isLocalHost(host: string): boolean {
-  return LOCAL_HOST.test(host);
-}
 
 export function isProduction(settings: Settings): boolean {
   return /^prod(?:uction)?$/i.test(settings.get('ZAXY_ENV') ?? '');

@@ -64,7 +64,8 @@ export const SETTINGS = {
   },
   ZAXY_PG_SSL: {
     type: 'text',
-    meaning: "`require`, `no-verify` or `disable`. Unset, the URL's `sslmode` decides",
+    meaning:
+      "`require`, `no-verify` or `disable`. Unset, [the URL's `sslmode` or `PGSSLMODE`](postgresql.md#tls) decides",
   },
   ZAXY_PG_CA: { type: 'path', meaning: "The database server's CA, as a PEM file or PEM text" },
   ZAXY_PG_POOL_MAX: { type: 'number', default: '5', meaning: 'The most connections in each pool' },
