@@ -7,7 +7,7 @@ const FOLDER_ORDERS = {
   workspace: 'util git settings adapters logs',
   agents: 'base watcher setup checks hooks',
   memory: `base backend models vectors context semantic history record recall graph notes
-    transfer import erasure access health`,
+    transfer import erasure repair access health`,
 };
 
 const order = FOLDER_ORDERS[basename(process.cwd())]?.split(/\s+/);

@@ -11,8 +11,12 @@ export const BUILT_CLI = join(repositoryRoot, 'apps/cli/bin/zaxy.js');
 /** Node reads extra certificates at every start, which would double a command's time. */
 const environment = (env) => ({ ...process.env, NODE_EXTRA_CA_CERTS: '', ...env });
 
-export function spawnCli(args, { cwd, env, bin = BUILT_CLI }) {
-  return spawn(process.execPath, [bin, ...args], { cwd, env: environment(env) });
+/** Permissions bind root only once it has given up this capability. */
+const UNPRIVILEGED = process.getuid?.() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : [];
+
+export function spawnCli(args, { cwd, env, bin = BUILT_CLI, unprivileged = false }) {
+  const [program, ...rest] = [...(unprivileged ? UNPRIVILEGED : []), process.execPath, bin];
+  return spawn(program, [...rest, ...args], { cwd, env: environment(env) });
 }
 
 /** Runs `zaxy` to its end. */

@@ -20,6 +20,7 @@ import { addPacketAnalyzer } from './commands/packet-analyzer.js';
 import { addRecall } from './commands/recall.js';
 import { addRecord } from './commands/record.js';
 import { addRef } from './commands/ref.js';
+import { addRepair } from './commands/repair.js';
 import { addReproject } from './commands/reproject.js';
 import { addServe } from './commands/serve.js';
 import { addShow } from './commands/show.js';
@@ -58,6 +59,7 @@ export function createProgram(typed = ''): Command {
   addStatus(memory);
 
   addVerify(program);
+  addRepair(program);
   addReproject(program);
   addEmbed(program);
   addPostgres(program);

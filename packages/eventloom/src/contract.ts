@@ -13,6 +13,8 @@ export interface ReadOptions {
 export interface Damage {
   seq: number;
   reason: string;
+  /** Whether it is where two histories meet, as after a merge. `zaxy repair` mends that. */
+  forked?: boolean;
 }
 
 /** One session's hash chain. Every implementation passes `@zaxy/eventloom/conformance`. */

@@ -18,12 +18,15 @@ export interface Verification {
   broken_at_seq: number | null;
   broken_reason: string | null;
   erasures: ErasureSummary[];
+  /** Set when the log holds two histories, as after a merge. */
+  forked?: boolean;
 }
 
 /** Checks a chain one event at a time, so that a log of any size fits in memory. */
 export class ChainVerifier {
   private previous: Pick<LogEvent, 'seq' | 'hash'> | undefined;
   private count = 0;
+  private isForked = false;
   private firstDamage: Damage | undefined;
   private readonly erasures: ErasureSummary[] = [];
   /** Digests of the lines whose seal fails, until an erasure vouches for them. */
@@ -46,6 +49,7 @@ export class ChainVerifier {
   }
 
   damage(damage: Damage): void {
+    if (damage.forked) this.isForked = true;
     if (!this.firstDamage || damage.seq < this.firstDamage.seq) this.firstDamage = damage;
   }
 
@@ -78,6 +82,7 @@ export class ChainVerifier {
       broken_at_seq: this.firstDamage?.seq ?? null,
       broken_reason: this.firstDamage?.reason ?? null,
       erasures: this.erasures,
+      ...(this.isForked && { forked: true }),
     };
   }
 }

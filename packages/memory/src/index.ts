@@ -11,6 +11,7 @@ export type { PostgresLog, PostgresServer, PostgresStatus, PostgresStore } from 
 export type { TokenInfo, TokenRequest, Tokens } from './access/access-tokens.js';
 export type { Progress } from './base/progress.js';
 export type { ForgetRequest, Forgotten, ForgottenEvent } from './erasure/forget.js';
+export type { RejoinedEvent, Repaired, RepairOptions } from './repair/repair.js';
 export type { GraphEdge, GraphNode, Neighbourhood } from './graph/neighbourhood.js';
 export type { NeighbourhoodTarget } from './graph/neighbourhood.js';
 export type { RecentFact, RecentFactsOptions } from './graph/recent-facts.js';

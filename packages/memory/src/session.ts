@@ -35,6 +35,7 @@ import { verify, type SessionVerification } from './history/verify.js';
 import type { ImportOptions, ImportReport } from './import/import.js';
 import type { FileReport } from './import/report.js';
 import { Notes } from './notes/notes.js';
+import type { Repaired, RepairOptions } from './repair/repair.js';
 import { bootstrap, type Bootstrap, type BootstrapOptions } from './recall/bootstrap.js';
 import { checkout, type CheckoutOptions } from './recall/checkout.js';
 import { recall } from './recall/for-hooks.js';
@@ -226,6 +227,12 @@ export class Session {
 
   replay(fromSeq?: number): Promise<Replay> {
     return replay(this.context, fromSeq);
+  }
+
+  /** Rejoins a log that a git merge or a file-sync tool has forked. Citations still resolve. */
+  async repair(options?: RepairOptions): Promise<Repaired> {
+    const { repair } = await import('./repair/repair.js');
+    return repair(this.context, options);
   }
 
   verify(): Promise<SessionVerification> {

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { lockFile, makePrivateFolder, messageOf, sealHolds, systemCodeOf } from '@zaxy/eventloom';
-import { vouchersOf, ZaxyError } from '@zaxy/eventloom';
+import { forkAt, vouchersOf, ZaxyError } from '@zaxy/eventloom';
 import type { Damage, EventDraft, EventLog, FileLock, LogEvent } from '@zaxy/eventloom';
 import { LogWriter } from './log-writer.js';
 import { readManifest, removeSegmentsExcept, writeManifest } from './manifest.js';
@@ -45,6 +45,10 @@ const isDamage = (error: unknown): error is ZaxyError =>
   error instanceof ZaxyError && error.code === 'index_damaged';
 
 const toCursor = ({ seq, hash, position }: Cursor): Cursor => ({ seq, hash, position });
+
+/** An event that a merge has moved within its file may have unseen ones before it. */
+const isSamePlace = (a: Cursor | undefined, b: Cursor | undefined): boolean =>
+  a?.hash === b?.hash && a?.position === b?.position;
 
 /** The newest event that the map relies on. A rebuild that was cut short has not yet reached it. */
 function newestSeen({ cursor, manifest: { erasedThrough } }: SegmentMap): Cursor | undefined {
@@ -152,7 +156,7 @@ export class LogIndex {
     if (!map) return this.advanceLocked();
     this.adopt(map);
     const head = await this.log.head();
-    if (head?.hash === newestSeen(map)?.hash && head?.hash === map.cursor?.hash) return map;
+    if (isSamePlace(head, newestSeen(map)) && isSamePlace(head, map.cursor)) return map;
 
     const behind = (head?.seq ?? 0) - (map.cursor?.seq ?? 0);
     if (!(await this.describesLog(map))) await this.checkWitness();
@@ -172,7 +176,8 @@ export class LogIndex {
       let map = fromScratch?.() ? undefined : this.openSaved();
       const head = await this.log.head();
       if (map && !(await this.describesLog(map))) {
-        this.writer.reportCutShort(newestSeen(map), head);
+        const seen = newestSeen(map);
+        if (!(await this.writer.holds(seen))) this.writer.reportCutShort(seen, head);
         map = undefined;
       }
       // With nothing saved, every line is read after the erasures so far were carried out.
@@ -228,6 +233,8 @@ export class LogIndex {
       [batch, characters] = [[], 0];
     }
     this.apply(batch, map);
+    const hasRivalHead = previous && previous.seq >= head.seq && previous.hash !== head.hash;
+    if (hasRivalHead && !DAMAGE.newest(map, '')?.forked) onDamage(forkAt(head.seq));
     if (!isWhole) this.writer.noteHead(head);
     return undefined;
   }
@@ -314,8 +321,9 @@ export class LogIndex {
     this.map = map;
   }
 
-  private describesLog(map: SegmentMap): Promise<boolean> {
-    return this.writer.holds(newestSeen(map));
+  private async describesLog(map: SegmentMap): Promise<boolean> {
+    const seen = newestSeen(map);
+    return !seen || isSamePlace((await this.log.get([seen]))[0], seen);
   }
 
   private trySaving(write: () => void): void {

@@ -1,13 +1,16 @@
-import { createInterface } from 'node:readline';
 import { tryParseCitation } from '@zaxy/eventloom';
 import type { Forgotten, ForgottenEvent, Memory } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { confirmed } from '../confirm.js';
 import { describeEntry } from '../history-text.js';
 import { counted, oneLine, print, report, say, warn } from '../output.js';
 
 interface ForgetFlags extends CommonFlags {
   matching?: string;
+  conversation?: string;
+  since?: string;
+  until?: string;
   yes?: boolean;
   dryRun?: boolean;
   actor: string;
@@ -45,14 +48,6 @@ function describe(result: Forgotten): string[] {
   return [`Erased ${extent(result)}:`, ...listed(result), ...proofs];
 }
 
-/** The end of the input counts as no. */
-async function confirmed(): Promise<boolean> {
-  say('This cannot be undone. Erase? [y/N]');
-  for await (const line of createInterface({ input: process.stdin }))
-    return /^y(?:es)?$/i.test(line.trim());
-  return false;
-}
-
 /** Sessions are apart, but whoever erases a text would want to know. A database's may be anyone's. */
 async function warnOfOtherSessions(memory: Memory, own: string, text: string): Promise<void> {
   if (memory.settings.get('EVENTLOOM_URL')) return;
@@ -70,21 +65,25 @@ export function addForget(memory: Command): void {
       '--matching <text>',
       'erase every event that contains this text in any field, ignoring case',
     )
+    .option('--conversation <id>', 'erase one whole conversation')
+    .option('--since <time>', 'erase what happened at or after this time, whenever it was imported')
+    .option('--until <time>', 'erase what happened up to this time; a date includes its whole day')
     .option('-y, --yes', 'do not ask for confirmation')
     .option('--dry-run', 'only show what would be erased')
     .option('--actor <actor>', 'the name to record the erasure under', 'user')
     .action((citations: string[], flags: ForgetFlags) => {
-      const { matching, actor, dryRun } = flags;
+      const { matching, conversation, since, until, actor, dryRun } = flags;
+      const isSearch = (matching ?? conversation ?? since ?? until) !== undefined;
       const sessionId = flags.sessionId ?? tryParseCitation(citations[0] ?? '')?.session;
-      const asks = !flags.yes && !dryRun && (matching !== undefined || process.stdin.isTTY);
+      const asks = !flags.yes && !dryRun && (isSearch || process.stdin.isTTY);
       return withSession({ ...flags, sessionId }, async (session, opened) => {
         const forget = (preview = false): Promise<Forgotten> =>
-          session.forget({ citations, matching, actor, preview });
+          session.forget({ citations, matching, conversation, since, until, actor, preview });
         const preview = asks ? await forget(true) : undefined;
         if (preview && !isEmpty(preview)) {
           (flags.json ? say : print)(describe(preview).join('\n'));
           warn(...preview.warnings);
-          if (!(await confirmed())) {
+          if (!(await confirmed('This cannot be undone. Erase?'))) {
             report(flags, preview, () => 'Nothing was erased. Answer y, or add --yes.');
             process.exitCode = 1;
             return;

@@ -32,9 +32,12 @@ function describeStatus({
   sessions,
   graph,
 }: WorkspaceStatus): string[] {
-  const lines = sessions.map(({ session_id: id, event_count: events, integrity_ok: ok }) => {
-    return `${id === own ? '*' : ' '} ${id}: ${counted(events, 'event')}${ok ? '' : ', BROKEN (run `zaxy verify`)'}`;
-  });
+  const lines = sessions.map(
+    ({ session_id: id, event_count: events, integrity_ok: ok, forked }) => {
+      const trouble = forked ? ', FORKED (run `zaxy repair`)' : ', BROKEN (run `zaxy verify`)';
+      return `${id === own ? '*' : ' '} ${id}: ${counted(events, 'event')}${ok ? '' : trouble}`;
+    },
+  );
   return [
     `Workspace: ${workspace}`,
     `Backend: ${describeGraph(graph)}`,

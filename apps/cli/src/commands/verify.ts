@@ -10,7 +10,11 @@ function describe(result: SessionVerification): string[] {
   return [
     result.ok
       ? `${id}: ok, ${counted(result.total_events, 'event')}`
-      : `${id}: BROKEN at event ${seq ?? 0}: ${reason ?? ''}`,
+      : `${id}: BROKEN${seq === null ? '' : ` at event ${seq}`}: ${reason ?? ''}`,
+    ...result.conflicted_copies.map((path) => `  conflicted copy: ${oneLine(path)}`),
+    ...(result.forked
+      ? [`  Run \`zaxy repair --session-id ${id}\` to rejoin the forked log.`]
+      : []),
     ...result.erasures.map(
       (erasure) =>
         `  event ${erasure.seq} (${oneLine(erasure.timestamp)}, ${oneLine(erasure.actor)}) erased from ${erasure.erased_seqs.join(', ')}`,
@@ -32,6 +36,7 @@ function combined(sessions: SessionVerification[]): object {
     total_events: sessions.reduce((sum, session) => sum + session.total_events, 0),
     broken_at_seq: broken?.broken_at_seq ?? null,
     broken_reason: broken?.broken_reason ?? null,
+    forked: sessions.some(({ forked }) => forked),
     erasures: sessions.flatMap(({ erasures, session_id }) =>
       erasures.map((erasure) => ({ session_id, ...erasure })),
     ),

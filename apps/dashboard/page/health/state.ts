@@ -8,6 +8,7 @@ export interface State {
 }
 
 export function chainState(session: SessionStatus, verified?: SessionVerification): State {
+  if (session.forked || verified?.forked) return { tone: 'bad', text: 'Forked: run zaxy repair' };
   if (verified?.broken_at_seq)
     return { tone: 'bad', text: `Chain broken at event ${verified.broken_at_seq}` };
   if (!session.integrity_ok) return { tone: 'bad', text: 'Chain broken' };

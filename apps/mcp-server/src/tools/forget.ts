@@ -13,14 +13,21 @@ export const forgetTool = defineTool({
     citation: text,
     citations: z.optional(z.array(z.string())),
     matching: described(text, 'Text; previews unless confirm'),
+    conversation: text,
+    since: text,
+    until: text,
     confirm: z.optional(z.boolean()),
     admin_token: text,
   },
-  run: async ({ session }, { citation, citations = [], matching, confirm }) => {
+  run: async (
+    { session },
+    { citation, citations = [], matching, conversation, since, until, confirm },
+  ) => {
+    const search = { matching, conversation, since, until };
     const { events, ...result } = await session.forget({
       citations: citation === undefined ? citations : [citation, ...citations],
-      matching,
-      preview: !(confirm ?? matching === undefined),
+      ...search,
+      preview: !(confirm ?? Object.values(search).every((each) => each === undefined)),
     });
     const listed = events
       .slice(0, MAX_LISTED)

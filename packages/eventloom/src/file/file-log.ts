@@ -94,8 +94,8 @@ export class FileLog implements EventLog {
     const fd = tail && this.openToRead();
     if (!tail || fd === undefined) return;
     const report = (damage: Damage): void => {
-      if (damage.seq < from.seq) return;
-      if (!onDamage) throw this.damaged(`event ${damage.seq}: ${damage.reason}`);
+      if (damage.seq < from.seq && !damage.forked) return;
+      if (!onDamage) throw this.damaged(`event ${damage.seq}: ${damage.reason}`, damage.forked);
       onDamage(damage);
     };
     try {
@@ -247,9 +247,11 @@ export class FileLog implements EventLog {
     if (pending.length > 0) fdatasyncSync(fd);
   }
 
-  private damaged(detail: string): ZaxyError {
+  private damaged(detail: string, forked = false): ZaxyError {
     return new ZaxyError('log_damaged', `${this.location} is damaged: ${detail}.`, {
-      remediation: 'Run `zaxy verify`, then restore the file from a backup or fix that line.',
+      remediation: forked
+        ? 'Run `zaxy repair`.'
+        : 'Run `zaxy verify`, then restore the file from a backup or fix that line.',
     });
   }
 

@@ -15,6 +15,11 @@ export interface Line {
   terminated: boolean;
 }
 
+/** A line that git puts around the two sides of a conflict. */
+export function isConflictMarker({ bytes }: Line): boolean {
+  return /^([<=>|])\1{6}/.test(bytes.toString('latin1', 0, 7));
+}
+
 export function readBytes(fd: number, start: number, length: number): Buffer {
   const buffer = Buffer.allocUnsafe(length);
   let filled = 0;

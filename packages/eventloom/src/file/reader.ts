@@ -1,9 +1,10 @@
 import { fstatSync } from 'node:fs';
 import type { Damage } from '../contract.js';
 import type { EventLocator, LogEvent } from '../event.js';
+import { forkAt } from '../fork.js';
 import { parseLine, placeLine, type ParsedLine } from '../format/envelope.js';
 import { sealHolds } from '../format/seal.js';
-import { lineBefore, linesForward, type Line } from './lines.js';
+import { isConflictMarker, lineBefore, linesForward, type Line } from './lines.js';
 
 /** Where the events end, and what follows them. */
 export interface Tail {
@@ -60,11 +61,11 @@ export function* readEvents(
   end: number,
   onDamage: (damage: Damage) => void,
 ): Generator<LogEvent> {
-  let seq = from.seq;
+  let [seq, previous] = [from.seq, 0];
   for (const line of linesForward(fd, from.position, end)) {
     const parsed = parse(line);
     if (typeof parsed === 'string') {
-      onDamage({ seq: seq++, reason: parsed });
+      onDamage(isConflictMarker(line) ? forkAt(seq) : { seq: seq++, reason: parsed });
       continue;
     }
     // Believing a changed number would hide the events up to it, or all the rest.
@@ -73,7 +74,8 @@ export function* readEvents(
       continue;
     }
     const event = placeLine(parsed, seq, line.start);
-    seq = event.seq + 1;
+    if (event.seq <= previous) onDamage(forkAt(event.seq));
+    [seq, previous] = [event.seq + 1, event.seq];
     yield event;
   }
 }

@@ -1,6 +1,7 @@
 import { ERASURE_EVENT } from '../erasure.js';
 import { invalidRequest, ZaxyError } from '../errors.js';
 import { isObject, type EventDraft, type Json, type JsonObject } from '../event.js';
+import { REPAIR_EVENT } from '../fork.js';
 import {
   MAX_LABEL_LENGTH,
   MAX_PAYLOAD_BYTES,
@@ -92,8 +93,9 @@ function label(value: unknown, field: string): string {
 export function prepareDraft(draft: EventDraft): PreparedDraft {
   const type = label(draft.type, 'type');
   const actor = label(draft.actor, 'actor');
-  if (type === ERASURE_EVENT) {
-    throw invalidRequest(`${ERASURE_EVENT} cannot be appended.`, 'Use `zaxy memory forget`.');
+  if (type === ERASURE_EVENT || type === REPAIR_EVENT) {
+    const command = type === ERASURE_EVENT ? 'memory forget' : 'repair';
+    throw invalidRequest(`${type} cannot be appended.`, `Use \`zaxy ${command}\`.`);
   }
   if (!isObject(draft.payload)) {
     throw invalidRequest('A payload must be a JSON object.', 'For example: {"summary": "..."}.');

@@ -11,6 +11,7 @@ import {
 } from '@zaxy/eventloom';
 import { writeBytes, type FileLock } from '@zaxy/eventloom';
 import { MEMORY_FOLDER, type Settings } from '@zaxy/workspace';
+import { repairFilesOf } from '../base/repair-files.js';
 
 // The Kuzu store's file names and locks are spelt out here because its database must go even when
 // its package is no longer installed.
@@ -110,6 +111,8 @@ export class ErasedCaches {
       if (again || readBytes(lock.fd, 0, fstatSync(lock.fd).size).toString() !== stamp) {
         await removeDerivedFiles(this.settings);
         removeTornLines(this.settings.eventloomPath, this.session, erasure);
+        const log = join(this.settings.eventloomPath, `${this.session}.jsonl`);
+        rmSync(repairFilesOf(log).draft, { force: true });
         ftruncateSync(lock.fd);
         writeBytes(lock.fd, Buffer.from(stamp), 0);
       }

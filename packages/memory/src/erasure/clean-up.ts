@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { cursorFolderOf } from '@zaxy/agents';
 import { ERASURE_EVENT, FileLog, setAsideFiles, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import { scopeOf } from '@zaxy/projection';
-import { EMBEDDED, gitBackupPathOf, openFileLogs, replacedLogs } from '@zaxy/workspace';
-import { withDeadline } from '@zaxy/workspace';
+import { EMBEDDED, openFileLogs, withDeadline } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
+import { copiesOfLog, replacedVersions } from '../history/copies.js';
 import { containing } from '../history/text-match.js';
 import { copyLog } from '../transfer/copy-log.js';
 
@@ -63,13 +63,31 @@ async function updateFileCopy(context: SessionContext): Promise<string[]> {
   }
 }
 
-/** They are kept for events that the log lacks, so only the user can let them go. */
-function replacedCopies({ id, services }: SessionContext): string[] {
-  const backupFolder = gitBackupPathOf(services.settings.eventloomPath);
-  return (backupFolder ? replacedLogs(backupFolder, id) : []).map(
-    (path) =>
-      `An old copy of the log may still hold the content. Check it, then delete it: ${path}`,
-  );
+/** They may hold events that the log lacks, so only the user can let them go. */
+async function otherVersions(context: SessionContext): Promise<string[]> {
+  const copies = await copiesOfLog(context);
+  for (const { path } of copies.filter(({ isConflicted }) => !isConflicted))
+    context.notice(`Nothing is erased from backups of the log, such as ${path}`);
+  const forks = copies.filter(({ isConflicted }) => isConflicted).map(({ path }) => path);
+  const step = 'Run `zaxy repair`, which takes it in, then forget again';
+  return [
+    ...forks.map(
+      (path) => `The log is forked, and a conflicted copy was not searched. ${step}: ${path}`,
+    ),
+    ...replacedVersions(context).map(
+      (path) => `An old copy of the log may still hold the content. ${step}, or delete it: ${path}`,
+    ),
+  ];
+}
+
+/** Gives a sentence for a failure, in place of an error. */
+export async function attempt(work: () => unknown, consequence: string): Promise<string[]> {
+  try {
+    await work();
+    return [];
+  } catch (error) {
+    return [`${consequence} ${toZaxyError(error).message}`];
+  }
 }
 
 async function emptyStore(context: SessionContext): Promise<void> {
@@ -93,26 +111,25 @@ async function emptyStore(context: SessionContext): Promise<void> {
  * stop the next. Returns a sentence for each place that may still hold the content.
  */
 export async function cleanUp(context: SessionContext): Promise<string[]> {
-  const otherLogs = [...(await updateFileCopy(context)), ...replacedCopies(context)];
+  const otherLogs = [...(await updateFileCopy(context)), ...(await otherVersions(context))];
   const erasure = await context.read((ledger) => ledger.latest(ERASURE_EVENT));
   if (!erasure) return otherLogs;
   const vectorsGone = await context.read((ledger) => context.vectors.dropErased(ledger));
-  const pending = vectorsGone ? [] : ['The vector cache could not be cleared.'];
-  const attempt = async (work: Promise<void>, consequence: string): Promise<void> => {
-    try {
-      await work;
-    } catch (error) {
-      pending.push(`${consequence} ${toZaxyError(error).message}`);
-    }
-  };
-  await attempt(
-    context.erasedCaches.removeAfter(erasure, { again: true }),
-    'A cache may still hold the content; run the same command again.',
-  );
-  await attempt(
-    emptyStore(context),
-    `The ${await context.services.backend.name()} backend may still hold the content. The next checkout or \`zaxy reproject\` that reaches it removes the content.`,
-  );
+  const pending = [
+    ...(vectorsGone ? [] : ['The vector cache could not be cleared.']),
+    ...(await attempt(
+      () => context.index.purge(),
+      `The search index may still hold the content. Delete ${context.indexPath}, or fix its permissions and run the same command again.`,
+    )),
+    ...(await attempt(
+      () => context.erasedCaches.removeAfter(erasure, { again: true }),
+      'A cache may still hold the content; run the same command again.',
+    )),
+    ...(await attempt(
+      () => emptyStore(context),
+      `The ${await context.services.backend.name()} backend may still hold the content. The next checkout or \`zaxy reproject\` that reaches it removes the content.`,
+    )),
+  ];
   if (pending.length === 0 && !context.services.longLived) {
     await context.projector.level().catch((error: unknown) => {
       context.notice(

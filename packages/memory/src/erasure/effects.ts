@@ -21,37 +21,22 @@ interface Closed {
   edge?: string;
 }
 
-function closedFacts(ledger: Ledger, by: number, keys: readonly string[]): Closed[] {
-  return keys
-    .flatMap((key) => ledger.versionsByKey(key))
-    .flatMap(({ seq }) => {
-      const ending = ledger.ending(seq);
-      return ending?.bySeq === by ? { seq, at: ending.at } : [];
-    });
-}
-
-function closedEdges(ledger: Ledger, by: number, at: number, keys: readonly string[]): Closed[] {
-  return keys.flatMap((edge) =>
-    ledger.edgeSeqs(edge).flatMap((seq) => {
-      const ordinal = ledger.entry(seq)?.edges.findIndex(({ key }) => key === edge) ?? 0;
-      const { validFrom = 0, validTo } = ledger.relation(seq, ordinal) ?? {};
-      return seq !== by && validTo === Math.max(validFrom, at) ? { seq, at: validTo, edge } : [];
-    }),
-  );
-}
-
 async function closedBy(context: SessionContext, ledger: Ledger, by: number): Promise<Closed[]> {
   const entry = ledger.entry(by);
   if (!entry) return [];
-  const { closes, fact, edges, from } = entry;
+  const { closes, fact, edges } = entry;
   const cited = (await eventsAt(context, ledger, closes.seqs)).flatMap((event) => {
     const ending = ledger.lifetime(event).endByCitation;
     return ending?.bySeq === by ? { seq: event.seq, at: ending.at } : [];
   });
   const all: Closed[] = [
     ...cited,
-    ...closedFacts(ledger, by, [...closes.nameKeys, ...(fact ? [fact.nameKey] : [])]),
-    ...closedEdges(ledger, by, from, [...closes.edgeKeys, ...edges.map(({ key }) => key)]),
+    ...[...closes.nameKeys, ...(fact ? [fact.nameKey] : [])].flatMap((key) =>
+      ledger.versionsEndedBy(by, key),
+    ),
+    ...[...closes.edgeKeys, ...edges.map(({ key }) => key)].flatMap((edge) =>
+      ledger.edgesEndedBy(by, edge).map((ended) => ({ ...ended, edge })),
+    ),
   ];
   return [...new Map(all.map((each) => [`${each.seq} ${each.edge ?? ''}`, each])).values()];
 }

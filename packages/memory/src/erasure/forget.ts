@@ -3,15 +3,13 @@ import { formatCitation, invalidRequest, ZaxyError, type ErasureRequest } from '
 import type { Ledger } from '@zaxy/projection';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt, toLogEntry, type LogEntry } from '../history/entry.js';
-import { cleanUp, removeCursorsWith, tornLinesWith } from './clean-up.js';
+import { attempt, cleanUp, removeCursorsWith, tornLinesWith } from './clean-up.js';
 import { effectsOf, type Effects } from './effects.js';
-import { planForgetting, type Plan } from './plan.js';
+import { planForgetting, type Plan, type Selection } from './plan.js';
+import { scopeTest } from './scope.js';
 import type { Target } from './targets.js';
 
-export interface ForgetRequest {
-  citations?: readonly string[];
-  /** Also every event that holds this text, in any field and letter case. */
-  matching?: string;
+export interface ForgetRequest extends Selection {
   /** Only say what would go. */
   preview?: boolean;
   actor?: string;
@@ -46,9 +44,13 @@ const BYTES_PER_BLANK = 32;
 const EVENTS_PER_READ = 200;
 const MAX_NAMED = 10;
 
-function checkRequest({ citations = [], matching }: ForgetRequest): void {
-  if (citations.length === 0 && matching === undefined)
-    throw invalidRequest('Nothing was named to forget.', 'Give citations, or a text to match.');
+function checkRequest({ citations = [], matching, ...scope }: ForgetRequest): void {
+  if (!scopeTest(scope) && citations.length === 0 && matching === undefined) {
+    throw invalidRequest(
+      'Nothing was named to forget.',
+      'Give citations, a text to match, a conversation or a span of time.',
+    );
+  }
   if (citations.length > MAX_CITATIONS) {
     throw new ZaxyError('limit_exceeded', `More than ${MAX_CITATIONS} citations were given.`, {
       remediation: 'Forget them in several calls, or match them by text.',
@@ -76,22 +78,22 @@ function obstacles({ targets, unreadable, labelled }: Plan): string[] {
 async function prepare(
   context: SessionContext,
   ledger: Ledger,
-  { citations = [], matching, preview }: ForgetRequest,
+  { preview, ...selection }: ForgetRequest,
 ): Promise<{ plan: Plan; steps: Step[]; events: ForgottenEvent[] }> {
-  const plan = await planForgetting(context, ledger, citations, matching);
+  const plan = await planForgetting(context, ledger, selection);
   const [steps, events] = [[] as Step[], [] as ForgottenEvent[]];
   const waiting = plan.targets.inOrder();
   while (waiting.length > 0) {
-    const some = new Map(waiting.splice(0, EVENTS_PER_READ).map(({ seq, paths }) => [seq, paths]));
+    const some = new Map(waiting.splice(0, EVENTS_PER_READ).map((each) => [each.seq, each]));
     for (const event of await eventsAt(context, ledger, [...some.keys()])) {
-      const paths = some.get(event.seq);
+      const target = some.get(event.seq) as Target;
+      const { paths } = target;
       const fields = paths ? [...new Set(paths.map(([field]) => String(field)))] : null;
       const entry = { ...toLogEntry(event, ledger), fields };
       events.push(preview ? entry : { ...entry, summary: '', erased: true });
       if (!preview)
         steps.push({
-          seq: event.seq,
-          paths,
+          ...target,
           ...(await effectsOf(context, ledger, event, plan.targets)),
         });
     }
@@ -114,7 +116,9 @@ function* batches(steps: readonly Step[]): Generator<Omit<ErasureRequest, 'actor
     }
     const turns = batch.flatMap(({ provisional_turns: its }) => its);
     yield {
-      targets: batch.map(({ seq, paths }) => ({ seq, paths })).sort((a, b) => a.seq - b.seq),
+      targets: batch
+        .map(({ seq, hash, paths }) => ({ seq, hash, paths }))
+        .sort((a, b) => a.seq - b.seq),
       details: {
         closed: batch.flatMap(({ closed }) => closed),
         record_keys: batch.flatMap(({ record_keys: keys }) => keys),
@@ -136,8 +140,17 @@ export async function forget(context: SessionContext, request: ForgetRequest): P
   if (!preview) {
     for (const batch of batches(steps))
       erasures.push(formatCitation(context.id, await context.log.erase({ actor, ...batch })));
-    for (const path of torn) rmSync(path, { force: true });
-    removeCursorsWith(context, request.citations?.length ? undefined : matching);
+    const removeFiles = (): void => {
+      for (const path of torn) rmSync(path, { force: true });
+      const isByText = !request.citations?.length && !scopeTest(request);
+      removeCursorsWith(context, isByText ? matching : undefined);
+    };
+    pending.push(
+      ...(await attempt(
+        removeFiles,
+        'A file may still hold the content; run the same command again.',
+      )),
+    );
     // Also when nothing is left in the log, since an earlier call may have stopped here.
     pending.push(...(await cleanUp(context)));
   }

@@ -1,16 +1,25 @@
-import { ERASURE_EVENT, invalidRequest, type LogEvent } from '@zaxy/eventloom';
+import { ERASURE_EVENT, invalidRequest, ZaxyError } from '@zaxy/eventloom';
+import type { Damage, LogEvent } from '@zaxy/eventloom';
 import { extract, type Ledger } from '@zaxy/projection';
+import { knownDamage } from '@zaxy/segments';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
 import { textFinder, type PayloadText } from '../history/payload-text.js';
 import { resolveCitation } from '../history/resolve-citation.js';
 import { containing } from '../history/text-match.js';
 import { isIncidental, Originals } from './originals.js';
+import { scopeTest, type ForgetScope } from './scope.js';
 import { Targets } from './targets.js';
+
+export interface Selection extends ForgetScope {
+  citations?: readonly string[];
+  /** Also every event that holds this text, in any field and letter case. */
+  matching?: string;
+}
 
 export interface Plan {
   targets: Targets;
-  /** Memories in their own right that hold a cited event's text. */
+  /** Memories in their own right that hold a cited event's text, or the text outside the scope. */
   kept: number[];
   /** Events whose type or actor holds the text. An erasure blanks only payloads. */
   labelled: number[];
@@ -27,20 +36,38 @@ async function citedEvent(context: SessionContext, citation: string): Promise<Lo
   );
 }
 
+/** Where numbers repeat, the index knows one branch only, and a voucher could blank either line. */
+function refuseFork({ log }: SessionContext, { forked, seq }: Damage): void {
+  if (!forked) return;
+  throw new ZaxyError(
+    'log_damaged',
+    `${log.location} is forked at event ${seq}. Nothing was erased.`,
+    {
+      remediation: 'Run `zaxy repair`, then forget again.',
+    },
+  );
+}
+
 /** Finds all that must be blanked. It reads the log twice: for the content, then for what names it. */
 export async function planForgetting(
   context: SessionContext,
   ledger: Ledger,
-  citations: readonly string[],
-  matching: string | undefined,
+  { citations = [], matching, ...scope }: Selection,
 ): Promise<Plan> {
+  for (const damage of knownDamage(ledger.map)) refuseFork(context, damage);
+  const isInScope = scopeTest(scope);
   const targets = new Targets(ledger);
   const originals = new Originals(ledger, targets);
   const [kept, labelled, unreadable] = [[] as number[], [] as number[], new Set<number>()];
   async function* otherEvents(): AsyncGenerator<LogEvent> {
-    const onDamage = ({ seq }: { seq: number }): void => void unreadable.add(seq);
-    for await (const event of context.log.read({ toSeq: ledger.upTo, onDamage }))
-      if (event.type !== ERASURE_EVENT && !targets.takesWhole(event.seq)) yield event;
+    const onDamage = (damage: Damage): void => {
+      refuseFork(context, damage);
+      unreadable.add(damage.seq);
+    };
+    for await (const event of context.log.read({ onDamage })) {
+      const { seq, type } = event;
+      if (seq <= ledger.upTo && type !== ERASURE_EVENT && !targets.takesWhole(seq)) yield event;
+    }
   }
 
   for (const citation of citations) {
@@ -55,13 +82,17 @@ export async function planForgetting(
 
   const [find, holds] = matching === undefined ? [] : [textFinder(matching), containing(matching)];
   for await (const event of otherEvents()) {
-    if (holds?.(event.actor) || holds?.(event.type)) labelled.push(event.seq);
+    const isSelected = isInScope?.(event) ?? find !== undefined;
+    if (isSelected && (holds?.(event.actor) || holds?.(event.type))) labelled.push(event.seq);
     const matches = find?.(event.payload) ?? [];
-    const isAboutIt = !matches.every(isIncidental) && extract(event).passage !== undefined;
+    const isAboutIt =
+      matching === undefined ||
+      event.payload.conversation === matching.trim() ||
+      (!matches.every(isIncidental) && extract(event).passage !== undefined);
     const quotes = originals.quotesIn(event);
-    if (quotes.kept) kept.push(event.seq);
-    if (targets.add(event, isAboutIt ? undefined : [...matches, ...quotes.paths]))
-      originals.add(event);
+    if (quotes.kept || (!isSelected && matches.length > 0)) kept.push(event.seq);
+    const paths = isSelected ? [...matches, ...quotes.paths] : quotes.paths;
+    if (targets.add(event, isSelected && isAboutIt ? undefined : paths)) originals.add(event);
   }
 
   const asides: [seq: number, texts: PayloadText[]][] = [];

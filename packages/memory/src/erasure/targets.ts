@@ -3,6 +3,7 @@ import { extract, type Ledger } from '@zaxy/projection';
 
 export interface Target {
   seq: number;
+  hash: string;
   /** Undefined when the whole payload goes. */
   paths: PayloadPath[] | undefined;
 }
@@ -47,14 +48,14 @@ export class Targets {
 
   /** Adds some fields of an event, or all of it. Says whether all of it now goes. */
   add(event: LogEvent, paths: readonly PayloadPath[] = [[]]): boolean {
-    const { seq } = event;
+    const { seq, hash } = event;
     if (paths.length === 0 || this.takesWhole(seq)) return false;
     if (!this.ledger.isIntact(event)) {
       this.broken.add(seq);
       return false;
     }
     const all = [...(this.bySeq.get(seq)?.paths ?? []), ...paths];
-    this.bySeq.set(seq, { seq, paths: survives(event, all) ? all : undefined });
+    this.bySeq.set(seq, { seq, hash, paths: survives(event, all) ? all : undefined });
     return this.takesWhole(seq);
   }
 

@@ -26,13 +26,16 @@ export async function reproject(
     total_events: events,
     broken_at_seq: seq,
     broken_reason: reason,
+    forked,
   } = await verifyLog(context.log);
   if (!ok) {
     throw new ZaxyError(
       'log_damaged',
       `The log's hash chain is broken at event ${seq ?? 0}: ${reason ?? ''}.`,
       {
-        remediation: 'Restore the log from a backup, or fix that line, then try again.',
+        remediation: forked
+          ? 'Run `zaxy repair`.'
+          : 'Restore the log from a backup, or fix that line, then try again.',
       },
     );
   }

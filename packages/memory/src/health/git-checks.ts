@@ -23,7 +23,7 @@ function backupOf(log: string, backupFolder: string): Finding {
     status: 'warning',
     message:
       'A log was replaced, and Zaxy kept the old copy. `zaxy memory forget` does not erase from that copy.',
-    fix: `Check for anything that you need, then delete: ${replaced.map((name) => join(backupFolder, name)).join(', ')}`,
+    fix: `Run \`zaxy repair\` to take back any events that only it has, or delete: ${replaced.map((name) => join(backupFolder, name)).join(', ')}`,
   };
 }
 

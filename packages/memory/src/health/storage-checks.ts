@@ -12,8 +12,18 @@ export const logCheck: Check = {
       broken_reason: reason,
       torn_tail,
       set_aside,
+      forked,
+      conflicted_copies: copies,
     } = await verify(context);
     const where = context.log.location;
+    if (forked) {
+      const how =
+        copies.length > 0
+          ? `has a conflicted copy: ${copies.join(', ')}`
+          : 'holds two histories, as after a git merge';
+      const message = `${where} is forked: it ${how}. Answers may leave events out.`;
+      return { status: 'error', message, fix: 'Run `zaxy repair`.' };
+    }
     if (!ok) {
       const message = `${where} is broken at event ${seq ?? 0}: ${reason ?? ''}.`;
       return { status: 'error', message, fix: 'Restore the log from a backup, or fix that line.' };

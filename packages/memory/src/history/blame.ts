@@ -69,10 +69,11 @@ function lineage(ledger: Ledger, start: readonly Fact[]): Fact[] {
     for (const fact of ledger.history(id)) {
       found.push(fact);
       const { nameKeys = [], seqs = [] } = ledger.entry(fact.seq)?.closes ?? {};
-      const replaced = [
-        ...nameKeys.flatMap((key) => ledger.versionsByKey(key)),
-        ...seqs.flatMap((seq) => ledger.fact(seq) ?? []),
-      ].filter(({ supersededBy }) => supersededBy === fact.seq);
+      const replaced = nameKeys
+        .flatMap((key) => ledger.versionsEndedBy(fact.seq, key).map(({ seq }) => seq))
+        .concat(seqs)
+        .flatMap((seq) => ledger.fact(seq) ?? [])
+        .filter(({ supersededBy }) => supersededBy === fact.seq);
       for (const other of [...replaced, ledger.fact(fact.supersededBy ?? 0)])
         if (other) entities.add(other.entity.id);
     }

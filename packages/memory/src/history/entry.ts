@@ -23,7 +23,7 @@ export interface LogEntry {
 const SUMMARY_LENGTH = 160;
 const SUMMARY_FIELDS = ['query', 'entity_name', 'summary', 'reason', 'name', 'root', 'source'];
 
-function summaryOf(event: LogEvent): string {
+export function summaryOf(event: LogEvent): string {
   const erased = vouchersOf(event).map(({ seq }) => `e${seq}`);
   const text =
     erased.length > 0
@@ -35,7 +35,8 @@ function summaryOf(event: LogEvent): string {
 export function toLogEntry(event: LogEvent, ledger: Ledger): LogEntry {
   const { seq, hash, timestamp, type, actor } = event;
   const sealed = sealHolds(event);
-  const erased = !sealed && ledger.isIntact(event);
+  // A repair seals what an erasure left, so a seal that holds does not rule one out.
+  const erased = sealed ? ledger.wasErased(seq) : ledger.isIntact(event);
   return {
     session_id: ledger.session,
     seq,

@@ -7,7 +7,7 @@ import { endOf } from '../base/arguments.js';
 import type { SessionContext } from '../context/context.js';
 import { REF_EVENT, refOf, REFS } from '../context/history-indexer.js';
 import { eventsAt } from './entry.js';
-import { resolveCitation } from './resolve-citation.js';
+import { findCited, resolveCitation } from './resolve-citation.js';
 
 export interface RefOptions {
   /** A ref, a citation, a sequence number or a time. Default: the newest event. */
@@ -63,8 +63,8 @@ async function lastRecordedBy(
 }
 
 async function pointOfRef(context: SessionContext, ref: Ref): Promise<Point> {
-  const [event] = await context.log.get([{ seq: ref.target_seq }]);
-  if (event?.hash === ref.target_hash) return { event, time: recordedAt(event), ref };
+  const event = await findCited(context, { seq: ref.target_seq, hashPrefix: ref.target_hash });
+  if (event) return { event, time: recordedAt(event), ref };
   throw new ZaxyError('not_found', `${ref.name} points to an event that is not in this log.`, {
     remediation: 'Run `zaxy verify`, or set the ref again.',
   });

@@ -56,10 +56,13 @@ export async function find(
     },
     { ...request, clock: request.clock ?? presentOf(ledger) },
   );
-  const [damage] = knownDamage(ledger.map);
-  if (damage)
-    found.warnings.push(
-      `The log is damaged at event ${damage.seq}: ${damage.reason}. Run \`zaxy verify\`.`,
-    );
+  const damages = knownDamage(ledger.map);
+  const damage = damages.find(({ forked }) => forked) ?? damages[0];
+  if (damage) {
+    const step = damage.forked
+      ? 'Some events are missing here until `zaxy repair` is run'
+      : 'Run `zaxy verify`';
+    found.warnings.push(`The log is damaged at event ${damage.seq}: ${damage.reason}. ${step}.`);
+  }
   return found;
 }

@@ -1,6 +1,6 @@
 import { formatCitation, invalidRequest, isObject, messageOf, parseTime } from '@zaxy/eventloom';
 import { tryParseCitation, type EventDraft, type LogEvent } from '@zaxy/eventloom';
-import { extract, kindOf, textList, type Ledger } from '@zaxy/projection';
+import { extract, kindOf, type Ledger } from '@zaxy/projection';
 import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
 import { withFileHashes } from '../history/file-hashes.js';
@@ -27,9 +27,18 @@ const MAX_SUPERSEDED = 100;
 const SIMILAR_HINT =
   'If this replaces a similar decision, append it again with supersedes set to that citation.';
 
+/** A citation from before a repair is stored as it reads now. */
+async function upToDate(context: SessionContext, name: string): Promise<string> {
+  const cited = /[#/]/.test(name) && tryParseCitation(name);
+  if (!cited) return name;
+  const event = await resolveCitation(context, name);
+  return event.hash.startsWith(cited.hashPrefix) ? name : formatCitation(context.id, event);
+}
+
 /** Refuses what would otherwise be stored and then silently not take effect. */
-async function checkDraft(context: SessionContext, { payload }: EventDraft): Promise<void> {
-  if (!isObject(payload)) return;
+async function checked(context: SessionContext, draft: EventDraft): Promise<EventDraft> {
+  const { payload } = draft;
+  if (!isObject(payload)) return draft;
   for (const field of TIME_FIELDS) if (payload[field] != null) parseTime(payload[field], field);
   const { supersedes = null } = payload;
   const names = supersedes === null ? [] : [supersedes].flat();
@@ -39,9 +48,11 @@ async function checkDraft(context: SessionContext, { payload }: EventDraft): Pro
       'For example: "supersedes": "Use Redis for the cache".',
     );
   }
-  for (const name of textList(supersedes)) {
-    if (/[#/]/.test(name) && tryParseCitation(name)) await resolveCitation(context, name);
-  }
+  if (names.length === 0) return draft;
+  const current: string[] = [];
+  for (const name of names as string[]) current.push(await upToDate(context, name));
+  const stated = Array.isArray(supersedes) ? current : current[0];
+  return { ...draft, payload: { ...payload, supersedes: stated } };
 }
 
 function consequences(event: LogEvent, ledger: Ledger): Partial<Appended> {
@@ -68,8 +79,8 @@ function mayCloseFacts(event: LogEvent): boolean {
 }
 
 export async function append(context: SessionContext, draft: EventDraft): Promise<Appended> {
-  await checkDraft(context, draft);
-  const [event] = (await context.write([withFileHashes(context.services, draft)])) as [LogEvent];
+  const ready = withFileHashes(context.services, await checked(context, draft));
+  const [event] = (await context.write([ready])) as [LogEvent];
   context.followInBackground();
 
   let found: Partial<Appended> = {};
@@ -97,10 +108,10 @@ export async function appendAll(
   context: SessionContext,
   drafts: readonly EventDraft[],
 ): Promise<string[]> {
-  for (const draft of drafts) await checkDraft(context, draft);
-  const events = await context.write(
-    drafts.map((draft) => withFileHashes(context.services, draft)),
-  );
+  const ready: EventDraft[] = [];
+  for (const draft of drafts)
+    ready.push(withFileHashes(context.services, await checked(context, draft)));
+  const events = await context.write(ready);
   context.followInBackground();
   return events.map((event) => formatCitation(context.id, event));
 }

@@ -1,4 +1,10 @@
-import { ERASURE_EVENT, isObject, tryParseCitation, tryParseTime } from '@zaxy/eventloom';
+import {
+  ERASURE_EVENT,
+  isObject,
+  REPAIR_EVENT,
+  tryParseCitation,
+  tryParseTime,
+} from '@zaxy/eventloom';
 import type { Json, JsonObject, LogEvent } from '@zaxy/eventloom';
 import { clip } from '@zaxy/text';
 import { reread } from '../captured/reread.js';
@@ -25,7 +31,7 @@ const OWN_TOOL = /^(?:mcp__zaxy[\w-]*__|memory_|context_(?:assemble|after_turn))
 function isBookkeeping({ type, payload }: LogEvent): boolean {
   if (type === 'tool.call.completed') return OWN_TOOL.test(textField(payload, 'tool_name') ?? '');
   if (type === 'hook.checkpoint') return textField(payload, 'summary', 'reason') === undefined;
-  return type === UNDONE_EVENT || BOOKKEEPING.test(type);
+  return type === UNDONE_EVENT || type === REPAIR_EVENT || BOOKKEEPING.test(type);
 }
 
 type Reader = (event: LogEvent, found: Extraction) => void;

@@ -10,6 +10,10 @@ import * as tables from './tables.js';
 import type { CitedClosing, LedgerEntry, NamedClosing, NamedOpening } from './tables.js';
 
 type Timeline = Map<number, Ending | null>;
+interface Ended {
+  seq: number;
+  at: number;
+}
 
 const isOpening = <T extends Opening | Closing>(mark: T): mark is Extract<T, Opening> =>
   'from' in mark;
@@ -21,6 +25,13 @@ function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
   return cache.get(key) as V;
 }
 
+function byEnder(versions: Iterable<[seq: number, Ending | null]>): Map<number, Ended[]> {
+  const groups = new Map<number, Ended[]>();
+  for (const [seq, ending] of versions)
+    if (ending?.bySeq) cached(groups, ending.bySeq, () => []).push({ seq, at: ending.at });
+  return groups;
+}
+
 /**
  * Every fact's versions and validity as known once event `upTo` was recorded. It alone decides
  * what is current. It caches what it reads, so make one for each request.
@@ -30,6 +41,8 @@ export class Ledger {
   private readonly marks = new Map<string, (NamedOpening | NamedClosing)[]>();
   private readonly citedClosings = new Map<number, CitedClosing[]>();
   private readonly timelines = new Map<string, Timeline>();
+  private readonly holders = new Map<string, Fact[]>();
+  private readonly ended = new Map<string, Map<number, Ended[]>>();
   private voteTotals: Map<number | string, number> | undefined;
   private undone: Set<number> | undefined;
 
@@ -144,6 +157,13 @@ export class Ledger {
       .sort((a, b) => a.validFrom - b.validFrom || a.seq - b.seq);
   }
 
+  /** @internal Those of `versionsByKey` that an event ends, and when. */
+  versionsEndedBy(seq: number, key: string): readonly Ended[] {
+    const group = (): Map<number, Ended[]> =>
+      byEnder(this.versionsByKey(key).map((fact) => [fact.seq, this.ending(fact.seq)]));
+    return cached(this.ended, `name ${key}`, group).get(seq) ?? [];
+  }
+
   /** As `versionsByKey`, for a name as people write it. */
   versions(name: string, type?: string): Fact[] {
     return this.versionsByKey(nameKey(name)).filter(({ entity }) => !type || entity.type === type);
@@ -156,15 +176,7 @@ export class Ledger {
 
   /** The facts with this name key that hold at a time, newest first. */
   holdingByKey(key: string, time: number): Fact[] {
-    const newest = new Map<string, NamedOpening>();
-    for (const mark of this.standingOpenings(key)) {
-      const isLater = mark.from >= (newest.get(mark.entityId)?.from ?? -Infinity);
-      if (mark.from <= time && isLater) newest.set(mark.entityId, mark);
-    }
-    return [...newest.values()]
-      .flatMap(({ seq }) => this.fact(seq) ?? [])
-      .filter((fact) => holdsAt(fact, time))
-      .sort((a, b) => b.seq - a.seq);
+    return [...cached(this.holders, `${time} ${key}`, () => this.findHolding(key, time))];
   }
 
   /** The version of an entity that holds at a time. */
@@ -208,6 +220,12 @@ export class Ledger {
   /** The events that asserted an edge. */
   edgeSeqs(key: string): number[] {
     return [...this.edgeTimeline(key).keys()];
+  }
+
+  /** @internal The versions of an edge that an event ends, and when. */
+  edgesEndedBy(seq: number, key: string): readonly Ended[] {
+    const group = (): Map<number, Ended[]> => byEnder(this.edgeTimeline(key));
+    return cached(this.ended, `edge ${key}`, group).get(seq) ?? [];
   }
 
   factsWithTerm(term: string): number[] {
@@ -294,6 +312,18 @@ export class Ledger {
     return cached(this.marks, key, () =>
       tables.NAME_MARKS.all(this.map, key).filter(({ seq }) => seq <= this.upTo),
     );
+  }
+
+  private findHolding(key: string, time: number): Fact[] {
+    const newest = new Map<string, NamedOpening>();
+    for (const mark of this.standingOpenings(key)) {
+      const isLater = mark.from >= (newest.get(mark.entityId)?.from ?? -Infinity);
+      if (mark.from <= time && isLater) newest.set(mark.entityId, mark);
+    }
+    return [...newest.values()]
+      .flatMap(({ seq }) => this.fact(seq) ?? [])
+      .filter((fact) => holdsAt(fact, time))
+      .sort((a, b) => b.seq - a.seq);
   }
 
   /** A version that was undone does not end the one before it. */

@@ -1,0 +1,49 @@
+import { invalidRequest, REPAIR_EVENT, tryParseTime, type LogEvent } from '@zaxy/eventloom';
+import { PAIRING_EVENT } from '@zaxy/projection';
+import { UNDONE_EVENT } from '@zaxy/projection/internal';
+import { endOf, optionalTime, type TimeArgument } from '../base/arguments.js';
+import { REF_EVENT } from '../context/history-indexer.js';
+
+/** An event must meet all that is given. */
+export interface ForgetScope {
+  /** The id of a conversation. */
+  conversation?: string;
+  /** What happened at or after this time, whenever it was imported. */
+  since?: TimeArgument;
+  /** What happened at or before this time. A bare date includes that whole day. */
+  until?: TimeArgument;
+}
+
+/** They say how other events stand, and those may stay. */
+const STRUCTURE = new Set([
+  'session.genesis',
+  PAIRING_EVENT,
+  UNDONE_EVENT,
+  REF_EVENT,
+  REPAIR_EVENT,
+]);
+
+function happenedAt({ payload, timestamp }: LogEvent): number {
+  const stated = tryParseTime(payload.observed_at) ?? tryParseTime(payload.valid_from);
+  return stated ?? tryParseTime(timestamp) ?? NaN;
+}
+
+/** Undefined when nothing limits the events. */
+export function scopeTest(scope: ForgetScope): ((event: LogEvent) => boolean) | undefined {
+  const [since, until] = [optionalTime(scope.since, 'since'), endOf(scope.until, 'until')];
+  const conversation = scope.conversation?.trim();
+  if (conversation === '')
+    throw invalidRequest(
+      'The conversation id is empty.',
+      "`zaxy memory show` gives the id of an event's conversation.",
+    );
+  if ((since ?? -Infinity) > (until ?? Infinity))
+    throw invalidRequest('since is later than until.', 'Swap them.');
+  if ((conversation ?? since ?? until) === undefined) return undefined;
+  const isInTime = (time: number): boolean => time >= (since ?? time) && time <= (until ?? time);
+  return (event) =>
+    !STRUCTURE.has(event.type) &&
+    Object.keys(event.payload).length > 0 &&
+    (conversation === undefined || event.payload.conversation === conversation) &&
+    ((since ?? until) === undefined || isInTime(happenedAt(event)));
+}
