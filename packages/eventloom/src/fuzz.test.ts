@@ -14,6 +14,7 @@ const JSON_PARTS = [...'{}[]:,"', 'NaN', '-Infinity', 'null', '1e999', '"integri
 const SECRET_PARTS = [
   ...['password=', 'token: ', 'password is ', 'password for a ', '&token=a', '://a:', 'Bearer '],
   ...['-----BEGIN PRIVATE KEY-----', '-eyJ', 'sk-', '-ghp_', 'mysql -u ', '_KEY="', '--a'],
+  ...['cookie:a=', 'key,a\n', ' -u a:', 'auth=('],
 ];
 
 it('reads any mangled line as an event or as a reason, and seals no changed content', () => {

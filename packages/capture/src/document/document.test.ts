@@ -23,6 +23,13 @@ describe('documents', () => {
     expect(await chunks(text)).toMatchObject([{ content: '[REDACTED]\n\n\nafter', end_line: 4 }]);
   });
 
+  it('masks a value on the line after its name, where a chunk ends between them', async () => {
+    const pair = `- name: DB_PASSWORD\n  value: Summer2024x\n`;
+    const stored = await chunks(`${'word '.repeat(7)}\n${pair}`.repeat(300));
+    expect(stored.length).toBeGreaterThan(3);
+    expect(JSON.stringify(stored)).not.toContain('Summer2024x');
+  });
+
   it('gives an emptied document one empty chunk, to retire the old ones', async () => {
     expect(await chunks('')).toMatchObject([{ content: '', sha256: sha256('') }]);
   });

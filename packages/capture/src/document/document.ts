@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { createHash } from 'node:crypto';
-import { MASK, maskSecrets } from '@zaxy/eventloom';
+import { maskKeepingLines } from '@zaxy/eventloom';
 import { tagRemover } from '@zaxy/projection/internal';
 import type { ImportItem, ImportSource } from '../contract.js';
 import { unreadable, utf8Chunks } from '../input/bytes.js';
@@ -11,9 +11,6 @@ import { chunksOf } from './chunks.js';
 export const DOCUMENT = 'document';
 
 const MAX_DOCUMENT_BYTES = 16 << 20;
-/** The one secret that spans lines. A key that was cut short has no END line. */
-const KEY_BLOCK =
-  /-----BEGIN [A-Z ]{0,24}PRIVATE KEY[A-Z ]{0,8}-----(?:(?:(?!-----)[^]){0,16384}-----END [A-Z ]{0,40}-----|(?:\s{1,16}[A-Za-z\d+/=]{16,}){0,400})/g;
 
 /** What is taken out leaves its line breaks behind, so that cited line numbers stay true. */
 function lineBreaksOf(text: string): string {
@@ -48,10 +45,9 @@ async function readWhole(source: ImportSource): Promise<{ text: string; sha256: 
 
 export async function readDocument(source: ImportSource): Promise<ImportItem[]> {
   const { text, sha256 } = await readWhole(source);
-  const lines = withoutUnstored(text.replace(/\r\n?/g, '\n'))
-    .replace(KEY_BLOCK, (key) => MASK + lineBreaksOf(key))
+  const lines = maskKeepingLines(withoutUnstored(text.replace(/\r\n?/g, '\n')))
     .split('\n')
-    .map((line) => withoutBase64(maskSecrets(line)));
+    .map((line) => withoutBase64(line));
   const path = source.name.replaceAll('\\', '/');
   const chunks = chunksOf(lines);
   // A document that was emptied must still retire what it said before.

@@ -13,10 +13,26 @@ const MAX_NAME_LENGTH = 400;
 /** Shorter ids, such as the `call_1` of some local models, repeat between conversations. */
 const MIN_UNIQUE_ID_LENGTH = 16;
 
+const digestOf = (name: string): string => sha256(name).slice(0, 32);
+
 /** A name as part of a record id. The log must store it unchanged, or it would never match. */
 export function idPart(name: string): string {
   const plain = name.length <= MAX_NAME_LENGTH && name.isWellFormed();
-  return plain && maskSecrets(name) === name ? name : sha256(name).slice(0, 32);
+  // With a turn's number after it, the last word of a title can pass for a password.
+  const forms = /^[\w-]*$/.test(name) ? [name] : [name, `${name}#1000`];
+  return plain && forms.every((form) => maskSecrets(form) === form) ? name : digestOf(name);
+}
+
+/**
+ * The record's id with its conversation in the other form: by name or by digest. Masking decides
+ * between them, so another release may have decided otherwise.
+ */
+export function otherRecordId({ payload }: Pick<EventDraft, 'payload'>): string | undefined {
+  const { record_id: id, conversation: name } = payload;
+  if (typeof id !== 'string' || typeof name !== 'string' || !id.includes('#')) return undefined;
+  const [named, digested] = [`:${name}#`, `:${digestOf(name)}#`];
+  if (id.includes(named)) return id.replace(named, digested);
+  return id.includes(digested) ? id.replace(digested, () => named) : undefined;
 }
 
 /** The record id for a client's own id. Forks repeat ids, so it leaves the conversation out. */

@@ -9,7 +9,7 @@ import {
   payloadTooLarge,
 } from '../limits.js';
 import { isSecretField, maskSecrets } from '../secrets/mask.js';
-import { MASK } from '../secrets/values.js';
+import { MASK } from '../secrets/spans.js';
 import type { PreparedDraft } from './seal.js';
 
 const MAX_REPORTED_PATHS = 100;

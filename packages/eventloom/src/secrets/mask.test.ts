@@ -83,6 +83,14 @@ describe('prepareDraft', () => {
     });
   });
 
+  it('keeps the fields that identify something, however random they are', () => {
+    const payload = { record_keys: [body], issue_key: body, key: body, session_id: body };
+    expect(prepare({ ...payload, STRIPE_KEY: body }).payload).toEqual({
+      ...payload,
+      STRIPE_KEY: '[REDACTED]',
+    });
+  });
+
   it('masks the value of a named pair', () => {
     const env = [
       { name: 'API_KEY', value: 'abc' },

@@ -1,5 +1,6 @@
 import { formatTime, type JsonObject, type LogEvent } from '@zaxy/eventloom';
 import { recordKey, traceOf, type Ledger } from '@zaxy/projection';
+import { recordIdOf } from '@zaxy/projection/internal';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
 import { chunkRecordId } from '../import/record.js';
@@ -51,7 +52,7 @@ export async function effectsOf(
   const closed = (await closedBy(context, ledger, event.seq))
     .filter(({ seq, edge }) => !edge || !targets.takesWhole(seq))
     .map(({ at, ...rest }) => ({ ...rest, at: formatTime(at), by: event.seq }));
-  const ids = [event.payload.record_id, chunkRecordId(event)];
+  const ids = [recordIdOf(event), chunkRecordId(event)];
   return {
     closed,
     record_keys: ids.filter((id) => typeof id === 'string').map(recordKey),

@@ -1,6 +1,6 @@
 import { storedText } from '@zaxy/agents';
 import { CLIENTS } from '@zaxy/capture/internal';
-import { tryParseTime, type EventDraft, type EventLog } from '@zaxy/eventloom';
+import { MASK, maskSecrets, tryParseTime, type EventDraft, type EventLog } from '@zaxy/eventloom';
 import { ERASED_TURNS, spokenText, streamOf, unpairedTurns, type Ledger } from '@zaxy/projection';
 import type { TurnTrace } from '@zaxy/projection';
 import { readPrompt } from '@zaxy/projection/internal';
@@ -12,6 +12,37 @@ interface Spoken {
 
 const toSpoken = (draft: EventDraft): Spoken => ({ draft, text: storedText(draft) ?? '' });
 
+/** Less than this around its masks, and a stored text would fit any other. */
+const MIN_UNMASKED_LENGTH = 6;
+
+/** Whether `stored` is the record as some release masked it: a mask stands for any text. */
+function isMaskingOf(stored: string, { draft, text }: Spoken): boolean {
+  const [first = '', ...parts] = stored.split(MASK);
+  const [said = '', last] = [spokenText(draft), parts.pop()];
+  if (last === undefined) return stored === said;
+  if (stored.replaceAll(MASK, '').length < MIN_UNMASKED_LENGTH) return false;
+  return [said, text].some((whole) => {
+    let at = whole.startsWith(first) ? first.length : Infinity;
+    for (const part of parts) {
+      const found = whole.indexOf(part, at + 1);
+      at = found < 0 ? Infinity : found + part.length;
+    }
+    return at < whole.length - last.length && whole.endsWith(last);
+  });
+}
+
+/** Which record a hook stored as one of `texts`. -1 when there is none. */
+function indexOfStored(texts: readonly string[], records: readonly Spoken[]): number {
+  const masked = texts.map(maskSecrets);
+  const same = records.findIndex(({ text }) => masked.includes(text));
+  return same >= 0
+    ? same
+    : records.findIndex((each) => texts.some((text) => isMaskingOf(text, each)));
+}
+
+/** Words near which release 0.1 masked what is now kept, so that its copy may be the shorter one. */
+const ONCE_MASKED = /pass|secret|token|key|credential|cookie/i;
+
 /** A hook runs within moments of the time that the transcript gives its turn. */
 const SAME_MOMENT_MS = 10_000;
 
@@ -20,12 +51,10 @@ function nearestTo(
   trace: TurnTrace,
   records: readonly Spoken[],
   withinMs = Infinity,
-  fits = (length: number): boolean => length === trace.length,
+  fits = (text: string): boolean => text.length === trace.length,
 ): number {
   const distances = records.map(({ draft, text }) =>
-    fits(text.length)
-      ? Math.abs((tryParseTime(draft.payload.observed_at) ?? 0) - trace.at)
-      : Infinity,
+    fits(text) ? Math.abs((tryParseTime(draft.payload.observed_at) ?? 0) - trace.at) : Infinity,
   );
   const nearest = Math.min(...distances);
   return nearest < withinMs ? distances.indexOf(nearest) : -1;
@@ -48,32 +77,26 @@ async function pairStream(
   log: EventLog,
 ): Promise<[EventDraft, number][]> {
   const left = drafts.map(toSpoken);
-  // Older hooks stored a prompt with what the client had put around it.
-  const shortest = left.reduce((least, { text }) => Math.min(least, text.length), Infinity);
-  const possible = traces.filter(({ length }) => length >= shortest);
-  const events = await log.get(possible.map(({ seq }) => ({ seq })));
+  const events = await log.get(traces.map(({ seq }) => ({ seq })));
   const pairs: [EventDraft, number][] = [];
   const take = (at: number, { seq }: TurnTrace): void => {
     for (const { draft } of at < 0 ? [] : left.splice(at, 1)) pairs.push([draft, seq]);
   };
 
   const erased: TurnTrace[] = [];
-  possible.forEach((trace, index) => {
+  traces.forEach((trace, index) => {
     const event = events[index];
     const words = event && spokenText(event);
     if (!words) return void erased.push(trace);
+    // Older hooks stored a prompt with what the client had put around it.
     const typed = event.actor === 'user' ? readPrompt(words).text : words;
-    take(
-      left.findIndex(({ text }) => text === words || text === typed),
-      trace,
-    );
+    take(indexOfStored([words, typed], left), trace);
   });
   for (const trace of erased) {
     const at = nearestTo(trace, left);
-    take(
-      at >= 0 ? at : nearestTo(trace, left, SAME_MOMENT_MS, (length) => length < trace.length),
-      trace,
-    );
+    const mayFit = (text: string): boolean =>
+      text.length < trace.length || text.includes(MASK) || ONCE_MASKED.test(text);
+    take(at >= 0 ? at : nearestTo(trace, left, SAME_MOMENT_MS, mayFit), trace);
   }
   return pairs;
 }

@@ -1,5 +1,5 @@
 import { pairingDraft } from '@zaxy/agents';
-import { wholeOf, wholesOf } from '@zaxy/capture/internal';
+import { otherRecordId, wholeOf, wholesOf } from '@zaxy/capture/internal';
 import {
   maskSecrets,
   type EventDraft,
@@ -32,7 +32,8 @@ function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[]
         !ledger.hasImported(chunkRecordId({ type, payload }) ?? '')
       );
     if (typeof id !== 'string') return true;
-    const isNew = !seen.has(id) && !ledger.hasImported(maskSecrets(id));
+    const ids = [maskSecrets(id), otherRecordId({ payload })];
+    const isNew = !seen.has(id) && !ids.some((each) => each && ledger.hasImported(each));
     seen.add(id);
     // A fuller copy of an erased record would bring its words back.
     const replaced = textList(payload.replaces_records as Json | undefined);

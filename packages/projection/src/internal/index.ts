@@ -5,5 +5,5 @@ export type { Outcome } from '../captured/outcome.js';
 export { backgroundTaskOf, neverRan, unwrappedOutput } from '../captured/output.js';
 export { readPrompt } from '../captured/prompt.js';
 export { approvedPlan, menuAnswer, reportIn, toolKindOf } from '../captured/tools.js';
-export { UNDONE_EVENT } from '../extraction/spoken.js';
+export { recordIdOf, UNDONE_EVENT } from '../extraction/spoken.js';
 export { stillHolds } from '../ledger/lifetime.js';

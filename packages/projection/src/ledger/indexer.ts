@@ -4,7 +4,7 @@ import { ANALYSIS_VERSION, textTerms } from '@zaxy/text';
 import { ACTIVITY_EVENTS, extract } from '../extraction/extract.js';
 import type { Assertion, Extraction, RelationClaim, Retirement } from '../extraction/extraction.js';
 import { kindOf } from '../extraction/rules.js';
-import { recordKey } from '../extraction/spoken.js';
+import { recordIdOf, recordKey } from '../extraction/spoken.js';
 import { digest, nameKey, storable, toEntity, type Fact } from '../model.js';
 import { textField, textList } from '../payload-fields.js';
 import type { Opening } from '../temporal.js';
@@ -140,8 +140,8 @@ function recordBookkeeping(event: LogEvent, { feedback }: Extraction, map: Segme
       typeof feedback.target === 'number' ? feedback.target : toEntity(feedback.target).id;
     tables.VOTES.append(map, '', [seq, target, feedback.helpful ? 1 : -1]);
   }
-  if (typeof payload.record_id === 'string')
-    tables.IMPORTED.append(map, recordKey(payload.record_id), seq);
+  const recordId = recordIdOf(event);
+  if (recordId !== undefined) tables.IMPORTED.append(map, recordKey(recordId), seq);
   const vouchers = vouchersOf(event);
   for (const voucher of vouchers) tables.VOUCHED.append(map, voucher.seq, voucher.remains);
   recordProvisional(event, vouchers.length > 0, map);
