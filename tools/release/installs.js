@@ -82,6 +82,20 @@ function installGlobally({ folder }, name, specifiers) {
 
 const binOf = (installed) => join(installed, manifestOf(installed).bin.zaxy);
 
+/** Installs another package manager. Returns a function that runs it in a project, with npm's registry. */
+function packageManager({ folder }, specifier, name, { cwd, env }) {
+  install(join(folder, 'tools'), [specifier], NO_SCRIPTS);
+  const registry = npm(['config', 'get', 'registry'], folder).trim();
+  const settings = {
+    npm_config_registry: registry,
+    YARN_NPM_REGISTRY_SERVER: registry,
+    YARN_UNSAFE_HTTP_WHITELIST: new URL(registry).hostname,
+    YARN_ENABLE_TELEMETRY: '0',
+  };
+  const options = { cwd, env: { ...process.env, ...env, ...settings }, encoding: 'utf8' };
+  return (...args) => execFileSync(join(folder, 'tools/node_modules/.bin', name), args, options);
+}
+
 export const INSTALLS = {
   async alone(context) {
     const bin = installPackages(context, [CLI]);
@@ -133,6 +147,24 @@ export const INSTALLS = {
     const bin = installGlobally(context, CLI, filesOf(context, [CLI]));
     installGlobally(context, CLI, filesOf(context, [KUZU]));
     await use(context, bin, 'embedded');
+  },
+
+  /** Plug'n'Play has no node_modules. `doctor` runs the hooks and the server without Yarn's help. */
+  yarn(context) {
+    const where = project(context);
+    const yarn = packageManager(context, '@yarnpkg/cli-dist@4', 'yarn', where);
+    writeFileSync(join(where.cwd, 'package.json'), '{ "private": true }');
+    yarn('add', '--mode=skip-build', `${CLI}@file:${context.tarballs.get(CLI)}`);
+    for (const scope of ['user', 'local']) {
+      yarn('zaxy', 'init', '--preset', 'local-claude', '--hook-scope', scope);
+      assert.match(yarn('zaxy', 'doctor'), /ok +hooks: The claude[^]*ok +mcp:/);
+    }
+  },
+
+  dlx(context) {
+    const pnpm = packageManager(context, 'pnpm@10', 'pnpm', project(context));
+    const printed = pnpm('dlx', context.tarballs.get(CLI), 'init', '--preset', 'local-claude');
+    assert.match(printed, /pnpm dlx's cache/);
   },
 
   /** The libraries load side by side, and the example of @zaxy/memory's README works. */

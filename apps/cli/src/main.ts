@@ -19,7 +19,7 @@ export async function main(): Promise<never> {
   if (process.platform !== 'win32') process.on('SIGXFSZ', () => undefined);
 
   try {
-    await createProgram(process.argv[2]).parseAsync();
+    await createProgram(process.argv[2]).parseAsync(process.argv);
   } catch (thrown) {
     if (thrown instanceof CommanderError) {
       process.exitCode = thrown.exitCode === 0 ? 0 : WRONG_USAGE;

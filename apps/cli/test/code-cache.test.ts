@@ -1,13 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, mkdtempSync, readdirSync, readFileSync } from 'node:fs';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { repositoryRoot } from '@zaxy/tools/testing';
 import { describe, expect, it, onTestFinished } from 'vitest';
-
-/** Permissions do not bind root, so root runs the CLI as `nobody`. */
-const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
+import { copyCli, user } from './other-user.js';
 
 /** Loaded first, it reports whether V8 took compiled code for the bundle. */
 const PROBE = `
@@ -23,12 +20,7 @@ const PROBE = `
 function install(bundle, args) {
   const root = mkdtempSync(join(tmpdir(), 'zaxy-cache-'));
   const [dist, folder, cwd] = ['dist', 'dist/cache', 'project'].map((name) => join(root, name));
-  for (const part of ['package.json', 'bin', 'dist', 'assets']) {
-    const filter = (path) => !path.endsWith('cache');
-    cpSync(join(repositoryRoot, 'apps/cli', part), join(root, part), { recursive: true, filter });
-  }
-  for (const part of ['node_modules/koffi', 'node_modules/@koromix'])
-    cpSync(join(repositoryRoot, part), join(root, part), { recursive: true });
+  copyCli(root);
   for (const each of [folder, cwd]) mkdirSync(each);
   for (const each of [root, dist, folder, cwd]) chmodSync(each, 0o777);
   writeFileSync(join(root, 'probe.cjs'), PROBE);

@@ -26,6 +26,16 @@ describe.skipIf(!server)('the log on PostgreSQL', () => {
     return () => createLogRepository({ url, setting: () => undefined });
   });
 
+  it('tries a write without storing one, and fails where the database is read-only', async () => {
+    const url = await scratchDatabase(server);
+    await open(url).append([note('one')]);
+    await open(url).tryWriting();
+    expect(await readAll(open(url))).toEqual(['one']);
+    const name = new URL(url).pathname.slice(1);
+    await sql(url, `ALTER DATABASE "${name}" SET default_transaction_read_only = on`);
+    await expect(open(url).tryWriting()).rejects.toThrow(/read-only/);
+  });
+
   it("keeps another writer's spelling of a line", async () => {
     const url = await scratchDatabase(server);
     const [{ line }] = await open(url).append([note('é')]);

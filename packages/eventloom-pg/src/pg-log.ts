@@ -58,6 +58,13 @@ export class PgLog implements EventLog {
     return events[0] as LogEvent;
   }
 
+  /** @internal */
+  async tryWriting(): Promise<void> {
+    await this.database.transaction({ lock: `log ${this.session}` }, (sql) =>
+      sql('INSERT INTO zaxy_log SELECT * FROM zaxy_log WHERE false'),
+    );
+  }
+
   head(): Promise<LogEvent | undefined> {
     return this.headOf(this.rows);
   }

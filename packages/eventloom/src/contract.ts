@@ -42,6 +42,9 @@ export interface EventLog {
 
   /** Records an erasure event, then blanks its targets in place. Returns that event. */
   erase(request: ErasureRequest): Promise<LogEvent>;
+
+  /** @internal For a log on a server: fails where an append would be refused, and stores nothing. */
+  tryWriting?(): Promise<void>;
 }
 
 /** The logs of one workspace or database. */

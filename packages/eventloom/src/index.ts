@@ -19,7 +19,7 @@ export { isConflictMarker, linesForward, readBytes, writeBytes } from './file/li
 export { lockFile, tryLockFile } from './file/lock.js';
 export type { FileLock, HeldLock } from './file/lock.js';
 export type { LockMode } from './file/kernel-lock.js';
-export { handToOwner, makePrivateFolder, writePrivateFile } from './file/owner.js';
+export { handToOwner, makeFolder, makePrivateFolder, writePrivateFile } from './file/owner.js';
 export { renameOver } from './file/rename.js';
 export { setAsideFiles } from './file/torn.js';
 export { forkAt, REPAIR_EVENT } from './fork.js';

@@ -1,7 +1,7 @@
 // Runs a bundle from V8's code cache, which saves a third of a command's start. Node's own
 // compile cache needs Node 22, and keeps only what the first run happened to compile.
 import { createHash } from 'node:crypto';
-import { accessSync, constants, mkdirSync, readFileSync, renameSync } from 'node:fs';
+import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync } from 'node:fs';
 import { rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Script } from 'node:vm';
@@ -61,6 +61,25 @@ function save(path: string, source: Buffer, script: Script, firstWritten: number
   }
 }
 
+let isImportMapped = false;
+
+/** Yarn's Plug'n'Play needs a loader for `import()`. Only `yarn` itself starts Node with it. */
+function importPackage(specifier: string): Promise<unknown> {
+  if (
+    process.versions.pnp &&
+    !isImportMapped &&
+    !process.env.NODE_OPTIONS?.includes('.pnp.loader')
+  ) {
+    const modules = process.getBuiltinModule('node:module');
+    const map = modules.createRequire(__filename).resolve('pnpapi');
+    const loader = join(dirname(map), '.pnp.loader.mjs');
+    if (existsSync(loader))
+      modules.register(process.getBuiltinModule('node:url').pathToFileURL(loader));
+    isImportMapped = true;
+  }
+  return import(specifier);
+}
+
 /** Returns the bundle's exports. Each `use` has a cache of its own, of the code that it runs. */
 export function loadBundle(name: string, use = 'any'): unknown {
   const filename = join(__dirname, `${name}.bundle.cjs`);
@@ -81,7 +100,6 @@ export function loadBundle(name: string, use = 'any'): unknown {
   // The bundle is one function expression; scripts/bundle.js names its parameters.
   const run = script.runInThisContext() as (...values: unknown[]) => void;
   const loaded = { exports: {} };
-  const importPackage = (specifier: string): Promise<unknown> => import(specifier);
   run(loaded, module.require.bind(module), filename, __dirname, { importPackage, loadBundle });
   return loaded.exports;
 }

@@ -109,7 +109,10 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
       '--no-import cannot be used with --capture start: the watcher imports past conversations too.',
       'Leave out --no-import.',
     );
-  const place = { cwd: path && setup.workspaceAt(path), exactRoot: path !== undefined };
+  const place =
+    path === undefined
+      ? { ownRoot: true }
+      : { cwd: setup.workspaceAt(path), exactRoot: true, namedFolder: path };
   const session = flags.sessionId ?? (flags.domain && `${setup.toDomain(flags.domain)}-default`);
   const { EVENTLOOM_PATH, EVENTLOOM_THREAD, ...stated } = settingsOf(flags);
 

@@ -1,9 +1,10 @@
 import { invalidRequest } from '@zaxy/eventloom';
 import type { Memory } from '@zaxy/memory';
-import { statedProject } from '@zaxy/memory/internal';
+import { PROBE, PROBE_VARIABLE, reachedBy, statedProject } from '@zaxy/memory/internal';
 import { Option, type Command } from 'commander';
 import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
 import { portNumber, stopSignal } from '../listening.js';
+import { print } from '../output.js';
 import { VERSION } from '../version.js';
 
 interface ServeFlags extends CommonFlags {
@@ -17,8 +18,14 @@ async function serveLocally(flags: ServeFlags): Promise<void> {
     throw invalidRequest('--host and --port are for a remote server.', 'Add --transport http.');
   }
   const { serveStdio } = await import('@zaxy/mcp-server');
-  const options = { source: 'mcp', longLived: true, cwd: statedProject() };
-  await withMemory(flags, (memory) => serveStdio(memory, { version: VERSION }), options);
+  const isProbed = process.env[PROBE_VARIABLE] === '1';
+  const serve = (memory: Memory): Promise<void> => {
+    if (isProbed)
+      print(JSON.stringify({ jsonrpc: '2.0', method: PROBE, params: reachedBy(memory.settings) }));
+    return serveStdio(memory, { version: VERSION });
+  };
+  const options = { source: 'mcp', longLived: true, cwd: statedProject(), readOnly: isProbed };
+  await withMemory(flags, serve, options);
 }
 
 async function serveRemotely(flags: ServeFlags): Promise<void> {

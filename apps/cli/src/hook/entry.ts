@@ -9,6 +9,7 @@ import { printable } from '../output.js';
 import { EVENT_FLAGS } from './flags.js';
 import type * as FullMemory from './full-memory.js';
 import { readHookInput } from './input.js';
+import { shortenedJson } from './shorten.js';
 
 const COMMON_FLAGS = ['eventloom-path', 'session-id', 'projection-backend'];
 const USAGE = 'Add --help for usage.';
@@ -62,7 +63,11 @@ async function act(
   }
   const client = HOOK_CLIENTS.find((name) => name === flags.client?.replace(/-code$/, ''));
   if (!client) throw invalidRequest(`--client must be ${HOOK_CLIENTS.join(' or ')}.`, USAGE);
-  return hook.client(client, input ?? (await readHookInput()));
+  // An older launcher hands over the input whole.
+  return hook.client(
+    client,
+    input === undefined ? await readHookInput() : shortenedJson(Buffer.from(input)),
+  );
 }
 
 /**
@@ -76,6 +81,7 @@ export function run([command, ...args]: string[], input?: string): void {
   const { workspace, eventloomPath, sessionId } = parsed.flags;
   const hook = new HookRun({
     cwd: workspace,
+    isLaunched: input !== undefined,
     settings: { EVENTLOOM_PATH: eventloomPath, EVENTLOOM_THREAD: sessionId },
     onNotice: (message) => write(2, printable(`warning: ${message}`)),
     openMemory: (options) =>

@@ -2,12 +2,19 @@
 // hands a connected project to that project's own Zaxy, and does nothing in any other.
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { findProject, registrationPath, type Registration } from '@zaxy/workspace';
-import type * as Entry from './entry.js';
+import { findProject, isPlainlyIn, registrationPath, type Registration } from '@zaxy/workspace';
+import type * as Entry from '../start/hook.js';
 import { readHookInput } from './input.js';
 
 /** By client. The build copies it from their descriptors, which are too large to load here. */
 declare const PROJECT_VARIABLES: Readonly<Record<string, string>>;
+
+const GLOBAL_FOLDER = 'lib/node_modules/@zaxy/cli';
+
+interface PlugNPlayMap {
+  setup(): void;
+  resolveToUnqualified(name: string, issuer: string): string;
+}
 
 function statedFolder(input: string): unknown {
   try {
@@ -18,16 +25,35 @@ function statedFolder(input: string): unknown {
   }
 }
 
+/** The folder of the project's `@zaxy/cli`. */
+function findCli(root: string, { cli, pnp }: Registration): string {
+  if (pnp) {
+    const map = module.require(resolve(root, pnp.map)) as PlugNPlayMap;
+    map.setup();
+    return map.resolveToUnqualified('@zaxy/cli', resolve(root, pnp.manifest));
+  }
+  const folder = resolve(root, cli);
+  if (existsSync(folder) || !folder.endsWith(GLOBAL_FOLDER)) return folder;
+  // A global Zaxy was removed with its Node, and may have been installed for this one.
+  return resolve(process.execPath, '../..', GLOBAL_FOLDER);
+}
+
 async function launch(args: string[]): Promise<void> {
   const input = await readHookInput();
   const variable = args.map((arg) => PROJECT_VARIABLES[arg]).find(Boolean);
   const folders = [variable && process.env[variable], statedFolder(input)];
-  const cwd = folders.find((each): each is string => typeof each === 'string' && existsSync(each));
-  const project = findProject(resolve(cwd ?? '.'));
+  const stated = folders.find(
+    (each): each is string => typeof each === 'string' && existsSync(each),
+  );
+  const cwd = resolve(stated ?? '.');
+  const project = findProject(cwd);
   const path = project && registrationPath(__dirname, project.id);
   if (!path || !existsSync(path)) process.exit(0);
-  const { cli } = JSON.parse(readFileSync(path, 'utf8')) as Registration;
-  (module.require(resolve(project.root, cli, 'dist', 'hook.cjs')) as typeof Entry).run(args, input);
+  const cli = findCli(project.root, JSON.parse(readFileSync(path, 'utf8')) as Registration);
+  const entry = module.require(resolve(cli, 'dist', 'hook.cjs')) as Partial<typeof Entry>;
+  // Version 0.1 does not see through submodules or links, and would start a second memory there.
+  if (!entry.findsProjectAsLauncher && !isPlainlyIn(cwd, project.root)) process.exit(0);
+  entry.run?.(args, input);
 }
 
 launch(process.argv.slice(2)).catch((error: unknown) => {

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Host } from '@zaxy/capture';
 import { CLIENTS, type AgentClient } from '@zaxy/capture/internal';
-import { isTracked, readState, type Settings } from '@zaxy/workspace';
+import { findRepository, hasMainTree, isTracked, readState, type Settings } from '@zaxy/workspace';
 
 const hosts = new WeakMap<Settings, Host>();
 
@@ -22,13 +22,19 @@ function notedHomes(root: string): Host['env'] {
   return Object.fromEntries(entries);
 }
 
+/** Where clients look for the project's files. Nobody starts one in a bare repository. */
+function projectRootOf(settings: Settings): string {
+  const repository = findRepository(settings.root);
+  return repository && !hasMainTree(repository) ? settings.tree : settings.root;
+}
+
 export function hostOf(settings: Settings): Host {
   const { root } = settings;
   const host = hosts.get(settings) ?? {
     platform: process.platform,
     home: homedir(),
     env: { ...process.env, ...notedHomes(root) },
-    projectRoot: root,
+    projectRoot: projectRootOf(settings),
   };
   hosts.set(settings, host);
   return host;

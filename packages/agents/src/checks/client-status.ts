@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { HOOK_CLIENTS, hookConfig, MCP_CLIENTS, type ConfigFile } from '@zaxy/capture';
-import type { HookClient } from '@zaxy/capture';
+import type { HookClient, McpClient } from '@zaxy/capture';
 import type { McpByCommand } from '@zaxy/capture/internal';
 import type { JsonObject } from '@zaxy/eventloom';
 import { readTextFile, type Settings } from '@zaxy/workspace';
 import { hostOf } from '../base/host.js';
-import { registrationOf } from '../setup/hooks.js';
+import { projectHooksFile, registrationOf } from '../setup/hooks.js';
 import { mcpByCommand, mcpFile, servesWorkspace } from '../setup/mcp.js';
 
 export interface ClientStatus {
@@ -15,7 +15,7 @@ export interface ClientStatus {
   hooks: string | null;
 }
 
-function entryIn(file: ConfigFile): Promise<JsonObject | undefined> {
+export function entryIn(file: ConfigFile): Promise<JsonObject | undefined> {
   return existsSync(file.path) ? file.find(readTextFile(file.path)) : Promise.resolve(undefined);
 }
 
@@ -23,18 +23,21 @@ export async function hookEntry(
   settings: Settings,
   client: HookClient,
 ): Promise<{ file: ConfigFile; entry: JsonObject } | undefined> {
-  const scopes = registrationOf(settings, client) ? ['user' as const] : [];
-  for (const scope of [...scopes, 'local' as const, 'project' as const]) {
-    const file = hookConfig(client, hostOf(settings), scope);
-    const entry = await entryIn(file);
-    if (entry) return { file, entry };
+  const files = [
+    registrationOf(settings, client) && hookConfig(client, hostOf(settings), 'user'),
+    projectHooksFile(settings, client, 'local'),
+    projectHooksFile(settings, client, 'project'),
+  ];
+  for (const file of files) {
+    const entry = file && (await entryIn(file));
+    if (file && entry) return { file, entry };
   }
   return undefined;
 }
 
 export async function mcpEntries(
   settings: Settings,
-): Promise<{ client: string; path: string; entry: JsonObject }[]> {
+): Promise<{ client: McpClient; path: string; entry: JsonObject }[]> {
   const found = [];
   for (const client of MCP_CLIENTS) {
     const file = mcpFile(client, settings);
@@ -45,7 +48,7 @@ export async function mcpEntries(
 }
 
 /** The file in which the client itself has put Zaxy's entry. */
-function fileWithEntry(mcp: McpByCommand, settings: Settings): string | undefined {
+export function fileWithEntry(mcp: McpByCommand, settings: Settings): string | undefined {
   return mcp
     .files(hostOf(settings))
     .find((path) => existsSync(path) && mcp.entryPattern.test(readTextFile(path)));

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { captureHook, captureHookEvent, hookReply, parseHook, pathWithin } from '@zaxy/capture';
+import { captureHook, captureHookEvent, hookReply, parseHook } from '@zaxy/capture';
 import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
 import { clientOf, ruleNote } from '@zaxy/capture/internal';
 import { formatTime, ifPossible, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
@@ -9,15 +8,17 @@ import type { EventDraft, EventRecord } from '@zaxy/eventloom';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
 import { LogWriter } from '@zaxy/segments/internal';
 import { assertUsableSession, currentBranch, currentCommit, findRepository } from '@zaxy/workspace';
-import { indexPathOf, openLogs, Settings, withDeadline } from '@zaxy/workspace';
-import type { SettingsOptions } from '@zaxy/workspace';
+import { indexPathOf, inTreeOf, openLogs, Settings, withDeadline } from '@zaxy/workspace';
+import { findProject, type SettingsOptions } from '@zaxy/workspace';
 import type { AgentMemory, AgentSession } from '../base/agent-memory.js';
 import { AwaitedTranscripts } from '../base/awaited-transcripts.js';
-import { captureOptions } from '../base/capture-options.js';
+import { captureOptions, otherNamesOf } from '../base/capture-options.js';
 import { noteFailure } from '../base/hook-failure.js';
 import { leaveWarning } from '../base/left-warning.js';
+import { PROBE, reachedBy, type HookAnswer } from '../base/probe.js';
 import type { Transcript } from '../base/transcript-source.js';
 import { recordFromHook, type HookLog } from './record.js';
+import { tryWriting } from './try-writing.js';
 import { readUnhooked } from './unhooked.js';
 
 /** The rest of `MemoryOptions`. A hook sets none, but the released type lets `openMemory` read them. */
@@ -25,6 +26,8 @@ type Unset =
   'embedder' | 'reranker' | 'longLived' | 'readOnly' | 'remote' | 'onDownload' | 'onIndexProgress';
 
 export interface HookOptions extends SettingsOptions {
+  /** @internal Whether the launcher started it, which runs in every project. */
+  isLaunched?: boolean;
   /** Called only by hooks that read memory, so that the others need not load that code. */
   openMemory: (
     options: SettingsOptions & { source: string; tracing: boolean } & Partial<Record<Unset, never>>,
@@ -70,6 +73,9 @@ export class HookRun {
     const { projectVariable } = clientOf(client);
     const project = projectVariable && process.env[projectVariable];
     this.cwd ??= [project, hook.cwd].find((folder) => folder && existsSync(folder));
+    // Version 0.1's launcher takes all that is below a connected folder for connected.
+    if (this.options.isLaunched && !findProject(this.cwd ?? '.')) return Promise.resolve('');
+    if (hook.event === PROBE) return this.probe().then((answer) => JSON.stringify(answer));
     const deadline = DEADLINES_MS[hook.event] ?? DEFAULT_DEADLINE_MS;
     return withDeadline(this.handle(hook, deadline * READING_SHARE), deadline, late);
   }
@@ -97,14 +103,15 @@ export class HookRun {
 
   private context(cwd: string | undefined): HookContext & { workspaceRoot: string } {
     const { settings } = this;
-    const there = cwd === undefined ? undefined : findRepository(cwd);
-    const tree = there?.commonDir === settings.repository?.commonDir ? there : settings.repository;
-    const isInTree = tree && pathWithin(tree.mainRoot, settings.root) !== undefined;
+    const there = cwd === undefined || cwd === settings.cwd ? undefined : findRepository(cwd);
+    const isSame = there && there.commonDir === settings.repository?.commonDir;
+    const workspaceRoot = isSame && cwd ? inTreeOf(cwd, settings.root) : settings.tree;
+    // Work in a submodule is on the branch of the project that remembers it.
+    const tree = findRepository(workspaceRoot) ?? settings.repository;
     return {
       ...captureOptions(settings),
-      workspaceRoot: isInTree
-        ? join(tree.root, relative(tree.mainRoot, settings.root))
-        : settings.root,
+      workspaceRoot,
+      otherNames: otherNamesOf([cwd ?? settings.cwd, workspaceRoot], workspaceRoot),
       invocationId: randomUUID(),
       observedAt: formatTime(Date.now()),
       gitBranch: tree && currentBranch(tree),
@@ -155,6 +162,23 @@ export class HookRun {
     }
     const note = recording.status === 'fulfilled' ? ruleNote(drafts) : '';
     return hookReply(hook, `${note}\n${reading.value}`);
+  }
+
+  /** Answers `zaxy doctor`. It goes the way of a start, short of writing or showing anything. */
+  private async probe(): Promise<HookAnswer> {
+    const answer: HookAnswer = {};
+    const attempt = async (): Promise<void> => {
+      answer.reached = reachedBy(this.settings);
+      // A hook that is astray must not start a memory there.
+      if (!existsSync(this.settings.eventloomPath)) return;
+      await tryWriting((await this.openLog()).log);
+      // With no words to look for, it brings the index up to date and reads it.
+      await (await this.openSession()).recall({ kind: 'prompt', query: '?' });
+    };
+    await withDeadline(attempt(), DEFAULT_DEADLINE_MS, late).catch((error: unknown) => {
+      answer.fault = toZaxyError(error).toJSON();
+    });
+    return answer;
   }
 
   private async recordUnhooked(transcript: Transcript): Promise<void> {

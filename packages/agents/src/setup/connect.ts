@@ -22,6 +22,8 @@ import { detectClients } from './detect.js';
 import { addHooks, type HookScope } from './hooks.js';
 import { Installation } from './installation.js';
 import { hasMcpFile, mcpByCommand, mcpFile } from './mcp.js';
+import { needsStarter, planStarter } from './node.js';
+import { placeNotes, planMainTreeNote } from './place.js';
 import { Plan, type Change } from './plan.js';
 
 export type Client = McpClient | HookClient;
@@ -96,7 +98,7 @@ async function planExclusions(plan: Plan, root: string): Promise<void> {
   if (!repository) return;
   const names = plan
     .changes()
-    .filter(({ action, path }) => action === 'created' && pathWithin(root, path))
+    .filter(({ action, path }) => action === 'created' && plan.rootOf(path))
     .map(({ path }) => basename(path))
     .filter((name) => /\.local\b|^zaxy-capture/.test(name));
   const path = join(repository.commonDir, 'info', 'exclude');
@@ -128,7 +130,7 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
   if (hookOutput && new Set(hookClients).size !== 1)
     throw invalidRequest('--hook-output takes one client.', 'Name one with --hook-client.');
 
-  const plan = new Plan(root);
+  const plan = new Plan([root, host.projectRoot]);
   const notes = [await planSettings(plan, settings, options.settings)];
   const entries: Connected['entries'] = [];
   for (const client of mcpClients) {
@@ -154,16 +156,20 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
     notes.push(hooksOf(client).afterInit);
   }
   await planExclusions(plan, root);
+  await planMainTreeNote(plan, settings);
+  notes.push(...placeNotes(settings));
 
   const clients = [...new Set([...hookClients, ...mcpClients])];
   if (clients.length === 0)
     notes.push(
       `No agent was found. Name one: --preset ${[...PRESETS.keys()].join(', ')} or --mcp-client.`,
     );
-  else if (installation.folder.includes('_npx'))
+  else if (installation.runner)
     notes.push(
-      "Zaxy runs from npx's cache, which npm may delete. Install Zaxy, and run `zaxy init` again.",
+      `Zaxy runs from ${installation.runner}'s cache, which may be deleted. Install Zaxy, and run \`zaxy init\` again.`,
     );
+  if (clients.length > 0 && needsStarter(installation.node))
+    await planStarter(plan, installation.folder);
 
   let created = false;
   if (!options.dryRun) {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hookConfig, type ConfigFile, type HookClient } from '@zaxy/capture';
 import { findRepository, isTracked, readProjectId, readState, readTextFile } from '@zaxy/workspace';
-import { registrationPath, type Registration, type Settings } from '@zaxy/workspace';
+import { realPath, registrationPath, type Registration, type Settings } from '@zaxy/workspace';
 import { clientHome } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
 import type { Installation } from './installation.js';
@@ -31,6 +31,34 @@ export function registrationOf(
   return path ? readState<Registration>(path) : undefined;
 }
 
+/** Each registration's file, with the project that it was written for. */
+function registrations(launcher: string): { path: string; root: string | undefined }[] {
+  const folder = dirname(registrationPath(dirname(launcher), ''));
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .map((name) => join(folder, name))
+    .map((path) => ({ path, root: readState<Registration>(path)?.root }));
+}
+
+/** Those for this folder under an id that it has lost, or that its worktrees never found. */
+export function lostRegistrations(settings: Settings, client: HookClient): string[] {
+  const own = ownRegistrationPath(settings, client);
+  return registrations(launcherOf(settings, client))
+    .filter(({ path, root }) => path !== own && root === settings.root)
+    .map(({ path }) => path);
+}
+
+/** A project's file of hooks. In the home folder that may be the user's own, and then it has none. */
+export function projectHooksFile(
+  settings: Settings,
+  client: HookClient,
+  scope: 'local' | 'project',
+): ConfigFile | undefined {
+  const host = hostOf(settings);
+  const file = hookConfig(client, host, scope);
+  const isUsers = realPath(file.path) === realPath(hookConfig(client, host, 'user').path);
+  return isUsers ? undefined : file;
+}
+
 async function holdsHooks(file: ConfigFile): Promise<boolean> {
   return existsSync(file.path) && (await file.find(readTextFile(file.path))) !== undefined;
 }
@@ -51,12 +79,10 @@ export async function unregister(
   const launcher = launcherOf(settings, client);
   const own = ownRegistrationPath(settings, client);
   if (!everyProject && !(own && existsSync(own))) return [];
-  const folder = dirname(registrationPath(dirname(launcher), ''));
   const staying: string[] = [];
-  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
-    const path = join(folder, name);
+  for (const { path, root } of registrations(launcher)) {
     if (everyProject || path === own) await plan.edit(path, 'connects a project', () => undefined);
-    else staying.push(readState<Registration>(path)?.root ?? path);
+    else staying.push(root ?? path);
   }
   if (staying.length > 0) return staying;
   await removeEntries(plan, hookConfig(client, hostOf(settings), 'user'), 'hooks');
@@ -79,13 +105,14 @@ export async function addHooks(
   client: HookClient,
   { settings, installation, projectId, scope, output }: HookSetUp,
 ): Promise<string | undefined> {
-  const host = hostOf(settings);
-  const fileOf = (its: ConfigFile['scope']): ConfigFile => hookConfig(client, host, its);
-  const [shared, local] = [fileOf('project'), fileOf('local')];
+  const user = hookConfig(client, hostOf(settings), 'user');
+  const shared = projectHooksFile(settings, client, 'project');
+  const local = projectHooksFile(settings, client, 'local');
   if (
     !output &&
+    shared &&
     (await holdsHooks(shared)) &&
-    (shared.path !== local.path || isTracked(shared.path))
+    (shared.path !== local?.path || isTracked(shared.path))
   ) {
     await unregister(plan, settings, client, false);
     return `${shared.path} has Zaxy's hooks already, and was left as it is.`;
@@ -94,25 +121,25 @@ export async function addHooks(
     registrationOf(settings, client) ??
     findRepository(settings.root) ??
     installation.relativeFolder;
-  if (output !== undefined || (scope ?? (needsLauncher ? 'user' : 'local')) === 'local') {
+  const isLocal = (scope ?? (needsLauncher ? 'user' : 'local')) === 'local';
+  const direct = output ?? (isLocal ? local?.path : undefined);
+  if (direct !== undefined) {
     await unregister(plan, settings, client, false);
-    await plan.edit(output ?? local.path, 'hooks', (text) =>
-      local.add(text, installation.hookLaunch(undefined)),
+    await plan.edit(direct, 'hooks', (text) =>
+      (local ?? user).add(text, installation.hookLaunch(undefined)),
     );
     return undefined;
   }
 
-  const [user, launcher] = [fileOf('user'), launcherOf(settings, client)];
-  const registration: Registration = {
-    root: settings.root,
-    cli: installation.relativeFolder ?? installation.folder,
-  };
-  await removeEntries(plan, local, 'hooks');
+  const launcher = launcherOf(settings, client);
+  if (local) await removeEntries(plan, local, 'hooks');
   await plan.edit(launcher, 'starts the hooks', () =>
     readFileSync(join(installation.folder, 'dist', 'launcher.cjs'), 'utf8'),
   );
+  for (const lost of lostRegistrations(settings, client))
+    await plan.edit(lost, 'connected this project before', () => undefined);
   await plan.edit(registrationPath(dirname(launcher), projectId), 'connects this project', () =>
-    JSON.stringify(registration),
+    JSON.stringify(installation.registration()),
   );
   await plan.edit(user.path, 'hooks, for connected projects only', (text) =>
     user.add(text, installation.hookLaunch(launcher)),

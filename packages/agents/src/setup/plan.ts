@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
-import { existsSync, mkdirSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { chmodSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { pathWithin } from '@zaxy/capture';
-import { messageOf, renameOver, ZaxyError } from '@zaxy/eventloom';
+import { handToOwner, makeFolder, messageOf, renameOver, ZaxyError } from '@zaxy/eventloom';
 import { isInside, isTracked, readTextFile } from '@zaxy/workspace';
 
 export interface Change {
@@ -39,13 +39,14 @@ function open(path: string): Pick<Edit, 'before' | 'encode'> {
 
 /** Through a link if there is one, and so that a crash leaves the old text or the new. */
 function replaceFile(path: string, bytes: Buffer, newMode: number | undefined): void {
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   const target = existsSync(path) ? realpathSync(path) : path;
   const mode = statSync(target, { throwIfNoEntry: false })?.mode ?? newMode;
   const draft = `${target}.${process.pid}.tmp`;
   try {
     writeFileSync(draft, bytes, { mode, flag: 'wx' });
     if (mode !== undefined) chmodSync(draft, mode);
+    handToOwner(draft);
     renameOver(draft, target);
   } finally {
     rmSync(draft, { force: true });
@@ -56,7 +57,8 @@ function replaceFile(path: string, bytes: Buffer, newMode: number | undefined): 
 export class Plan {
   private readonly edits = new Map<string, Edit>();
 
-  constructor(private readonly root: string) {}
+  /** `roots` are the project's folders: more than one where it has no main working tree. */
+  constructor(private readonly roots: readonly string[]) {}
 
   /** `change` gets undefined for a missing file, and returns it to have the file deleted. */
   async edit(
@@ -94,18 +96,26 @@ export class Plan {
     }
   }
 
+  /** The innermost of the project's folders that holds a path. */
+  rootOf(path: string): string | undefined {
+    return this.roots
+      .toSorted((a, b) => b.length - a.length)
+      .find((root) => pathWithin(root, path) !== undefined);
+  }
+
   private remove(path: string): void {
     rmSync(path);
     const folder = dirname(path);
-    const isOurs = pathWithin(this.root, folder) || /[\\/]zaxy(?:[\\/]projects)?$/.test(folder);
-    if (isOurs && folder !== this.root && readdirSync(folder).length === 0) rmdirSync(folder);
+    const root = this.rootOf(folder);
+    const isOurs = root !== undefined || /[\\/]zaxy(?:[\\/]projects)?$/.test(folder);
+    if (isOurs && folder !== root && readdirSync(folder).length === 0) rmdirSync(folder);
   }
 
   /** A clone must not have Zaxy write outside the project. */
   private refuseTrackedLink(path: string): void {
-    const way = pathWithin(this.root, path);
-    if (!way || way.startsWith('.git/') || isInside(this.root, path)) return;
-    if (!isTracked(path) && (dirname(path) === this.root || !isTracked(dirname(path)))) return;
+    const root = this.rootOf(path);
+    if (!root || pathWithin(root, path)?.startsWith('.git/') || isInside(root, path)) return;
+    if (!isTracked(path) && (dirname(path) === root || !isTracked(dirname(path)))) return;
     throw new ZaxyError(
       'invalid_settings',
       `${path} leads out of the project through a symbolic link that git tracks.`,

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { HOOK_CLIENTS, hookConfig, MCP_CLIENTS } from '@zaxy/capture';
+import { HOOK_CLIENTS, MCP_CLIENTS } from '@zaxy/capture';
 import { CLIENTS } from '@zaxy/capture/internal';
 import { assertSessionId } from '@zaxy/eventloom';
 import {
@@ -11,11 +11,12 @@ import {
   withoutSettings,
 } from '@zaxy/workspace';
 import { projectIdPath, readTextFile, serverPackageOf, settingsNotePath } from '@zaxy/workspace';
-import type { Settings } from '@zaxy/workspace';
+import { findRepository, formerBackupPathOf, hasMainTree } from '@zaxy/workspace';
+import { Settings, workspaceTrees } from '@zaxy/workspace';
 import { homeNotePath, hostOf } from '../base/host.js';
 import { watcherPaths } from '../watcher/status.js';
 import { stopWatcher } from '../watcher/watcher.js';
-import { removeEntries, unregister } from './hooks.js';
+import { projectHooksFile, removeEntries, unregister } from './hooks.js';
 import { mcpByCommand, mcpFile, servesWorkspace } from './mcp.js';
 import { Plan, type Change } from './plan.js';
 
@@ -37,7 +38,7 @@ export interface Uninstalled {
 /** The links in `.git/zaxy/` come first: while one is there, any process would restore its log. */
 function memoryPaths(settings: Settings): string[] {
   const { eventloomPath: folder, root } = settings;
-  const backupFolder = gitBackupPathOf(folder);
+  const backups = [gitBackupPathOf(folder), formerBackupPathOf(folder)];
   const ignoreFile = join(folder, '.gitignore');
   const isZaxys =
     basename(folder) === MEMORY_FOLDER ||
@@ -48,9 +49,9 @@ function memoryPaths(settings: Settings): string[] {
   assertSessionId(session);
   // A folder that Zaxy was merely pointed at holds others' files too.
   const paths = isZaxys
-    ? [backupFolder, existsSync(folder) ? realpathSync(folder) : undefined, folder]
+    ? [...backups, existsSync(folder) ? realpathSync(folder) : undefined, folder]
     : [
-        backupFolder && join(backupFolder, `${session}.jsonl`),
+        ...backups.map((backup) => backup && join(backup, `${session}.jsonl`)),
         join(folder, `${session}.jsonl`),
         indexPathOf(settings, session),
       ];
@@ -62,6 +63,26 @@ function memoryPaths(settings: Settings): string[] {
   );
 }
 
+/** Without a main working tree, `init` may have connected any of the others. */
+function projectTrees(settings: Settings): Settings[] {
+  const { root, eventloomPath } = settings;
+  const repository = findRepository(root);
+  if (!repository || hasMainTree(repository)) return [settings];
+  const same = { cwd: root, exactRoot: true, settings: { EVENTLOOM_PATH: eventloomPath } };
+  return workspaceTrees(root).map((namedFolder) => new Settings({ ...same, namedFolder }));
+}
+
+async function removeFromTree(plan: Plan, settings: Settings): Promise<void> {
+  for (const file of MCP_CLIENTS.map((client) => mcpFile(client, settings)))
+    if (await servesWorkspace(file, settings)) await removeEntries(plan, file, 'MCP server');
+  for (const client of HOOK_CLIENTS) {
+    for (const scope of ['local', 'project'] as const) {
+      const file = projectHooksFile(settings, client, scope);
+      if (file) await removeEntries(plan, file, 'hooks');
+    }
+  }
+}
+
 /** Takes Zaxy's entries out of the clients' settings, and stops the watcher. */
 export async function uninstall(
   settings: Settings,
@@ -69,13 +90,11 @@ export async function uninstall(
 ): Promise<Uninstalled> {
   const { root, eventloomPath } = settings;
   const host = hostOf(settings);
-  const plan = new Plan(root);
+  const trees = projectTrees(settings);
+  const plan = new Plan([root, ...trees.map((tree) => hostOf(tree).projectRoot)]);
   const notes: string[] = [];
-  for (const file of MCP_CLIENTS.map((client) => mcpFile(client, settings)))
-    if (await servesWorkspace(file, settings)) await removeEntries(plan, file, 'MCP server');
+  for (const tree of trees) await removeFromTree(plan, tree);
   for (const client of HOOK_CLIENTS) {
-    for (const scope of ['local', 'project'] as const)
-      await removeEntries(plan, hookConfig(client, host, scope), 'hooks');
     const staying = await unregister(plan, settings, client, allProjects);
     if (staying.length > 0)
       notes.push(

@@ -1,9 +1,9 @@
-import { existsSync, readdirSync, realpathSync, statSync, type Dirent } from 'node:fs';
-import { join, relative } from 'node:path';
+import { existsSync, readdirSync, statSync, type Dirent } from 'node:fs';
+import { join } from 'node:path';
 import { HOOK_CLIENTS, pathWithin, transcriptCwd, transcriptFolders } from '@zaxy/capture';
 import type { TranscriptFolder } from '@zaxy/capture';
 import { systemCodeOf, ZaxyError } from '@zaxy/eventloom';
-import { findRepository, findWorkspace, worktreeRoots, type Settings } from '@zaxy/workspace';
+import { belongsTo, realPath, workspaceTrees, type Settings } from '@zaxy/workspace';
 import { hostOf } from '../base/host.js';
 import { transcriptSource, type Transcript } from '../base/transcript-source.js';
 
@@ -40,6 +40,8 @@ function filesIn(folder: TranscriptFolder, under = ''): string[] {
 export class TranscriptFinder {
   /** By file: where its conversation began. That never changes. */
   private readonly began = new Map<string, string>();
+  /** The files of conversations that began elsewhere. */
+  private readonly foreign = new Set<string>();
   /** By file: its size and time when it was last handed out or found to say nothing yet. */
   private readonly stamps = new Map<string, string>();
 
@@ -55,7 +57,8 @@ export class TranscriptFinder {
     const found: (Transcript & { born: number })[] = [];
     for (const path of new Set(files.flatMap((folder) => filesIn(folder)))) {
       const known = this.began.get(path);
-      if (known && !roots.some((root) => pathWithin(root, known) !== undefined)) continue;
+      const isNear = roots.some((root) => known && pathWithin(root, known) !== undefined);
+      if (this.foreign.has(path) && !isNear) continue;
       const stat = statSync(path, { throwIfNoEntry: false });
       const stamp = `${stat?.size ?? 0} ${stat?.mtimeMs ?? 0}`;
       if (!stat || this.stamps.get(path) === stamp) continue;
@@ -64,9 +67,9 @@ export class TranscriptFinder {
         known ?? (await transcriptCwd(transcriptSource(path, HEADER_BYTES)).catch(passOver));
       if (cwd === undefined) continue;
       this.began.set(path, cwd);
-      const workspaceRoot = roots.find((root) => pathWithin(root, cwd) !== undefined);
-      if (workspaceRoot && !this.isNested(workspaceRoot, cwd))
-        found.push({ path, workspaceRoot, born: stat.birthtimeMs || stat.mtimeMs });
+      const workspaceRoot = this.rootOf(roots, cwd);
+      if (!workspaceRoot) this.foreign.add(path);
+      else found.push({ path, workspaceRoot, born: stat.birthtimeMs || stat.mtimeMs });
     }
     return found.sort((a, b) => a.born - b.born);
   }
@@ -76,23 +79,19 @@ export class TranscriptFinder {
     for (const { path } of transcripts) this.stamps.delete(path);
   }
 
-  /** The workspace's folder in each working tree, the innermost first. */
-  private roots(): string[] {
-    const { root } = this.settings;
-    const repository = findRepository(root);
-    const roots = repository
-      ? worktreeRoots(repository).map((tree) => join(tree, relative(repository.mainRoot, root)))
-      : [root];
-    const real = roots.filter((each) => existsSync(each)).map((each) => realpathSync(each));
-    return [...new Set([...roots, ...real])].sort((a, b) => b.length - a.length);
+  /** The folder, of `roots`, in which a conversation began, if it is this workspace's. */
+  private rootOf(roots: readonly string[], began: string): string | undefined {
+    for (const cwd of new Set([began, realPath(began)])) {
+      const root = roots.find((each) => pathWithin(each, cwd) !== undefined);
+      // A worktree that was deleted cannot say what was nested in it.
+      if (root && (!existsSync(root) || belongsTo(cwd, this.settings.root))) return root;
+    }
+    return undefined;
   }
 
-  /** A folder inside the project may be another repository, or have a memory of its own. */
-  private isNested(workspaceRoot: string, cwd: string): boolean {
-    const workspaceOf = (folder: string): string => findWorkspace(folder, findRepository(folder));
-    const own = workspaceOf(cwd);
-    const isUnclaimed =
-      own === cwd && !existsSync(join(cwd, '.git')) && !existsSync(join(cwd, '.eventloom'));
-    return own !== workspaceOf(workspaceRoot) && !isUnclaimed;
+  /** The workspace's folder in each working tree, the innermost first. */
+  private roots(): string[] {
+    const roots = workspaceTrees(this.settings.root);
+    return [...new Set([...roots, ...roots.map(realPath)])].sort((a, b) => b.length - a.length);
   }
 }

@@ -12,6 +12,8 @@ export interface McpByCommand {
   /** The files in which it may have put the entry, and what shows that it has. */
   files(host: Host): string[];
   entryPattern: RegExp;
+  /** The table of those files, which are TOML, that lists the servers. */
+  table: string;
 }
 
 export interface ClientHooks {

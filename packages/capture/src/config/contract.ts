@@ -7,6 +7,8 @@ export interface Launch {
   flags?: readonly string[];
   /** For the MCP server only. */
   env?: Readonly<Record<string, string>>;
+  /** @internal For hooks in a POSIX shell: the words to put in front when `command` is gone. */
+  fallback?: readonly string[];
 }
 
 /** A client's settings file. Text goes in and out; undefined stands for no file. */

@@ -12,6 +12,13 @@ export function posixCommand(words: readonly string[]): string {
   return words.map(quoted).join(' ');
 }
 
+/** Starts no process but the one that does the work. Fish reads it too, which may be Codex's shell. */
+export function posixHookCommand(words: readonly string[], fallback?: readonly string[]): string {
+  const direct = posixCommand(words);
+  if (!fallback) return direct;
+  return `test -x ${posixCommand(words.slice(0, 1))} && exec ${direct}; exec ${posixCommand([...fallback, ...words])}`;
+}
+
 /** Quotes so that both cmd.exe and PowerShell read the same words. */
 export function windowsCommand(words: readonly string[]): string {
   const quoted = (word: string): string => {

@@ -5,6 +5,8 @@ export interface CaptureOptions {
   workspaceRoot?: string;
   /** Patterns in gitignore style, added to the defaults. */
   ignoredPaths?: readonly string[];
+  /** @internal Other paths of the workspace's folders, each with the way to it from the top. */
+  otherNames?: readonly (readonly [path: string, way: string])[];
 }
 
 const DEFAULT_IGNORED_PATHS = [
@@ -63,9 +65,10 @@ export class Project {
   relative(path: string, { root, cwd }: Place): string {
     const given = normalise(path.slice(0, MAX_PATH_LENGTH));
     const full = ABSOLUTE.test(given) || !cwd ? given : normalise(`${cwd}/${given}`);
-    for (const folder of [this.options.workspaceRoot, root ?? cwd]) {
+    const { workspaceRoot, otherNames = [] } = this.options;
+    for (const [folder, way] of [[workspaceRoot, ''], ...otherNames, [root ?? cwd, '']]) {
       const inside = folder ? pathWithin(folder, full) : undefined;
-      if (inside !== undefined) return inside.replace(AGENT_WORKTREE, '') || '.';
+      if (inside !== undefined) return posix.join(way ?? '', inside).replace(AGENT_WORKTREE, '');
     }
     return full;
   }

@@ -11,9 +11,23 @@ const BINARIES = `@koromix/koffi-${process.platform}-${process.arch}`;
 
 function cannotLoad(reason: string, cause?: unknown): ZaxyError {
   return new ZaxyError('package_broken', `Zaxy locks files with koffi, but ${reason}`, {
-    remediation: 'Install Zaxy again, into node_modules and with its optional dependencies.',
+    remediation: 'Install Zaxy again, with its optional dependencies.',
     cause,
   });
+}
+
+/** Yarn's Plug'n'Play has a map in place of node_modules. */
+function findInMap(name: string, folder: string): string {
+  const { createRequire } = process.getBuiltinModule('node:module');
+  const issuer = join(folder, 'package.json');
+  try {
+    const map = createRequire(issuer)('pnpapi') as {
+      resolveToUnqualified: (name: string, issuer: string) => string;
+    };
+    return map.resolveToUnqualified(name, issuer);
+  } catch (cause) {
+    throw cannotLoad(`${name} is not installed.`, cause);
+  }
 }
 
 /** The real path, since pnpm links a package to the folder where its own dependencies are. */
@@ -25,7 +39,11 @@ function findPackage(name: string, folder: string): string {
 }
 
 export function loadKoffi(from = import.meta.dirname): typeof Koffi {
-  const binaries = findPackage(BINARIES, findPackage('koffi', from));
+  // A global Zaxy may be run by `yarn` too, and is in no map.
+  const modules = process.versions.pnp && process.getBuiltinModule('node:module');
+  const { findPnpApi } = (modules || {}) as { findPnpApi?: (path: string) => unknown };
+  const find = findPnpApi?.(from) ? findInMap : findPackage;
+  const binaries = find(BINARIES, find('koffi', from));
   // Linux has a build for each C library: `linux_x64` for glibc, then `musl_x64`.
   const builds = readdirSync(binaries).filter((name) => name.includes('_'));
   let cause: unknown;

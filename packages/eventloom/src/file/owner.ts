@@ -15,10 +15,10 @@ export function handToOwner(path: string): void {
   });
 }
 
-/** Makes a folder and any above it, for their owner alone. Says whether it was missing. */
-export function makePrivateFolder(path: string): boolean {
+/** Makes a folder and any above it. Says whether it was missing. */
+export function makeFolder(path: string, mode?: number): boolean {
   const folder = resolve(path);
-  const first = mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const first = mkdirSync(folder, { recursive: true, mode });
   if (first === undefined) return false;
   const handDownTo = (each: string): void => {
     if (each.length > first.length) handDownTo(dirname(each));
@@ -26,6 +26,10 @@ export function makePrivateFolder(path: string): boolean {
   };
   handDownTo(folder);
   return true;
+}
+
+export function makePrivateFolder(path: string): boolean {
+  return makeFolder(path, 0o700);
 }
 
 export function writePrivateFile(

@@ -3,6 +3,7 @@ import type { Finding } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
 import { captureCheck } from './capture-check.js';
 import type { Check } from './check.js';
+import { filesCheck } from './files-check.js';
 import { privacyCheck, gitBackupCheck } from './git-checks.js';
 import { modelsCheck } from './models-check.js';
 import { postgresChecks } from './postgres-check.js';
@@ -19,6 +20,7 @@ export interface Diagnosis {
 
 const CHECKS: Check[] = [
   logCheck,
+  filesCheck,
   gitBackupCheck,
   privacyCheck,
   backendCheck,

@@ -1,5 +1,5 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, realpathSync } from 'node:fs';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { isObject, readBytes, sha256, systemCodeOf, type EventDraft } from '@zaxy/eventloom';
 import type { JsonObject, LogEvent } from '@zaxy/eventloom';
 import { kindOf, RULES, textList } from '@zaxy/projection';
@@ -22,13 +22,6 @@ const NOT_CLAIMS = /^(?:transcript|memory|hook|inference)\./;
 function inside(folder: string, path: string): string | undefined {
   const way = relative(folder, path).split(sep);
   return way[0] === '..' || isAbsolute(way.join(sep)) ? undefined : way.join('/');
-}
-
-/** The workspace in the working tree at hand: a linked worktree shares the memory, not the files. */
-function treeOf({ root, repository }: Settings): string {
-  if (!repository || inside(repository.root, root) !== undefined) return root;
-  const way = inside(repository.mainRoot, root);
-  return way === undefined ? root : join(repository.root, way);
 }
 
 /** Undefined unless the path leads, through any links, to a regular file in the tree. */
@@ -57,7 +50,7 @@ function withFile<T>(
 }
 
 function hashOf(settings: Settings, name: string): FileHash | undefined {
-  const tree = treeOf(settings);
+  const { tree } = settings;
   for (const full of new Set([resolve(tree, name), resolve(settings.cwd, name)])) {
     const path = inside(tree, full) ?? inside(settings.root, full);
     if (path === undefined) continue;
@@ -103,7 +96,7 @@ export function staleMarks({
   remote,
 }: Services): (item: { event: LogEvent }) => string[] {
   if (remote) return () => [];
-  const tree = treeOf(settings);
+  const { tree } = settings;
   const hashes = new Map<string, string>();
   const isUnchanged = ({ path, sha256: recorded, bytes }: FileHash): boolean | undefined =>
     withFile(tree, path, (fd, size) => {

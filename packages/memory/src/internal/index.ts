@@ -1,5 +1,5 @@
 // For Zaxy's own apps. Any release may change or remove these.
-export { PRESETS, statedProject } from '@zaxy/agents';
+export { PRESETS, PROBE, PROBE_VARIABLE, reachedBy, statedProject } from '@zaxy/agents';
 export { CLIENTS } from '@zaxy/capture/internal';
 export { BACKEND_NAMES, defaultOf, devServerOf, loadOptional } from '@zaxy/workspace';
 export { startDevServer } from '@zaxy/workspace';

@@ -1,5 +1,7 @@
-import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { handToOwner, makeFolder } from '@zaxy/eventloom';
+import { realPath } from '../util/paths.js';
 import { findRepository } from './repository.js';
 import { isSeenByGit, isTracked } from './tracking.js';
 
@@ -12,11 +14,12 @@ export function keepOutOfCommits(log: string): string | undefined {
   const folder = dirname(log);
   const [ignoreFile, repository] = [join(folder, '.gitignore'), findRepository(folder)];
   if (!repository || !existsSync(ignoreFile) || !isSeenByGit(log)) return undefined;
-  const way = relative(repository.mainRoot, folder).split(/[\\/]/).join('/');
+  const way = relative(repository.mainRoot, realPath(folder)).split(/[\\/]/).join('/');
   const list = join(repository.commonDir, 'info', 'exclude');
   if (way && isTracked(ignoreFile) && !isTracked(log)) {
-    mkdirSync(dirname(list), { recursive: true });
+    makeFolder(dirname(list));
     appendFileSync(list, `\n/${way.replace(/[*?[]/g, '\\$&').replace(/[\r\n]/g, '?')}/\n`);
+    handToOwner(list);
     if (!isSeenByGit(log))
       return `The repository's ${ignoreFile} would let git commit your memory, so the folder was added to ${list}.`;
   }

@@ -1,8 +1,9 @@
-import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ancestors } from '../util/paths.js';
-import { gitBackupPathOf } from './backup-path.js';
-import { findRepository, inMainTree } from './repository.js';
+import { ancestors, MEMORY_FOLDER, realPath } from '../util/paths.js';
+import { backupPathIn } from './backup-path.js';
+import { readGitFile } from './git-files.js';
+import { findClaim } from './reach.js';
+import { findRepository } from './repository.js';
 
 // The launcher is bundled from this file, so it imports next to nothing.
 
@@ -12,11 +13,13 @@ export interface Registration {
   root: string;
   /** The folder of the project's `@zaxy/cli`: relative to the project when inside it. */
   cli: string;
+  /** @internal Under Yarn's Plug'n'Play: its map, and the manifest that depends on Zaxy. */
+  pnp?: { map: string; manifest: string };
 }
 
 /** Where a workspace's own state is: out of the reach of `git clean`, and of a clone. */
 export function stateFolderOf(root: string, repository = findRepository(root)): string {
-  return gitBackupPathOf(root, repository) ?? join(root, '.eventloom', 'runtime');
+  return backupPathIn(repository, realPath(root)) ?? join(root, MEMORY_FOLDER, 'runtime');
 }
 
 export function projectIdPath(root: string, repository = findRepository(root)): string {
@@ -25,9 +28,11 @@ export function projectIdPath(root: string, repository = findRepository(root)): 
 
 /** Random, so that no downloaded folder can claim to be a connected project. */
 export function readProjectId(root: string, repository = findRepository(root)): string | undefined {
-  const path = projectIdPath(root, repository);
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return undefined;
-  return /^[\da-f-]{36}$/.exec(readFileSync(path, 'utf8').trim())?.[0];
+  const text =
+    readGitFile(projectIdPath(root, repository)) ??
+    // Version 0.1 took any `.git` folder for a repository.
+    (repository ? undefined : readGitFile(join(root, '.git', 'zaxy', 'project-id')));
+  return /^[\da-f-]{36}$/.exec(text ?? '')?.[0];
 }
 
 /** `folder` is the launcher's. */
@@ -35,13 +40,17 @@ export function registrationPath(folder: string, id: string): string {
   return join(folder, 'projects', `${id}.json`);
 }
 
-/** The nearest project with an id, from any subfolder or worktree. */
+/** The nearest project with an id, from any subfolder, worktree, submodule or link. */
 export function findProject(cwd: string): { root: string; id: string } | undefined {
+  let id: string | undefined;
+  const found = findClaim(cwd, (place) => !!(id = readProjectId(place.folder, place.repository)));
+  return found && id ? { root: found.folder, id } : undefined;
+}
+
+/** Whether `cwd` is in a project or in its worktree, by way of no submodule and no link into it. */
+export function isPlainlyIn(cwd: string, root: string): boolean {
   const repository = findRepository(cwd);
-  for (const root of ancestors(inMainTree(cwd, repository))) {
-    const id = readProjectId(root, repository);
-    if (id) return { root, id };
-    if (root === repository?.mainRoot) break;
-  }
-  return undefined;
+  if (repository?.commonDir !== findRepository(root)?.commonDir) return false;
+  const top = repository?.root ?? root;
+  return [...ancestors(cwd)].some((folder) => realPath(folder) === top);
 }

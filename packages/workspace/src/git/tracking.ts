@@ -1,4 +1,6 @@
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
+import { ancestors, realPath } from '../util/paths.js';
+import { readGitFile } from './git-files.js';
 import { findRepository } from './repository.js';
 
 function runGit(cwd: string, ...args: string[]): { status: number | null; stdout: Buffer } {
@@ -16,8 +18,18 @@ function runGit(cwd: string, ...args: string[]): { status: number | null; stdout
 
 /** Whether the file came with the repository. When git cannot say, it is assumed to have. */
 export function isTracked(path: string): boolean {
-  if (!findRepository(dirname(path))) return false;
-  const git = runGit(dirname(path), 'ls-files', '--', `:(icase,literal)${basename(path)}`);
+  let [folder, way] = [dirname(path), basename(path)];
+  let repository = findRepository(folder);
+  // A bare repository tracks nothing, but may itself be among the files of a clone.
+  while (repository && repository.root === repository.gitDir) {
+    const above = dirname(repository.root);
+    if (above === repository.root) return false;
+    [folder, way] = [above, relative(above, join(realPath(folder), way))];
+    repository = findRepository(above);
+  }
+  // A worktree that is cut off from its repository, as in a container, still has a clone's files.
+  if (!repository) return [...ancestors(folder)].some((each) => readGitFile(join(each, '.git')));
+  const git = runGit(folder, 'ls-files', '--', `:(icase,literal)${way}`);
   return git.status !== 0 || git.stdout.length > 0;
 }
 

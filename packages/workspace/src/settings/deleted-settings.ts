@@ -28,8 +28,8 @@ const OTHER_SETTINGS = [
 /** By file. A secret is noted without its value. */
 type Noted = Record<string, Record<string, string>>;
 
-export function settingsNotePath({ root, repository }: Settings): string | undefined {
-  const backupFolder = gitBackupPathOf(join(root, MEMORY_FOLDER), repository);
+export function settingsNotePath({ root }: Settings): string | undefined {
+  const backupFolder = gitBackupPathOf(join(root, MEMORY_FOLDER));
   return backupFolder && join(backupFolder, 'settings.json');
 }
 

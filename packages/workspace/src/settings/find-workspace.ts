@@ -1,32 +1,50 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { invalidRequest } from '@zaxy/eventloom';
-import { gitBackupPathOf } from '../git/backup-path.js';
-import { findRepository, inMainTree, type Repository } from '../git/repository.js';
-import { ancestors } from '../util/paths.js';
+import { backupPathIn } from '../git/backup-path.js';
+import { findClaim, ownPlaces, type Place } from '../git/reach.js';
+import { findRepository, inMainTree } from '../git/repository.js';
+import { ancestors, MEMORY_FOLDER, realPath } from '../util/paths.js';
 import { readEnvFile } from './env-file.js';
 
-export const MEMORY_FOLDER = '.eventloom';
+export { MEMORY_FOLDER };
 export const LOCAL_SETTINGS = '.env.local';
 /** In order of precedence. */
 export const SETTINGS_FILES = [LOCAL_SETTINGS, '.env'];
 
-function isWorkspace(folder: string, repository: Repository | undefined): boolean {
+function isWorkspace({ folder, repository }: Place): boolean {
   const memory = join(folder, MEMORY_FOLDER);
-  if (existsSync(memory) || (repository && existsSync(gitBackupPathOf(memory, repository) ?? '')))
-    return true;
+  if (existsSync(memory) || existsSync(backupPathIn(repository, memory) ?? '')) return true;
   return SETTINGS_FILES.some((name) => 'EVENTLOOM_PATH' in readEnvFile(join(folder, name)));
 }
 
+/** Through the links by which the caller came, since the paths that it gives will have them too. */
+function asReachedFrom(cwd: string, folder: string): string {
+  if (realPath(cwd) === cwd) return folder;
+  return [...ancestors(cwd)].find((each) => realPath(each) === folder) ?? folder;
+}
+
 /**
- * The nearest folder with a memory, within the repository. Failing that, the top of the
- * repository, or the folder itself. A linked worktree stands for the main one.
+ * The project that `init` makes of a folder: the nearest with a memory within its own repository,
+ * else the top of that. Outside a repository, the folder itself.
  */
-export function findWorkspace(cwd: string, repository: Repository | undefined): string {
-  for (const folder of ancestors(inMainTree(cwd, repository))) {
-    if (folder === repository?.mainRoot || isWorkspace(folder, repository)) return folder;
-  }
-  return cwd;
+export function ownWorkspace(cwd: string): string {
+  const places = ownPlaces(cwd);
+  return asReachedFrom(cwd, (places.find(isWorkspace) ?? places.at(-1) ?? places[0]).folder);
+}
+
+/** The nearest folder whose memory reaches this one. Failing that, its own. */
+export function findWorkspace(cwd: string): string {
+  const found = findClaim(cwd, isWorkspace);
+  return found ? asReachedFrom(cwd, found.folder) : ownWorkspace(cwd);
+}
+
+/** Whether work in `cwd` belongs to a workspace, which need not have a memory yet. */
+export function belongsTo(cwd: string, root: string): boolean {
+  const [{ folder }] = ownPlaces(root);
+  return (
+    findClaim(cwd, (place) => place.folder === folder || isWorkspace(place))?.folder === folder
+  );
 }
 
 /** A folder that the user names as the workspace. A linked worktree stands for the main one. */

@@ -3,13 +3,14 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { listSessions, ZaxyError } from '@zaxy/eventloom';
 import type { StoreDeclaration } from '@zaxy/projection';
 import { gitBackupPathOf } from '../git/backup-path.js';
-import { findRepository, type Repository } from '../git/repository.js';
+import { findRepository, inTreeOf, type Repository } from '../git/repository.js';
 import { refuseTrackedLinks } from '../git/tracked-links.js';
 import { isTracked } from '../git/tracking.js';
 import { isInside } from '../util/paths.js';
 import { readTextFile } from '../util/text-file.js';
 import { readEnvFile } from './env-file.js';
-import { findWorkspace, MEMORY_FOLDER, SETTINGS_FILES, toDomain } from './find-workspace.js';
+import { findWorkspace, MEMORY_FOLDER, ownWorkspace } from './find-workspace.js';
+import { SETTINGS_FILES, toDomain } from './find-workspace.js';
 import { misspeltSettings } from './misspelt.js';
 import { guessSetting, SETTINGS, type Setting } from './table.js';
 
@@ -20,6 +21,10 @@ export interface SettingsOptions {
   cwd?: string;
   /** Take `cwd` itself as the workspace. */
   exactRoot?: boolean;
+  /** @internal Share no memory of a superproject, or of a folder above that is no repository. */
+  ownRoot?: boolean;
+  /** @internal The folder that the user named, where `cwd` stands for it in the main working tree. */
+  namedFolder?: string;
   /** Settings by name, such as `EVENTLOOM_PATH`. They beat the environment and the files. */
   settings?: Values;
   /** Settings that apply only where nothing else gives them. */
@@ -78,7 +83,7 @@ export class Settings {
     const stated = this.get('EVENTLOOM_PATH');
     if (options.exactRoot) this.root = this.cwd;
     else if (stated && basename(stated) === MEMORY_FOLDER) this.root = dirname(stated);
-    else this.root = findWorkspace(this.cwd, this.repository);
+    else this.root = (options.ownRoot ? ownWorkspace : findWorkspace)(this.cwd);
 
     this.files = Object.fromEntries(
       SETTINGS_FILES.map((name) => [name, readEnvFile(join(this.root, name))]),
@@ -104,6 +109,11 @@ export class Settings {
       remediation: `Put the value in it, or unset ${name}_FILE.`,
     });
   };
+
+  /** @internal The workspace in the working tree at hand. Worktrees share the memory, not the files. */
+  get tree(): string {
+    return inTreeOf(this.options.namedFolder ?? this.cwd, this.root);
+  }
 
   get domain(): string {
     return toDomain(this.get('ZAXY_DOMAIN') ?? this.root);

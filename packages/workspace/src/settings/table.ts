@@ -49,6 +49,11 @@ export const SETTINGS = {
     fromTrackedFile: /^production$/,
     meaning: '`production` or `prod` [refuses unsafe settings](deployment.md#production)',
   },
+  ZAXY_DOCTOR_PROBE: {
+    type: 'text',
+    meaning:
+      'Not for you to set. `zaxy doctor` starts an MCP server with it, so that it records no reads',
+  },
   LOG_LEVEL: {
     type: 'text',
     default: 'info',

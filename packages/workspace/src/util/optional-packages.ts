@@ -18,6 +18,8 @@ export async function loadIfInstalled<T>(name: string): Promise<T | undefined> {
     if (error instanceof ZaxyError) throw error;
     const notFound = systemCodeOf(error) === 'ERR_MODULE_NOT_FOUND';
     if (notFound && messageOf(error).includes(`package '${name}'`)) return undefined;
+    // As Yarn's Plug'n'Play puts it.
+    if (/tried to access (\S+?),? /.exec(messageOf(error))?.[1] === name) return undefined;
     throw new ZaxyError(
       'package_broken',
       `${name} is installed but does not load: ${messageOf(error)}`,

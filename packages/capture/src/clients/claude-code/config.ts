@@ -1,7 +1,7 @@
 import type { JsonObject } from '@zaxy/eventloom';
 import { argumentsFor, type ConfigFile } from '../../config/contract.js';
 import { COMMON_TIMEOUTS, type HookSettings } from '../../config/hook-entry.js';
-import { posixCommand } from '../../config/shell.js';
+import { posixHookCommand } from '../../config/shell.js';
 import { joinOn, type Host } from '../../host.js';
 import { claudeHome } from './folders.js';
 
@@ -15,7 +15,7 @@ export function claudeHookSettings(host: Host, scope: ConfigFile['scope']): Hook
       const args = argumentsFor(launch, 'hook', '--client', 'claude');
       // On Windows the shell may be Bash or PowerShell; `args` (2.1.139 and later) needs neither.
       if (host.platform === 'win32') return { command: launch.command, args };
-      return { command: posixCommand([launch.command, ...args]) };
+      return { command: posixHookCommand([launch.command, ...args], launch.fallback) };
     },
   };
 }

@@ -5,6 +5,16 @@ import { endedCommandIn } from './background.js';
 import { claudeCall, claudeResult } from './tools.js';
 import { CLAUDE_CODE } from './transcript.js';
 
+function printed(response: Json): string {
+  try {
+    return JSON.stringify(response);
+  } catch (error) {
+    // Nested too deep to print. The call is recorded all the same.
+    if (error instanceof RangeError) return '…';
+    throw error;
+  }
+}
+
 /** A hook gets each tool's own result object, not the text that the model saw. */
 function responseText(response: Json | undefined): string {
   if (!isObject(response)) return contentText(response);
@@ -17,7 +27,7 @@ function responseText(response: Json | undefined): string {
   }
   const fields = [content, result, objectOf(file).content, filenames, results, response];
   const text = fields.map(contentText).find(Boolean);
-  return text ?? (file || filenames ? '' : JSON.stringify(response));
+  return text ?? (file || filenames ? '' : printed(response));
 }
 
 export const claudeHooks: HookDialect = {

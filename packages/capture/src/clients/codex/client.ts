@@ -16,6 +16,7 @@ export const codex = {
       joinOn(host, codexHome(host), 'config.toml'),
     ],
     entryPattern: /^\s*\[mcp_servers\."?zaxy\b/m,
+    table: 'mcp_servers',
   },
   hooks: {
     dialect: codexHooks,

@@ -1,7 +1,7 @@
 import { argumentsFor, SERVER_NAME, type ConfigFile, type Launch } from '../../config/contract.js';
 import { COMMON_TIMEOUTS, type HookSettings } from '../../config/hook-entry.js';
 import type { ShellCommand } from '../../config/shell.js';
-import { posixCommand, windowsCommand } from '../../config/shell.js';
+import { posixCommand, posixHookCommand, windowsCommand } from '../../config/shell.js';
 import { joinOn, type Host } from '../../host.js';
 import { codexHome } from './folders.js';
 
@@ -14,7 +14,7 @@ export function codexHookSettings(host: Host, scope: ConfigFile['scope']): HookS
     timeouts: COMMON_TIMEOUTS,
     invocation(launch) {
       const words = [launch.command, ...argumentsFor(launch, 'hook', '--client', 'codex')];
-      if (host.platform !== 'win32') return { command: posixCommand(words) };
+      if (host.platform !== 'win32') return { command: posixHookCommand(words, launch.fallback) };
       // PowerShell reads a line that starts with a quoted path as an expression.
       return { command: windowsCommand(['cmd', '/d', '/c', 'call', ...words]) };
     },
