@@ -49,8 +49,9 @@ it('passes each piece of a stream on before the next is sent, and makes the call
   const response = await ask('Which cache suits us?');
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   expect((await reader.read()).value).toBe(piece('Use Val'));
-  held.end(piece('key, café'));
-  expect((await reader.read()).value).toBe(piece('key, café'));
+  const rest = `${piece('key, café')}data: [DONE]\n\n`;
+  held.end(rest);
+  expect((await reader.read()).value).toBe(rest);
   expect(response.headers.get('x-request-id')).toBe('7');
 
   const payload = await recorded('Which cache');
@@ -71,6 +72,41 @@ it('reads a compressed error, and stores no credential', async () => {
   });
   expect((await recorded('Try ')).error).toBe('[REDACTED] and [REDACTED] are wrong');
   expect(logText()).not.toContain('words');
+});
+
+it('passes a zstd reply on as it is, and reads it', async () => {
+  // `zstd` made this of a chat completion.
+  const packed = Buffer.from(
+    'KLUv/QRY5QEARAN7ImNob2ljZXMiOlt7Im1lc3NhZ2UiOnsiY29udGVudCI6IlNxdWVlemUgaXQuICJ9fV19AQAPnyplAfXOJw==',
+    'base64',
+  );
+  answer = (response) => response.writeHead(200, { 'content-encoding': 'zstd' }).end(packed);
+  const body = gzipSync(JSON.stringify({ messages: [{ role: 'user', content: 'Packed?' }] }));
+  const headers = { 'content-encoding': 'gzip' };
+  const reply = await send(`${proxy.url}/v1/chat/completions`, { body, headers });
+  expect(reply).toMatchObject({ body: String(packed), headers: { 'content-encoding': 'zstd' } });
+  expect(upstream.requests.at(-1).body).toEqual(body);
+  const payload = await recorded('Packed?');
+  expect(payload.reply.trim()).toBe('Squeeze it. '.repeat(20).trim());
+  expect(payload).not.toHaveProperty('incomplete');
+});
+
+it('records an error in a stream, and a stream that the upstream breaks off', async () => {
+  answer = (response) => response.end(`${piece('So')}data: {"type":"error","message":"Busy"}\n\n`);
+  await (await ask('Overloaded?')).text();
+  expect(await recorded('Overloaded?')).toMatchObject({ reply: 'So', error: 'Busy' });
+
+  let held;
+  answer = (response) => (held = response).write(piece('So'));
+  const reader = (await ask('Broken?')).body.getReader();
+  await reader.read();
+  held.destroy();
+  await expect(reader.read()).rejects.toThrow();
+  expect(await recorded('Broken?')).toMatchObject({
+    reply: 'So',
+    error: expect.stringContaining('broke off its reply'),
+    incomplete: true,
+  });
 });
 
 it('ends the upstream call when the client leaves, and records what had come', async () => {

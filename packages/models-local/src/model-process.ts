@@ -26,6 +26,7 @@ export class ModelProcess {
 
   constructor(
     private readonly launch: Launch,
+    private readonly env: NodeJS.ProcessEnv,
     private readonly onDownload?: (bytes: number, total: number) => void,
   ) {}
 
@@ -46,6 +47,7 @@ export class ModelProcess {
   private start(): ChildProcess {
     const child = fork(RUNNER, [JSON.stringify(this.launch)], {
       execArgv: [],
+      env: this.env,
       serialization: 'advanced',
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     });

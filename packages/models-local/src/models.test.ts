@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { scratchDir } from '@zaxy/tools/testing';
 import { afterAll, describe, expect, it, onTestFinished, vi } from 'vitest';
@@ -85,6 +85,34 @@ describe.skipIf(failure || process.platform === 'win32')('the local models', () 
       ZAXY_MODEL_CACHE: scratchDir(),
     };
     expect(await embedderWith(settings).embed(['cat'])).toEqual(await embedder.embed(['cat']));
+  });
+
+  it('pool and cut a text as their files say, under a name that keeps such vectors apart', async () => {
+    const folder = scratchDir();
+    cpSync(join(CACHE, embedder.model), folder, { recursive: true });
+    mkdirSync(join(folder, '1_Pooling'));
+    writeFileSync(join(folder, '1_Pooling/config.json'), '{"pooling_mode_cls_token":true}');
+    writeFileSync(join(folder, 'sentence_bert_config.json'), '{"max_seq_length":6}');
+    const own = embedderWith({ EMBEDDING_MODEL: folder });
+    const [four, more] = await own.embed(['my cat is black', 'my cat is black and white']);
+    expect(more).toEqual(four);
+    expect(own.model).toBe(`${folder} [cls]`);
+
+    const { pipeline } = await import('@huggingface/transformers');
+    const reference = await pipeline('feature-extraction', folder, { dtype: 'q8' });
+    onTestFinished(() => reference.dispose());
+    const by = async (pooling) =>
+      (await reference('my cat is black', { pooling, normalize: true })).data;
+    expect(dot(four, await by('cls'))).toBeCloseTo(1, 3);
+    expect(dot(four, await by('mean'))).toBeLessThan(0.9);
+  });
+
+  it('read as far as the model can', async () => {
+    const [cat, bill] = await embedder.embed(
+      ['cat', 'bill'].map((end) => `${'a '.repeat(400)}${end}`),
+    );
+    expect(cat).not.toEqual(bill);
+    expect(embedder.model).toBe('Xenova/all-MiniLM-L6-v2');
   });
 });
 

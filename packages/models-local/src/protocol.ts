@@ -1,3 +1,5 @@
+import type { Pooling } from './pooling.js';
+
 export type ModelKind = 'embedder' | 'reranker';
 
 /** What the model's process is started with. */
@@ -10,11 +12,19 @@ export interface Launch {
   threads: number;
 }
 
+/** How a text is to be read. */
+export interface Recipe {
+  poolings: readonly Pooling[];
+  /** The tokenizer's and the model's own limits apply too. */
+  maxTokens: number | undefined;
+}
+
 /** Each text is run alone, or paired with the query. */
 export interface Request {
   id: number;
   texts: readonly string[];
   query?: string;
+  recipe: Recipe;
 }
 
 export type Message =

@@ -20,12 +20,12 @@ function model(): Promise<Infer> {
   return loading;
 }
 
-async function answer({ id, texts, query }: Request): Promise<void> {
+async function answer({ id, texts, query, recipe }: Request): Promise<void> {
   try {
     const infer = await model();
     const outputs: Float32Array[] = [];
     for (const text of texts) {
-      outputs.push(await infer(text, query));
+      outputs.push(await infer(text, recipe, query));
       // Requests take turns text by text, so a question never waits behind a whole batch.
       await yieldTurn();
     }

@@ -10,6 +10,8 @@ export interface Embedder {
   readonly model: string;
   /** Where it is known beforehand. */
   readonly dimension?: number;
+  /** Called before `model` is read, for an embedder whose name depends on its files. */
+  prepare?(): Promise<unknown>;
   /** One vector of unit length for each text. */
   embed(texts: readonly string[], signal?: AbortSignal): Promise<Float32Array[]>;
   close?(): void;
@@ -36,6 +38,10 @@ export interface VectorCoverage {
   /** The passages that have their vectors, out of all. */
   embedded: number;
   passages: number;
+  /** Passages that lack a vector because the model refused their text. Left out when there are none. */
+  skipped?: number;
+  /** Embedded passages of which the model took only a shortened text. Likewise. */
+  shortened?: number;
 }
 
 /** What the vector lane found for one question. */

@@ -1,11 +1,9 @@
-import { once } from 'node:events';
-import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
 import { ExportResultCode, type ExportResult } from '@opentelemetry/core';
 import { JsonTraceSerializer, ProtobufTraceSerializer } from '@opentelemetry/otlp-transformer';
 import type { ReadableSpan, SpanExporter } from '@opentelemetry/sdk-trace-base';
 import { messageOf, systemCodeOf } from '@zaxy/eventloom';
-import type { Destination } from './destinations.js';
+import { requestOnce } from '@zaxy/http-guard/outgoing';
+import type { Destination, SettingReader } from './destinations.js';
 
 /**
  * Posts each batch once. OpenTelemetry's own exporter retries until its timeout and cannot be
@@ -16,6 +14,7 @@ export class Exporter implements SpanExporter {
 
   constructor(
     private readonly destination: Destination,
+    private readonly setting: SettingReader,
     private readonly abandoned: AbortSignal,
     private readonly onNotice: (message: string) => void,
   ) {}
@@ -40,21 +39,25 @@ export class Exporter implements SpanExporter {
   private async post(spans: ReadableSpan[]): Promise<void> {
     const { url, headers, protobuf, timeoutMs, ca } = this.destination;
     const serializer = protobuf ? ProtobufTraceSerializer : JsonTraceSerializer;
-    const request = (url.protocol === 'https:' ? httpsRequest : httpRequest)(url, {
-      method: 'POST',
-      headers: { ...headers, 'content-type': `application/${protobuf ? 'x-protobuf' : 'json'}` },
-      agent: false,
-      ca,
-      signal: this.abandoned,
-    });
-    const timer = setTimeout(() => request.destroy(new Error('no answer')), timeoutMs);
+    const ending = new AbortController();
+    const end = (): void => ending.abort(new Error('no answer'));
+    this.abandoned.throwIfAborted();
+    this.abandoned.addEventListener('abort', end);
+    const timer = setTimeout(end, timeoutMs);
     try {
-      request.end(serializer.serializeRequest(spans));
-      const [{ statusCode = 0 }] = (await once(request, 'response')) as [IncomingMessage];
+      const type = `application/${protobuf ? 'x-protobuf' : 'json'}`;
+      const body = serializer.serializeRequest(spans);
+      const { statusCode, body: reply } = await requestOnce(
+        url,
+        { method: 'POST', headers: { ...headers, 'content-type': type }, body },
+        { setting: this.setting, ca, signal: ending.signal },
+      );
+      void reply.dump();
       if (statusCode >= 300) throw new Error(`status ${statusCode}`);
     } finally {
       clearTimeout(timer);
-      request.destroy();
+      this.abandoned.removeEventListener('abort', end);
+      end();
     }
   }
 

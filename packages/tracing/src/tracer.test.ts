@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { buffer } from 'node:stream/consumers';
+import { startProxy } from '@zaxy/tools/proxy';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { readDestinations } from './destinations.js';
 import { createTracer } from './tracer.js';
@@ -77,4 +78,19 @@ it.each([
   ],
 ])('reads %o as the destinations %j', (env, urls) => {
   expect(readDestinations((name) => env[name]).map(({ url }) => url.href)).toEqual(urls);
+});
+
+it('exports through a proxy', async () => {
+  const proxy = await startProxy((_, response) => response.end());
+  const env = { OTEL_EXPORTER_OTLP_ENDPOINT: 'http://traces.test', HTTP_PROXY: proxy.url };
+  const tracer = createTracer({ setting: (name) => env[name], onNotice: vi.fn() });
+  tracer.span(
+    'ask',
+    () => 7,
+    () => ({}),
+  );
+  await tracer.close();
+  await vi.waitFor(() =>
+    expect(proxy.asked).toEqual([{ method: 'POST', url: 'http://traces.test/v1/traces' }]),
+  );
 });

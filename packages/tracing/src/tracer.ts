@@ -51,7 +51,8 @@ export function createTracer({ setting, onNotice }: TracerOptions): ExportingTra
   if (destinations.length === 0) return undefined;
   const abandon = new AbortController();
   const processors = destinations.map(
-    (destination) => new BatchSpanProcessor(new Exporter(destination, abandon.signal, onNotice)),
+    (destination) =>
+      new BatchSpanProcessor(new Exporter(destination, setting, abandon.signal, onNotice)),
   );
   const provider = new BasicTracerProvider({
     resource: resourceOf(setting),

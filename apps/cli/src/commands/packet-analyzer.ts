@@ -35,7 +35,8 @@ async function runProxy(flags: PacketFlags): Promise<void> {
         (error: unknown) => warn(`A call was passed on but not recorded: ${messageOf(error)}`),
       );
     const apiKey = flags.upstreamApiKey ?? settings.get('PACKET_UPSTREAM_API_KEY');
-    const proxy = await startProxy({ upstream: new URL(url), apiKey, host, port, record });
+    const [upstream, setting] = [new URL(url), settings.get];
+    const proxy = await startProxy({ upstream, apiKey, setting, host, port, record });
     const stopped = stopSignal();
     say(`Listening on ${proxy.origin}/v1 and recording to ${session.id}.`);
     await stopped;

@@ -1,9 +1,10 @@
-import { createServer, request as httpRequest } from 'node:http';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
 import type { IncomingHttpHeaders, IncomingMessage, ServerResponse } from 'node:http';
-import { request as httpsRequest } from 'node:https';
-import { pipeline } from 'node:stream';
+import { PassThrough, pipeline } from 'node:stream';
 import { messageOf, systemCodeOf, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import { isCrossSite } from '@zaxy/http-guard';
+import { requestOnce, type Dispatcher } from '@zaxy/http-guard/outgoing';
 import { assertExpectedSource, sendError, startListening } from '@zaxy/mcp-server/remote';
 import type { Packet } from '@zaxy/memory';
 import { Tap } from './tap.js';
@@ -12,6 +13,8 @@ export interface ProxyOptions {
   upstream: URL;
   /** Sent in place of the client's own key. */
   apiKey: string | undefined;
+  /** Reads the settings of a proxy on the way to the upstream. */
+  setting: (name: string) => string | undefined;
   host: string;
   port: number;
   /** Must not reject. */
@@ -60,7 +63,7 @@ function credentialsOf(target: URL, ...headers: IncomingHttpHeaders[]): string[]
 
 /** Resolves with what passed, once the client has its whole reply or either side has gone. */
 async function relay(
-  { upstream, apiKey }: ProxyOptions,
+  { upstream, apiKey, setting }: ProxyOptions,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<Packet> {
@@ -68,27 +71,44 @@ async function relay(
   const target = targetOf(upstream, request.url);
   const headers = forwardable(request.headers);
   if (apiKey) headers.authorization = `Bearer ${apiKey}`;
-  const send = target.protocol === 'https:' ? httpsRequest : httpRequest;
-  // A kept connection may be closing just as it is reused, and a paid call is never sent twice.
-  const outgoing = send(target, { method: request.method, headers, agent: false });
-  const taps: { request: Tap; reply?: Tap } = { request: new Tap(request) };
+  const taps: { request: Tap; reply?: Tap } = {
+    request: new Tap(request, headers['content-encoding']),
+  };
+  const ending = new AbortController();
+  let failure: string | undefined;
+  const fail = (what: string, error: unknown): string | undefined => {
+    const code = systemCodeOf(error);
+    const cause = code?.startsWith('UND_') === false ? code : messageOf(error);
+    if (!ending.signal.aborted) failure = `${upstream.origin} ${what}: ${cause}`;
+    return failure;
+  };
 
-  outgoing.on('response', (reply) => {
-    taps.reply = new Tap(reply);
-    response.writeHead(reply.statusCode ?? 502, forwardable(reply.headers)).flushHeaders();
+  const passOn = ({ statusCode, headers, body }: Dispatcher.ResponseData): void => {
+    body.once('error', (error) => fail('broke off its reply', error));
+    taps.reply = new Tap(body, headers['content-encoding']);
+    response.writeHead(statusCode, forwardable(headers)).flushHeaders();
     // On a failure both ends are cut, which the client sees and the packet records.
-    pipeline(reply, response, () => undefined);
-  });
-  outgoing.on('error', (error) => {
-    request.resume();
-    if (taps.reply) return;
-    const message = `${upstream.origin} did not answer: ${systemCodeOf(error) ?? messageOf(error)}`;
+    pipeline(body, response, () => undefined);
+  };
+  const refuse = (error: unknown): void => {
+    const message = fail('did not answer', error);
     const remediation = 'Check --upstream-base-url.';
-    sendError(response, { code: 'backend_unavailable', message, remediation }, 502);
-  });
-  request.pipe(outgoing);
-  await new Promise((resolve) => response.once('close', resolve));
-  outgoing.destroy();
+    if (message) sendError(response, { code: 'backend_unavailable', message, remediation }, 502);
+  };
+  const hasBody = request.headers['content-length'] ?? request.headers['transfer-encoding'];
+  // A failure destroys the body that is sent, and the client still needs its connection.
+  const body = hasBody ? request.pipe(new PassThrough()) : undefined;
+  response.once('close', () => ending.abort());
+  // A kept connection may be closing just as it is reused, and a paid call is never sent twice.
+  requestOnce(
+    target,
+    { method: request.method ?? 'GET', headers, body },
+    { setting, signal: ending.signal },
+  )
+    .then(passOn)
+    .catch(refuse);
+  await once(ending.signal, 'abort');
+  request.unpipe().resume();
 
   const [sent, received] = [taps.request.read(), taps.reply?.read()];
   return {
@@ -98,6 +118,8 @@ async function relay(
     request: sent.text,
     response: received?.text ?? '',
     incomplete: !sent.isWhole || !received?.isWhole,
+    failure,
+    abandoned: !failure && !response.writableFinished,
     credentials: credentialsOf(target, request.headers, headers),
   };
 }

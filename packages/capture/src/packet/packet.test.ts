@@ -65,6 +65,51 @@ it.each([
   expect(capture({}, response).payload).toMatchObject({ reply: 'Hi you', tool_calls: ['search'] });
 });
 
+const half = stream({ choices: [{ delta: { content: 'Hi' } }] });
+const halfResponse = stream({ type: 'response.output_text.delta', delta: 'Hi' });
+const halfMessage = stream({ type: 'content_block_delta', delta: { text: 'Hi' } });
+const busy = { message: 'Busy' };
+it.each([
+  ['a chunk', half + stream({ error: busy })],
+  ['a chunk, as text', half + stream({ error: 'Busy' })],
+  ['a chunk, as a code', half + stream({ error: { code: 'Busy' } })],
+  ['a choice', half + stream({ choices: [{ finish_reason: 'error', error: busy }] })],
+  ['an error object', `${half}${stream({ object: 'error', ...busy })}data: [DONE]\n\n`],
+  ['a named event', `${half}event: error\ndata: {"message":\ndata: "Busy"}\n\n`],
+  ['a named event, as text', `${half}event: error\ndata: Busy\n\n`],
+  ['a field', `${half}error: {"message":"Busy"}\n\n`],
+  ['bare JSON', half + JSON.stringify({ error: busy }, null, 2)],
+  ['an event of Responses', halfResponse + stream({ type: 'error', ...busy })],
+  [
+    'a failed response',
+    halfResponse + stream({ type: 'response.failed', response: { error: busy, output: [] } }),
+  ],
+  ['an event of Messages', `${halfMessage}event: error\n${stream({ type: 'error', error: busy })}`],
+])('keeps the text so far, and an error that is streamed in %s', (_, response) => {
+  expect(capture({}, response).payload).toMatchObject({ reply: 'Hi', error: 'Busy' });
+});
+
+it('says why a response is incomplete', () => {
+  const response = { incomplete_details: { reason: 'max_output_tokens' } };
+  const { payload } = capture({}, halfResponse + stream({ type: 'response.incomplete', response }));
+  expect(payload.error).toContain('max_output_tokens');
+});
+
+it.each([
+  [half, 'data: [DONE]\n\n'],
+  [half, stream({ choices: [{ finish_reason: 'stop' }], error: null })],
+  [halfResponse, stream({ type: 'response.completed', response: { error: null } })],
+  [halfMessage, stream({ type: 'message_stop' })],
+])('tells a stream that stops early from one that ends (case %#)', (start, end) => {
+  const read = (response, more) => {
+    const { error, incomplete } = capture({}, response, more).payload;
+    return [error, incomplete];
+  };
+  expect(read(start + end)).toEqual([undefined, undefined]);
+  expect(read(start)).toEqual([expect.stringContaining('ended before'), true]);
+  expect(read(start, { abandoned: true })).toEqual([undefined, true]);
+});
+
 it('masks a credential of any shape that an error repeats', () => {
   const { payload } = capture(
     {},

@@ -9,7 +9,7 @@ import {
 import { clip } from '@zaxy/text';
 import { tryParseObject } from '../input/values.js';
 import { cleanText } from '../text/clean.js';
-import { objectsIn, readReply, textOf } from './reply.js';
+import { objectsIn, readReply, textOf, type Reply } from './reply.js';
 
 /** One call to an OpenAI-compatible API, as a proxy saw it. */
 export interface Packet {
@@ -21,6 +21,10 @@ export interface Packet {
   response: string;
   /** Whether a body was cut short. */
   incomplete: boolean;
+  /** Why the API's reply did not come, or did not come to its end. */
+  failure?: string;
+  /** Whether the client left before the reply's end. */
+  abandoned?: boolean;
   /** What the call authenticated with. These are masked whatever they look like. */
   credentials: readonly string[];
 }
@@ -53,6 +57,12 @@ function tokenCounts(usage: Json | undefined): JsonObject | undefined {
   );
 }
 
+/** What went wrong, where the API did not say so in a form that is understood. */
+function failureOf({ failure, abandoned }: Packet, reply: Reply): string {
+  if (failure) return failure;
+  return reply.isCutOff && !abandoned ? 'The stream ended before the reply was complete.' : '';
+}
+
 export function capturePacket(packet: Packet): EventDraft {
   const credentials = packet.credentials.filter(({ length }) => length >= MIN_CREDENTIAL_LENGTH);
   const stored = (text: string, length = MAX_TEXT_LENGTH): string | undefined => {
@@ -83,9 +93,9 @@ export function capturePacket(packet: Packet): EventDraft {
         : stored(newPrompt(request, messages)),
       reply: stored(reply.text),
       tool_calls: tools.length > 0 ? tools : undefined,
-      error: stored(reply.error ?? ''),
+      error: stored(reply.error ?? failureOf(packet, reply)),
       usage: tokenCounts(reply.usage),
-      incomplete: packet.incomplete || undefined,
+      incomplete: packet.incomplete || reply.isCutOff || undefined,
     },
   };
 }

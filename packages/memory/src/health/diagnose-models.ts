@@ -2,7 +2,8 @@ import { spaceName } from '@zaxy/retrieval/vectors';
 import type { Finding } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
 import { embedTexts } from '../models/embed-texts.js';
-import { coverageOf } from '../vectors/pending.js';
+import { coverageOf, waitingIn } from '../vectors/pending.js';
+import { ASK_AGAIN, describeRefusals } from '../vectors/refusals.js';
 
 const PROBE = 'ready';
 
@@ -16,10 +17,16 @@ export async function diagnoseModels(context: SessionContext): Promise<Finding> 
   const [vector] = await embedder.promptly((model) => embedTexts(model, [PROBE]));
   const vectors = await context.vectors.open();
   const file = await vectors.fileOf(await embedder.open(), vector?.length);
-  const { model, embedded, passages } = await context.read((ledger) => coverageOf(file, ledger));
+  const coverage = await context.read((ledger) => coverageOf(file, ledger));
+  const { model, embedded, passages } = coverage;
   const message = `${spaceName(file.space)} has embedded ${embedded} of ${passages} passages.${reranks}`;
   const others = vectors.otherSpaces(file).map(spaceName);
-  if (embedded < passages) return { status: 'warning', message, fix: 'Run `zaxy embed`.' };
+  if (waitingIn(coverage) > 0) return { status: 'warning', message, fix: 'Run `zaxy embed`.' };
+  const refusals = describeRefusals(coverage);
+  if (refusals) {
+    const fix = `\`zaxy embed\` lists them. ${ASK_AGAIN}`;
+    return { status: 'warning', message: `${message} ${refusals}`, fix };
+  }
   if (others.length > 0) {
     return {
       status: 'warning',

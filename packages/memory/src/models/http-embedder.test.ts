@@ -1,8 +1,10 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { httpEmbedder } from './http-embedder.js';
 import { createEmbedder } from './providers.js';
+import { setbackOf } from './setback.js';
 
 /** Answers as OpenAI does, in reverse order, unless `interfere` answers first. */
 async function serve(interfere = () => false) {
@@ -10,7 +12,7 @@ async function serve(interfere = () => false) {
   const server = createServer(async (request, response) => {
     const body = JSON.parse(Buffer.concat(await request.toArray()));
     requests.push({ path: request.url, authorization: request.headers.authorization, ...body });
-    if (interfere(response, requests.length)) return;
+    if (interfere(response, requests.length, body.input)) return;
     const data = body.input.map((text, index) => ({ index, embedding: [text.length, 4] }));
     response.end(JSON.stringify({ data: data.reverse() }));
   });
@@ -66,6 +68,112 @@ describe('an embedding endpoint', () => {
     const { embedder, stop } = await serve();
     stop();
     await expect(embedder().embed(['abc'])).rejects.toThrow(/cannot be reached \(ECONNREFUSED\)/);
+  });
+});
+
+describe('a refusal', () => {
+  const refusing = (isRefused, status = 400, body = 'No') =>
+    serve((response, _, input) => isRefused(input) && response.writeHead(status).end(body));
+  const outcomes = (attempts) =>
+    attempts.map(({ vector, refusal }) => (!refusal ? 'whole' : vector ? 'shortened' : 'skipped'));
+  const hasBad = (input) => input.some((text) => text.includes('BAD'));
+
+  it.each([
+    [400, 'Invalid input'],
+    [403, '<html>Blocked'],
+    [413, ''],
+    [422, 'Tokenization error'],
+    [429, 'Request too large for this model'],
+    [500, 'input is too large to process'],
+    [500, ''],
+    [502, ''],
+    [200, '{"data":[{"embedding":[null]}]}'],
+  ])('with %i %s costs only the texts at fault', async (status, body) => {
+    const embedder = (await refusing(hasBad, status, body)).embedder();
+    const attempts = await embedder.attempt(['a', 'BAD', 'abc', `${'word '.repeat(30)}BAD`, 'b']);
+    expect(outcomes(attempts)).toEqual(['whole', 'skipped', 'whole', 'shortened', 'whole']);
+    expect(attempts[2].vector).toEqual(Float32Array.of(0.6, 0.8));
+    expect(embedder.batchLimit).toBeUndefined();
+  });
+
+  it('never has a character cut in two', async () => {
+    const { embedder, requests } = await refusing(([text]) => text.length > 100);
+    expect(outcomes(await embedder().attempt([`${'😀'.repeat(99)}`]))).toEqual(['shortened']);
+    expect(requests.every(({ input }) => input[0].isWellFormed())).toBe(true);
+  });
+
+  it('of a batch’s size is met once', async () => {
+    const { embedder, requests } = await refusing((input) => input.length > 10);
+    expect(outcomes(await embedder().attempt(Array(96).fill('a')))).not.toContain('skipped');
+    const sizes = requests.map(({ input }) => input.length);
+    expect(sizes).toEqual([32, 1, 16, ...Array(12).fill(8)]);
+  });
+
+  it('leaves each vector with its text, whatever the limit and the texts at fault', async () => {
+    let limit;
+    const { embedder } = await refusing((input) => input.length > limit || hasBad(input));
+    const text = fc.oneof(
+      { arbitrary: fc.nat(9), weight: 6 },
+      { arbitrary: fc.constant(-1), weight: 1 },
+    );
+    const check = async (most, lengths) => {
+      limit = most;
+      const texts = lengths.map((length) => (length < 0 ? 'BAD' : 'a'.repeat(length)));
+      const attempts = await embedder().attempt(texts);
+      const found = attempts.map(({ vector }) =>
+        vector ? Math.round((4 * vector[0]) / vector[1]) : -1,
+      );
+      expect(found).toEqual(lengths);
+    };
+    const inputs = [
+      fc.integer({ min: 1, max: 33 }),
+      fc.array(text, { maxLength: 40, size: 'max' }),
+    ];
+    await fc.assert(fc.asyncProperty(...inputs, check), { seed: 1, numRuns: 8 });
+  });
+
+  it.each([
+    ['from the start', 0],
+    ['midway', 2],
+  ])('of everything, %s, is a failure and skips no text', async (_, good) => {
+    const { embedder, requests } = await serve(
+      (response, count, input) =>
+        (count > good || hasBad(input)) && response.writeHead(400).end('API key not valid'),
+    );
+    await expect(embedder().attempt(['a', 'BAD'])).rejects.toThrow(/400 API key not valid/);
+    expect(requests).toHaveLength(good + 2);
+  });
+
+  it.each([
+    [429, '{"error":{"code":"insufficient_quota"}}'],
+    [429, 'You exceeded your current quota, please check your plan and billing details.'],
+    [402, ''],
+  ])('with %i %s is a spent quota, and is not tried again', async (status, body) => {
+    const { embedder, requests } = await refusing(() => true, status, body);
+    await expect(embedder().attempt(['a', 'b'])).rejects.toMatchObject({
+      remediation: expect.stringContaining('quota is used up'),
+      pauseMs: 3_600_000,
+    });
+    expect(requests).toHaveLength(1);
+  });
+
+  it.each([
+    [{ 'retry-after-ms': '20', 'retry-after': '3600' }, '', 20],
+    [{ 'retry-after-ms': 'soon', 'retry-after': '2' }, '', 2000],
+    [{}, '{"message":"You exceeded your current quota","retryDelay": "7s"}', 7000],
+    [{ 'retry-after': 'Wed, 21 Oct 2015 07:28:00 GMT' }, '', undefined],
+    [{ 'retry-after': '-1' }, '', undefined],
+  ])('with %o %s asks for a wait of %s ms', (headers, reply, waitMs) => {
+    const response = new Response('', { status: 429, headers });
+    expect(setbackOf(response, reply, '')).toMatchObject({ retry: true, waitMs });
+  });
+
+  it('that asks for a long wait is reported at once', async () => {
+    const { embedder, requests } = await serve((response) =>
+      response.writeHead(429, { 'retry-after-ms': '90000' }).end(),
+    );
+    await expect(embedder().attempt(['a'])).rejects.toMatchObject({ pauseMs: 90_000 });
+    expect(requests).toHaveLength(1);
   });
 });
 

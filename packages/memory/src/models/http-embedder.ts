@@ -1,134 +1,137 @@
+import { randomInt } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { maskSecrets, messageOf, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
-import type { Embedder } from '@zaxy/retrieval';
-import { normalise } from '@zaxy/retrieval/vectors';
-import { clip, singleLine } from '@zaxy/text';
+import { ZaxyError } from '@zaxy/eventloom';
+import type { Attempt, ChoosyEmbedder } from './embed-texts.js';
+import { postTo, type Endpoint, type Post } from './endpoint.js';
+import type { Setback } from './setback.js';
 
-export interface Endpoint {
-  url: URL;
-  /** A server with a single model needs none. */
-  model: string | undefined;
-  apiKey: string | undefined;
-  /** Asks the model to shorten its vectors. */
-  dimension?: number;
-  /** The settings to look at when it fails. */
-  settings: string;
-  timeoutMs?: number;
-  firstRetryMs?: number;
-}
-
-/** The smallest limit among common servers: Text Embeddings Inference takes 32 by default. */
+/** Text Embeddings Inference takes 32 by default. A lower limit is found by trying. */
 const BATCH_TEXTS = 32;
-const TIMEOUT_MS = 60_000;
 const RETRIES = 4;
 const FIRST_RETRY_MS = 250;
 const MAX_RETRY_MS = 60_000;
-const MAX_REPLY_BYTES = 32 << 20;
-/** Waiting does not help when nothing is there. */
-const NOBODY_THERE = /^(?:ECONNREFUSED|ENOTFOUND)$/;
+/** A few words. Less than that says nothing of the text that it stands for. */
+const SHORTEST_TEXT = 32;
+const LONGEST_PAUSE_MS = 3_600_000;
 
-interface Setback {
-  reason: string;
-  retry: boolean;
-  waitMs?: number;
-}
+class HttpEmbedder implements ChoosyEmbedder {
+  readonly model: string;
+  readonly dimension: number | undefined;
+  readonly address: string;
+  batchLimit: number | undefined;
+  private readonly post: Post;
 
-async function readReply({ body }: Response): Promise<string> {
-  const pieces: Uint8Array[] = [];
-  let size = 0;
-  for await (const piece of (body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((size += piece.length) > MAX_REPLY_BYTES) return '';
-    pieces.push(piece);
+  constructor(private readonly endpoint: Endpoint) {
+    this.model = endpoint.model ?? endpoint.url.host;
+    this.dimension = endpoint.dimension;
+    this.address = `${endpoint.url.origin}${endpoint.url.pathname} ${this.model}`;
+    this.post = postTo(endpoint);
   }
-  return Buffer.concat(pieces).toString();
-}
 
-function vectorsIn(reply: string, count: number): Float32Array[] | Setback {
-  let items: { index?: number; embedding: unknown }[] = [];
-  try {
-    const { data } = JSON.parse(reply) as { data: typeof items };
-    items = data.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0));
-    const vectors = items.map(({ embedding }) => embedding as number[]);
-    if (vectors.length === count && vectors.every((each) => each.every(Number.isFinite)))
-      return vectors.map((each) => normalise(Float32Array.from(each)));
-  } catch {
-    // Whatever is wrong with its shape, the reply is reported below.
-  }
-  return { reason: `did not answer with ${count} vectors in OpenAI's format`, retry: false };
-}
-
-function refusal({ status, headers }: Response, reply: string, apiKey = ''): Setback {
-  const said = maskSecrets(apiKey ? reply.replaceAll(apiKey, '…') : reply);
-  const after = headers.get('retry-after') ?? '';
-  return {
-    reason: `answered ${status} ${clip(singleLine(said), 200)}`.trim(),
-    retry: status === 408 || status === 429 || status >= 500,
-    waitMs: Number(after) * 1000 || Date.parse(after) - Date.now() || undefined,
-  };
-}
-
-async function attempt(
-  { url, model, apiKey, dimension, timeoutMs = TIMEOUT_MS }: Endpoint,
-  input: readonly string[],
-): Promise<Float32Array[] | Setback> {
-  try {
-    const response = await fetch(url, {
-      method: 'POST',
-      headers: {
-        'content-type': 'application/json',
-        ...(apiKey ? { authorization: `Bearer ${apiKey}` } : {}),
-      },
-      body: JSON.stringify({ model, input, dimensions: dimension }),
-      // Memory goes to the address that the user gave, and to no other.
-      redirect: 'manual',
-      signal: AbortSignal.timeout(timeoutMs),
-    });
-    const reply = await readReply(response);
-    return response.ok ? vectorsIn(reply, input.length) : refusal(response, reply, apiKey);
-  } catch (error) {
-    const cause = (error as Error).cause ?? error;
-    const code = systemCodeOf(cause);
-    const isLate = (error as Error).name === 'TimeoutError';
-    return {
-      reason: isLate
-        ? `did not answer in ${timeoutMs} ms`
-        : `cannot be reached (${code ?? messageOf(cause)})`,
-      retry: isLate || (code !== undefined && !NOBODY_THERE.test(code)),
-    };
-  }
-}
-
-async function request(
-  endpoint: Endpoint,
-  input: readonly string[],
-  signal: AbortSignal | undefined,
-): Promise<Float32Array[]> {
-  for (let retries = 0; ; retries++) {
-    const outcome = await attempt(endpoint, input);
-    if (Array.isArray(outcome)) return outcome;
-    const waitMs = outcome.waitMs ?? (endpoint.firstRetryMs ?? FIRST_RETRY_MS) * 2 ** retries;
-    if (!outcome.retry || retries === RETRIES || waitMs > MAX_RETRY_MS) {
-      const message = `The embedding endpoint at ${endpoint.url.host} ${outcome.reason}.`;
-      throw new ZaxyError('model_unavailable', message, {
-        remediation: `Check ${endpoint.settings}.`,
-      });
+  async embed(texts: readonly string[], signal?: AbortSignal): Promise<Float32Array[]> {
+    const vectors: Float32Array[] = [];
+    for (const batch of this.batchesOf(texts)) {
+      const outcome = await this.request(batch, signal);
+      if (!Array.isArray(outcome)) throw this.failure(outcome);
+      vectors.push(...outcome);
     }
-    await sleep(Math.max(0, waitMs), undefined, { signal });
+    return vectors;
+  }
+
+  async attempt(texts: readonly string[], signal?: AbortSignal): Promise<Attempt[]> {
+    const attempts: Attempt[] = [];
+    for (const batch of this.batchesOf(texts)) attempts.push(...(await this.settle(batch, signal)));
+    return attempts;
+  }
+
+  /** Each is cut when it is asked for, by the limit that holds then. */
+  private *batchesOf(texts: readonly string[], most = BATCH_TEXTS): Generator<readonly string[]> {
+    for (let from = 0; from < texts.length;) {
+      const batch = texts.slice(from, from + Math.min(most, this.batchLimit ?? most));
+      from += batch.length;
+      yield batch;
+    }
+  }
+
+  /** Halves a refused batch until the texts at fault stand alone. */
+  private async settle(
+    batch: readonly string[],
+    signal: AbortSignal | undefined,
+    isPart = false,
+  ): Promise<Attempt[]> {
+    // For a part of a batch, halving again is as good as a retry.
+    const isPatient = !isPart || batch.length === 1;
+    const outcome = await this.request(batch, signal, isPatient);
+    if (Array.isArray(outcome)) return outcome.map((vector) => ({ vector }));
+    if (!isPart) await this.probe(signal);
+    if (batch.length === 1) return [await this.shorten(batch[0] ?? '', outcome, signal)];
+
+    const half = Math.ceil(batch.length / 2);
+    const attempts: Attempt[] = [];
+    for (const part of this.batchesOf(batch, half))
+      attempts.push(...(await this.settle(part, signal, true)));
+    // No text was at fault, so their number was, unless the server only stumbled.
+    if (attempts.every(({ refusal }) => !refusal) && (isPatient || !outcome.retry))
+      this.batchLimit = Math.min(half, this.batchLimit ?? half);
+    return attempts;
+  }
+
+  private async shorten(
+    text: string,
+    { reason }: Setback,
+    signal: AbortSignal | undefined,
+  ): Promise<Attempt> {
+    const refusal = this.said(reason);
+    for (let length = text.length >> 1; length >= SHORTEST_TEXT; length >>= 1) {
+      const start = text.slice(0, length).replace(/[\ud800-\udbff]$/, '');
+      const outcome = await this.request([start], signal, false);
+      if (Array.isArray(outcome)) return { vector: outcome[0], refusal };
+    }
+    // The endpoint may have begun to refuse everything since the last probe.
+    return { refusal, dimension: await this.probe(signal) };
+  }
+
+  /** Throws unless a harmless text is taken. It is a new one, which no gateway has in its cache. */
+  private async probe(signal: AbortSignal | undefined): Promise<number | undefined> {
+    const outcome = await this.request([`Ready check ${randomInt(1e6)}`], signal, false);
+    if (!Array.isArray(outcome)) throw this.failure(outcome);
+    return outcome[0]?.length;
+  }
+
+  /** Throws any setback that the input cannot have caused. */
+  private async request(
+    input: readonly string[],
+    signal: AbortSignal | undefined,
+    isPatient = true,
+  ): Promise<Float32Array[] | Setback> {
+    const { firstRetryMs = FIRST_RETRY_MS } = this.endpoint;
+    for (let retries = 0; ; retries++) {
+      signal?.throwIfAborted();
+      const outcome = await this.post(input);
+      if (Array.isArray(outcome)) return outcome;
+      const waitMs = outcome.waitMs ?? firstRetryMs * 2 ** retries;
+      const isLast = !outcome.retry || retries === RETRIES || waitMs > MAX_RETRY_MS;
+      if (outcome.mayBeInput && (isLast || !isPatient)) return outcome;
+      if (isLast) throw this.failure(outcome);
+      await sleep(waitMs, undefined, { signal });
+    }
+  }
+
+  private said(reason: string): string {
+    return `The embedding endpoint at ${this.endpoint.url.host} ${reason}.`;
+  }
+
+  /** `pauseMs` is for work in the background, which would try again within a minute. */
+  private failure({ reason, isQuotaSpent, isUnreachable, waitMs }: Setback): ZaxyError {
+    const proxy = isUnreachable ? ' Behind a proxy, check HTTPS_PROXY and NO_PROXY too.' : '';
+    const error = new ZaxyError('model_unavailable', this.said(reason), {
+      remediation: isQuotaSpent
+        ? "The account's quota is used up. Add credit or wait for it to renew, then run `zaxy embed`."
+        : `Check ${this.endpoint.settings}.${proxy}`,
+    });
+    const pauseMs = Math.min(isQuotaSpent ? Infinity : (waitMs ?? 0), LONGEST_PAUSE_MS);
+    return Object.assign(error, { pauseMs });
   }
 }
 
-/** Any server that speaks OpenAI's `/embeddings`. One POST needs no SDK. */
-export function httpEmbedder(endpoint: Endpoint): Embedder {
-  return {
-    model: endpoint.model ?? endpoint.url.host,
-    dimension: endpoint.dimension,
-    async embed(texts, signal) {
-      const vectors: Float32Array[] = [];
-      for (let from = 0; from < texts.length; from += BATCH_TEXTS) {
-        signal?.throwIfAborted();
-        vectors.push(...(await request(endpoint, texts.slice(from, from + BATCH_TEXTS), signal)));
-      }
-      return vectors;
-    },
-  };
-}
+export const httpEmbedder = (endpoint: Endpoint): ChoosyEmbedder => new HttpEmbedder(endpoint);

@@ -67,8 +67,11 @@ export class Models {
       (settings.get(name) ?? 'none').toLowerCase() !== 'none';
     const providers = (): Promise<typeof import('./providers.js')> => import('./providers.js');
     if (embedder ?? isSet('EMBEDDING_PROVIDER')) {
-      const create = async (): Promise<Embedder> =>
-        embedder ?? (await providers()).createEmbedder(context);
+      const create = async (): Promise<Embedder> => {
+        const created = embedder ?? (await (await providers()).createEmbedder(context));
+        await created.prepare?.();
+        return created;
+      };
       this.embedder = new ModelSlot('embedder', settings, create);
     }
     if (reranker ?? isSet('RERANKER_PROVIDER')) {

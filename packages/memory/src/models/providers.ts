@@ -60,6 +60,7 @@ const EMBEDDERS: Providers<Embedder> = {
       apiKey,
       dimension: dimensionOf(context),
       settings: 'OPENAI_API_KEY, OPENAI_BASE_URL and OPENAI_EMBEDDING_MODEL',
+      setting,
     });
   },
   'local-http'(context) {
@@ -70,6 +71,7 @@ const EMBEDDERS: Providers<Embedder> = {
       model: context.setting('EMBEDDING_MODEL'),
       apiKey: apiKeyOf(context, 'EMBEDDING_HTTP_API_KEY'),
       settings: 'that its server is running, EMBEDDING_HTTP_URL and EMBEDDING_MODEL',
+      setting: context.setting,
     });
   },
 };

@@ -7,7 +7,7 @@ import { isStatedFact, Nearness, spaceName, type VectorFile } from '@zaxy/retrie
 import type { SessionContext } from '../context/context.js';
 import { embedTexts } from '../models/embed-texts.js';
 import type { ModelSlot } from '../models/models.js';
-import { BATCH_PASSAGES, coverageOf } from '../vectors/pending.js';
+import { BATCH_PASSAGES, coverageOf, waitingIn } from '../vectors/pending.js';
 import type { SessionVectors } from '../vectors/session-vectors.js';
 
 const NEAREST_PASSAGES = 50;
@@ -71,7 +71,7 @@ export class VectorLane {
     const { context, ledger } = this;
     const missing = (): number => {
       this.coverage = coverageOf(file, ledger);
-      return this.coverage.passages - this.coverage.embedded;
+      return waitingIn(this.coverage);
     };
     if (missing() === 0) return;
     if (missing() <= BATCH_PASSAGES) {

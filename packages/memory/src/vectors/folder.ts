@@ -11,9 +11,11 @@ import {
 } from '@zaxy/eventloom';
 import { PROJECTION_VERSION, type Ledger } from '@zaxy/projection';
 import { CHUNK_RULES, VectorFile, type Space } from '@zaxy/retrieval/vectors';
+import { readState, writeState } from '@zaxy/workspace';
 import { erasureMark } from './erasure-mark.js';
 
 const [WRITE_LOCK, TURN_LOCK, ERASED] = ['write.lock', 'turn.lock', 'erased'];
+const BATCH_LIMIT = 'batch-limit';
 
 /** A folder of vector files, one for each model, and the rules by which processes share it. */
 export class VectorFolder {
@@ -42,6 +44,18 @@ export class VectorFolder {
     }
   }
 
+  /** How many texts the endpoint at `address` takes at once, where it has refused more. */
+  batchLimit(address: string): number | undefined {
+    const noted = readState<{ address: string; limit: number }>(join(this.path, BATCH_LIMIT));
+    const { limit = 0 } = noted?.address === address ? noted : {};
+    return Number.isInteger(limit) && limit > 0 ? limit : undefined;
+  }
+
+  noteBatchLimit(address: string, limit: number | undefined): void {
+    if (limit !== this.batchLimit(address))
+      writeState(this.inside(BATCH_LIMIT), { address, limit });
+  }
+
   /** The `erasureMark` up to which erased content has been dropped. */
   erasedUpTo(): string {
     const path = join(this.path, ERASED);
@@ -62,7 +76,7 @@ export class VectorFolder {
 
   /** The caller holds the write lock. Files that cannot be read go too. */
   removeAllBut(files: readonly VectorFile[]): void {
-    const kept = [ERASED, ...files.map(({ path }) => basename(path))];
+    const kept = [ERASED, BATCH_LIMIT, ...files.map(({ path }) => basename(path))];
     for (const name of readdirSync(this.path))
       if (!kept.includes(name) && !name.endsWith('.lock'))
         rmSync(join(this.path, name), { force: true, recursive: true });

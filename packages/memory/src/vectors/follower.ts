@@ -94,6 +94,7 @@ export class VectorFollower {
       const { message, remediation } = toZaxyError(error);
       this.sources.warnOperator(`Embedding failed and will be retried. ${message} ${remediation}`);
       this.retryDelay = Math.min(4 * (this.retryDelay || FOLLOW_DELAY_MS), MAX_RETRY_DELAY_MS);
+      this.retryDelay = Math.max(this.retryDelay, (error as { pauseMs?: number }).pauseMs ?? 0);
     } finally {
       this.isRunning = false;
     }

@@ -17,10 +17,31 @@ export function chunksIn(event: LogEvent): string[] {
   return texts.flatMap((text) => chunksOf({ ...passage, text }));
 }
 
+/** A passage with chunks of both kinds counts as skipped. */
+export function refusedIn(file: VectorFile): { seq: number; outcome: 'skipped' | 'shortened' }[] {
+  return Array.from(file.refusals, ([seq, refusals]) => ({
+    seq,
+    outcome: refusals.some(([, outcome]) => outcome === 'skipped') ? 'skipped' : 'shortened',
+  }));
+}
+
 export function coverageOf(file: VectorFile, ledger: Ledger): VectorCoverage {
   const { passages } = PassageTable.of(ledger);
-  return { model: file.space.model, embedded: Math.min(file.passages.size, passages), passages };
+  const settled = Math.min(file.passages.size, passages);
+  const skipped = refusedIn(file).filter(({ outcome }) => outcome === 'skipped').length;
+  const shortened = file.refusals.size - skipped;
+  return {
+    model: file.space.model,
+    embedded: settled - skipped,
+    passages,
+    ...(skipped > 0 && { skipped }),
+    ...(shortened > 0 && { shortened }),
+  };
 }
+
+/** The passages that the model has not been given yet. */
+export const waitingIn = ({ passages, embedded, skipped = 0 }: VectorCoverage): number =>
+  passages - embedded - skipped;
 
 /** What is most worth finding comes first: stated facts, then the rest from the newest. */
 function missing(file: VectorFile, table: PassageTable): number[] {

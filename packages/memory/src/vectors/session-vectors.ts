@@ -3,10 +3,10 @@ import { ZaxyError } from '@zaxy/eventloom';
 import type { Embedder, VectorCoverage } from '@zaxy/retrieval';
 import { contentKey, quantise, type Space, type VectorFile } from '@zaxy/retrieval/vectors';
 import type { Progress } from '../base/progress.js';
-import { embedTexts } from '../models/embed-texts.js';
+import { attemptTexts, dimensionIn, isChoosy, type Attempt } from '../models/embed-texts.js';
 import { erasureMark } from './erasure-mark.js';
 import { VectorFolder } from './folder.js';
-import { coverageOf, nextBatch } from './pending.js';
+import { coverageOf, nextBatch, waitingIn } from './pending.js';
 import type { VectorSources } from './sources.js';
 import { StoreVectors } from './store-vectors.js';
 
@@ -20,12 +20,17 @@ export interface FillOptions {
 const TURN_POLL_MS = 50;
 /** Texts go to the model and to the disk in steps of this many, which is all that a kill can lose. */
 const STEP_TEXTS = 256;
+/** An endpoint's vectors are paid for, and its next request may be the one that finds the quota spent. */
+const ENDPOINT_STEP_TEXTS = 32;
 
 /** One session's vectors for the model in use. */
 export class SessionVectors {
   readonly folder: VectorFolder;
   readonly store: StoreVectors;
   private file: VectorFile | undefined;
+  /** By `contentKey`: refusals that the file does not hold yet, since their passages are not done. */
+  private readonly refused = new Map<string, 'skipped' | 'shortened'>();
+  private hasToldOfRefusal = false;
 
   constructor(
     private readonly sources: VectorSources,
@@ -78,12 +83,25 @@ export class SessionVectors {
       const coverage = await this.sources.read(async (ledger) =>
         coverageOf(await this.fileOf(embedder), ledger),
       );
-      options.onProgress?.(coverage.embedded, coverage.passages);
-      if (coverage.embedded === coverage.passages) return coverage;
+      options.onProgress?.(coverage.passages - waitingIn(coverage), coverage.passages);
+      if (waitingIn(coverage) === 0) return coverage;
       const turn = this.folder.tryTurn();
       if (turn) await this.embedBatch(embedder).finally(() => turn.release());
       await (turn ? yieldTurn() : sleep(TURN_POLL_MS));
     }
+  }
+
+  /** Has the next `fill` send what the model refused, in batches of the full size. */
+  async forgetRefusals(embedder: Embedder): Promise<void> {
+    if (isChoosy(embedder))
+      this.folder.noteBatchLimit(embedder.address, (embedder.batchLimit = undefined));
+    this.refused.clear();
+    const file = await this.fileOf(embedder);
+    if (file.refusals.size === 0) return;
+    await this.folder.write(() => {
+      file.refresh();
+      file.rewrite((seq) => !file.refusals.has(seq));
+    });
   }
 
   /** Gives the backend the vectors of facts that it lacks. Returns the other models that it holds. */
@@ -112,21 +130,42 @@ export class SessionVectors {
         );
       });
 
-    const texts = [...new Set([...batch.values()].flat())].filter(
-      (text) => !file.vector(contentKey(text)),
-    );
-    for (let from = 0; from < texts.length; from += STEP_TEXTS) {
-      const some = texts.slice(from, from + STEP_TEXTS);
-      const embedded = await embedTexts(embedder, some, this.closing);
-      const vectors = new Map(
-        embedded.map((vector, at) => [contentKey(some[at] ?? ''), quantise(vector)]),
-      );
-      const own = await this.fileOf(embedder, embedded[0]?.length);
+    const refused = new Map([...[...file.refusals.values()].flat(), ...this.refused]);
+    const texts = [...new Set([...batch.values()].flat())].filter((text) => {
+      const key = contentKey(text);
+      return !file.vector(key) && refused.get(key) !== 'skipped';
+    });
+    const step = isChoosy(embedder) ? ENDPOINT_STEP_TEXTS : STEP_TEXTS;
+    for (let from = 0; from < texts.length; from += step) {
+      const some = texts.slice(from, from + step);
+      const attempts = await this.attempt(embedder, some);
+      const vectors = new Map<string, ReturnType<typeof quantise>>();
+      for (const [at, { vector, refusal }] of attempts.entries()) {
+        const key = contentKey(some[at] ?? '');
+        if (vector) vectors.set(key, quantise(vector));
+        if (refusal) this.refused.set(key, vector ? 'shortened' : 'skipped');
+      }
+      const own = await this.fileOf(embedder, dimensionIn(attempts));
       await add(own, { vectors });
       // The guess at the dimension was wrong, and so perhaps the choice of passages.
       if (own !== file) return;
     }
     const passages = new Map(Array.from(batch, ([seq, chunks]) => [seq, chunks.map(contentKey)]));
-    await add(file, { passages });
+    await add(file, { passages, refused: new Map([...refused, ...this.refused]) });
+    this.refused.clear();
+  }
+
+  /** With the batch limit that any process has found. Tells of the first refusal, in the model's words. */
+  private async attempt(embedder: Embedder, texts: readonly string[]): Promise<Attempt[]> {
+    if (!isChoosy(embedder)) return attemptTexts(embedder, texts, this.closing);
+    embedder.batchLimit = this.folder.batchLimit(embedder.address);
+    const attempts = await attemptTexts(embedder, texts, this.closing).finally(() =>
+      this.folder.noteBatchLimit(embedder.address, embedder.batchLimit),
+    );
+    const refusal = attempts.find((each) => each.refusal)?.refusal;
+    if (refusal && !this.hasToldOfRefusal)
+      this.sources.warnCaller(`A text was refused, and the others are embedded. ${refusal}`);
+    this.hasToldOfRefusal ||= refusal !== undefined;
+    return attempts;
   }
 }

@@ -1,6 +1,7 @@
 import type { Embedder } from '@zaxy/retrieval';
 import { contentKey, dequantise, quantise, type VectorFile } from '@zaxy/retrieval/vectors';
-import { embedTexts } from '../models/embed-texts.js';
+import { attemptTexts, dimensionIn, embedTexts, isChoosy } from '../models/embed-texts.js';
+import type { Attempt, ChoosyEmbedder } from '../models/embed-texts.js';
 import { VectorFolder } from './folder.js';
 
 /** By embedder and folder, since a large cache takes a while to read. */
@@ -12,25 +13,38 @@ function cachedIn(folder: VectorFolder, embedder: Embedder): Embedder {
     .spaces()
     .find((each) => each.model === model && each.dimension === (dimension ?? each.dimension));
   let file: VectorFile | undefined = space && folder.file(space);
-  return {
+  const attempt = async (texts: readonly string[], signal?: AbortSignal): Promise<Attempt[]> => {
+    file?.refresh();
+    const cached = texts.map((text) => file?.vector(contentKey(text)));
+    const missing = texts.filter((_, at) => !cached[at]);
+    const fresh = await attemptTexts(embedder, missing, signal);
+    const vectors = new Map(
+      fresh.flatMap(({ vector, refusal }, at) =>
+        vector && !refusal ? [[contentKey(missing[at] ?? ''), quantise(vector)] as const] : [],
+      ),
+    );
+    const seen = dimensionIn(fresh);
+    if (seen && seen !== file?.space.dimension) file = folder.file({ model, dimension: seen });
+    if (vectors.size > 0) await folder.write(() => file?.append({ vectors }));
+    return cached.map((vector) =>
+      vector ? { vector: dequantise(vector) } : (fresh.shift() ?? {}),
+    );
+  };
+  const choosy = isChoosy(embedder) ? embedder : undefined;
+  const wrapped: ChoosyEmbedder = {
     model,
     dimension: space?.dimension ?? dimension,
-    async embed(texts, signal) {
-      file?.refresh();
-      const cached = texts.map((text) => file?.vector(contentKey(text)));
-      const missing = texts.filter((_, at) => !cached[at]);
-      const fresh = await embedTexts(embedder, missing, signal);
-      const vectors = new Map(
-        fresh.map((vector, at) => [contentKey(missing[at] ?? ''), quantise(vector)]),
-      );
-      if (fresh[0] && fresh[0].length !== file?.space.dimension)
-        file = folder.file({ model, dimension: fresh[0].length });
-      if (vectors.size > 0) await folder.write(() => file?.append({ vectors }));
-      return cached.map((vector) =>
-        vector ? dequantise(vector) : (fresh.shift() as Float32Array),
-      );
+    address: choosy?.address ?? model,
+    get batchLimit() {
+      return choosy?.batchLimit;
     },
+    set batchLimit(limit) {
+      if (choosy) choosy.batchLimit = limit;
+    },
+    attempt,
+    embed: (texts, signal) => embedTexts(wrapped, texts, signal),
   };
+  return wrapped;
 }
 
 /** The embedder, behind a cache that any number of workspaces share. */

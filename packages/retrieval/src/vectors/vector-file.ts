@@ -26,6 +26,9 @@ interface Header extends Space {
   generation: string;
 }
 
+/** A chunk that the model would not take whole, by its `contentKey`. A skipped one has no vector. */
+type Refusal = [key: string, outcome: 'skipped' | 'shortened'];
+
 interface Description {
   /** An event of the log that the passages came from, no older than any of them. */
   head?: { seq: number; hash: string };
@@ -33,6 +36,8 @@ interface Description {
   rules?: string;
   /** An event, then the row of each of its chunks. */
   passages?: [seq: number, ...rows: number[]][];
+  /** For those of the passages that have any. */
+  refusals?: [seq: number, refusals: Refusal[]][];
 }
 
 export interface Addition extends Pick<Description, 'head'> {
@@ -40,6 +45,8 @@ export interface Addition extends Pick<Description, 'head'> {
   vectors?: ReadonlyMap<string, Quantised>;
   /** By event: the `contentKey` of each of its chunks. One that lacks a vector is passed over. */
   passages?: ReadonlyMap<number, readonly string[]>;
+  /** @internal By `contentKey`. A passage is recorded without its skipped chunks. */
+  refused?: ReadonlyMap<string, 'skipped' | 'shortened'>;
 }
 
 export function contentKey(text: string): string {
@@ -82,6 +89,7 @@ class Contents {
   readonly keys: string[] = [];
   /** By event: the rows of its chunks. */
   readonly passages = new Map<number, number[]>();
+  readonly refusals = new Map<number, Refusal[]>();
   head: Description['head'];
   end = 0;
   private readonly rowsByKey = new Map<string, number>();
@@ -107,8 +115,10 @@ class Contents {
       const values = new Int8Array(body.buffer, body.byteOffset + at + VALUES_AT, dimension);
       this.matrix.add({ values, scale: body.readFloatLE(at + KEY_BYTES) });
     }
-    if (description.rules === rules)
+    if (description.rules === rules) {
       for (const entry of description.passages ?? []) this.passages.set(entry[0], entry.slice(1));
+      for (const [seq, refusals] of description.refusals ?? []) this.refusals.set(seq, refusals);
+    }
     if ((description.head?.seq ?? 0) > (this.head?.seq ?? 0)) this.head = description.head;
     this.end = end;
   }
@@ -149,6 +159,11 @@ export class VectorFile {
     return this.read.passages;
   }
 
+  /** @internal By event. */
+  get refusals(): ReadonlyMap<number, readonly Refusal[]> {
+    return this.read.refusals;
+  }
+
   get head(): Description['head'] {
     return this.read.head;
   }
@@ -174,19 +189,28 @@ export class VectorFile {
   }
 
   /** Returns whether it had to cut off damage first. */
-  append({ vectors = new Map(), passages = new Map(), head }: Addition): boolean {
+  append({ vectors = new Map(), passages = new Map(), refused, head }: Addition): boolean {
     this.refresh();
     const wasDamaged = this.read.end < this.size;
     if (this.read.end === 0 || wasDamaged) this.rewrite();
     const fresh = [...vectors].filter(([key]) => this.read.rowOf(key) === undefined);
     const freshRows = new Map(fresh.map(([key], at) => [key, this.matrix.rows + at]));
     const placed: Description['passages'] = [];
+    const refusals: Description['refusals'] = [];
     for (const [seq, keys] of passages) {
-      const rows = keys.flatMap((key) => this.read.rowOf(key) ?? freshRows.get(key) ?? []);
-      if (rows.length === keys.length) placed.push([seq, ...rows]);
+      const taken = keys.filter((key) => refused?.get(key) !== 'skipped');
+      const rows = taken.flatMap((key) => this.read.rowOf(key) ?? freshRows.get(key) ?? []);
+      if (rows.length < taken.length) continue;
+      placed.push([seq, ...rows]);
+      const its = keys.flatMap((key): Refusal[] => {
+        const outcome = refused?.get(key);
+        return outcome ? [[key, outcome]] : [];
+      });
+      if (its.length > 0) refusals.push([seq, its]);
     }
     const records = fresh.map(([key, vector]) => encodeRecord(key, vector));
-    appendFileSync(this.path, encodeBlock({ head, rules: this.rules, passages: placed }, records));
+    const description = { head, rules: this.rules, passages: placed, refusals };
+    appendFileSync(this.path, encodeBlock(description, records));
     this.refresh();
     return wasDamaged;
   }
@@ -215,6 +239,7 @@ export class VectorFile {
         head,
         rules: this.rules,
         passages: passages.map(([seq, its]) => [seq, ...its.map((row) => moved.get(row) ?? 0)]),
+        refusals: [...this.read.refusals].filter(([seq]) => keeps?.(seq) ?? true),
       });
       renameOver(draft, this.path);
     } finally {

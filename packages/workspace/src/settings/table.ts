@@ -118,6 +118,13 @@ export const SETTINGS = {
   },
   HF_ENDPOINT: { type: 'url', meaning: 'A mirror of the Hugging Face hub' },
 
+  HTTPS_PROXY: {
+    type: 'url',
+    meaning: 'The [proxy](#proxies) for https addresses. Unset, it is `HTTP_PROXY`',
+  },
+  HTTP_PROXY: { type: 'url', meaning: 'The proxy for http addresses' },
+  NO_PROXY: { type: 'list', meaning: 'Hosts and domains that are reached without the proxy' },
+
   MCP_REMOTE_AUTH_TOKEN: {
     type: 'text',
     secret: true,
