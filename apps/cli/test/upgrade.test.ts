@@ -266,3 +266,44 @@ describe.each(cases)('after an upgrade from %s, with %s hooks', (name, scope) =>
     expect(await zaxy('verify')).toMatchObject({ ok: true });
   });
 });
+
+it.each(tarballs)('corrects what %s imported, and doubles none of it', async (name) => {
+  const project = newProject();
+  const { root, env } = project;
+  const entity = '\uE200entity\uE202["company","Adyen"]\uE201';
+  const node = (parent, role, text) => ({
+    parent,
+    message: { author: { role }, content: { parts: [text] } },
+  });
+  const mapping = {
+    ask: node(null, 'user', 'Which heron?'),
+    reply: node('ask', 'assistant', `The heron is ${entity}.`),
+  };
+  const text = '<antThinking>A heron?</antThinking>The grey heron.';
+  const files = {
+    'chatgpt.json': JSON.stringify([{ id: 'c', current_node: 'reply', mapping }]),
+    'claude.json': JSON.stringify([{ uuid: 'c', chat_messages: [{ sender: 'assistant', text }] }]),
+    'gone.md': 'A deleted heron.',
+    '.trash/old.md': 'A discarded heron.',
+    '2025-03-14.md': 'A dated heron.',
+  };
+  for (const [path, content] of Object.entries(files)) put(join(root, 'past', path), content);
+  await cliJson(['import', 'past'], {
+    cwd: root,
+    env,
+    bin: install(join(releases, name), project),
+  });
+  rmSync(join(root, 'past/gone.md'));
+
+  const zaxy = (...args) => cliJson(args, { cwd: root, env });
+  const { imported, retired } = await zaxy('import', 'past');
+  expect([imported, retired.map(({ reason }) => reason)]).toEqual([3, ['hidden', 'deleted']]);
+  const { evidence } = await zaxy('memory', 'checkout', 'heron');
+  expect(evidence.map(({ content, date }) => [content, date]).sort()).toEqual([
+    ['The grey heron.', undefined],
+    ['The heron is Adyen.', undefined],
+    ['Which heron?', undefined],
+    ['past/2025-03-14.md:1-1 — A dated heron.', '2025-03-14'],
+  ]);
+  expect(await zaxy('import', 'past')).toMatchObject({ imported: 0, retired: [] });
+});

@@ -4,6 +4,7 @@ export type { RecallRequest } from './base/agent-memory.js';
 export { captureOptions } from './base/capture-options.js';
 export { lastFailure } from './base/hook-failure.js';
 export type { HookFailure } from './base/hook-failure.js';
+export { hostOf } from './base/host.js';
 export { takeLeftWarning } from './base/left-warning.js';
 export { pairingDraft, storedText } from './base/pairing-event.js';
 export { PRESETS } from './base/presets.js';

@@ -25,7 +25,7 @@ function mutated(value, [choice, ...deeper], replacement) {
 const anyValue = fc.oneof(fc.jsonValue({ maxDepth: 2 }), jumbles(FRAGMENTS));
 const route = fc.array(fc.nat(), { minLength: 2, maxLength: 6 });
 
-it.each(['chat', 'claude', 'codex'])('reads on past any value in a %s record', async (format) => {
+it.each(Object.keys(recordsWith('')))('reads on past any value in a %s record', async (format) => {
   const records = recordsWith('heron')[format];
   const property = fc.asyncProperty(route, anyValue, async (path, value) => {
     const { events } = await read(jsonl([...records, ...mutated(records, path, value)]));

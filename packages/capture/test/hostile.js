@@ -6,7 +6,13 @@ export const FRAGMENTS = [
   ...['<private>', '</private>', '<system-reminder ', '[e1#abcd]', '[e1', '# Memory Checkout\n'],
   ...['zaxy ', 'cd a && ', '.env ', 'diff --git a/', '*** Add File: a\n', 'Remember: ', '../'],
   ...['Exit code: 1\n', '\r', '#', '```', "'", 'a=', '*', ';'],
+  ...['\uE200entity\uE202["', '\uE201', '【1†', '<antArtifact title="', '<antThinking>'],
 ];
+
+const gptNode = (parent, recipient, value) => ({
+  parent,
+  message: { author: { role: 'assistant' }, recipient, content: { text: JSON.stringify(value) } },
+});
 
 /** Records of each format with the text in every place where a client puts free text. */
 export function recordsWith(text) {
@@ -26,6 +32,33 @@ export function recordsWith(text) {
       event('user_message', { message: text }),
       ...call(1, 'exec_command', { cmd: text }, text),
       ...call(2, 'apply_patch', `*** Begin Patch\n${text}`, text),
+    ],
+    chatgpt: [
+      {
+        id: 'talk',
+        current_node: 'reply',
+        mapping: {
+          create: gptNode(null, 'canmore.create_textdoc', { name: text, content: text }),
+          update: gptNode('create', 'canmore.update_textdoc', {
+            updates: [{ pattern: text, replacement: text }],
+          }),
+          reply: gptNode('update', 'all', text),
+        },
+      },
+    ],
+    'claude.ai': [
+      {
+        uuid: 'talk',
+        chat_messages: [
+          { sender: 'assistant', text },
+          {
+            content: [
+              { type: 'tool_use', name: 'artifacts', input: { title: text, content: text } },
+              { type: 'tool_use', name: 'artifacts', input: { old_str: text, new_str: text } },
+            ],
+          },
+        ],
+      },
     ],
   };
 }

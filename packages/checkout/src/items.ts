@@ -21,6 +21,7 @@ export function toContextItem(session: string, hit: Hit, content: string): Conte
     event_hash: event.hash,
     valid_from: formatTime(hit.validFrom),
     valid_to: hit.validTo === null ? null : formatTime(hit.validTo),
+    ...(passage.date && { date: passage.date.day }),
     entity_name: fact?.entity.name ?? shortCitation(event),
     entity_type: fact?.entity.type ?? 'transcript_turn',
     ...(passage.conversation === undefined ? {} : { conversation: passage.conversation }),

@@ -56,10 +56,12 @@ function remarks(item: Item, above: Item | undefined, { branch, annotate }: Line
   return all.length === 0 ? '' : ` (${inert(all.join(', '))})`;
 }
 
+const dayOf = ({ passage, validFrom }: Item): string => passage.date?.day ?? localDay(validFrom);
+
 /** A line under another is indented, and says its day and its branch only if they differ. */
 export function lineOf(item: Item, text: string, context: LineContext, above?: Item): string {
-  const day = localDay(item.validFrom);
-  const dated = above && localDay(above.validFrom) === day ? '' : `${day} `;
+  const day = dayOf(item);
+  const dated = above && dayOf(above) === day ? '' : `${day} `;
   const label = labelOf(item) + remarks(item, above, context);
   return `${above ? '  ' : ''}- ${dated}${label}: ${text} [${shortCitation(item.event)}]`;
 }

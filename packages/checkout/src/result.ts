@@ -60,6 +60,8 @@ export interface ContextItem {
   event_hash: string;
   valid_from: string;
   valid_to: string | null;
+  /** The day that a document gives as its own, as `2026-03-14`. */
+  date?: string;
   /** For a turn, its short citation and `transcript_turn`. */
   entity_name: string;
   entity_type: string;

@@ -12,7 +12,8 @@ interface Line<T extends Item> extends Shown<T> {
   tokens: number;
 }
 
-const inTime = (a: Item, b: Item): number => a.validFrom - b.validFrom || a.event.seq - b.event.seq;
+const dateOf = ({ passage, validFrom }: Item): number => passage.date?.time ?? validFrom;
+const inTime = (a: Item, b: Item): number => dateOf(a) - dateOf(b) || a.event.seq - b.event.seq;
 
 const tokensOf = (lines: readonly Line<Item>[]): number =>
   lines.reduce((sum, { tokens }) => sum + tokens, 0);

@@ -10,6 +10,7 @@ export { assertSafeToServe, databaseRisks } from './adapters/production.js';
 export { isProduction } from './adapters/production.js';
 export { accessTokenRisks } from './adapters/token-risks.js';
 export { formerBackupPathOf, gitBackupPathOf } from './git/backup-path.js';
+export { ignoredUnder, isIgnoredFolder } from './git/ignored.js';
 export { findProject, projectIdPath, readProjectId, registrationPath } from './git/project-id.js';
 export { isPlainlyIn, stateFolderOf } from './git/project-id.js';
 export type { Registration } from './git/project-id.js';

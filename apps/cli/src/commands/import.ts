@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import { sessionOfBundle, type FileReport, type ImportReport } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, openMemory, withSession, type CommonFlags } from '../command.js';
@@ -10,10 +11,67 @@ export function sayProblems({ path, problems, problem_count: count }: FileReport
     say(`${path}: and ${counted(count - problems.length, 'more problem')}`);
 }
 
-function summary({ imported, skipped, files, session_id: session }: ImportReport): string {
+const MAX_NAMED = 5;
+const RETIRED: Record<ImportReport['retired'][number]['reason'], string> = {
+  deleted: 'deleted or renamed',
+  emptied: 'now empty',
+  ignored: 'now ignored',
+  hidden: 'in a hidden folder',
+  side_file: 'kept by an agent client beside its transcripts',
+};
+const PASSED_OVER: Record<ImportReport['passed_over'][number]['reason'], string> = {
+  ignored: 'ignored path',
+  hidden: 'hidden folder',
+  side_file: 'side file',
+};
+
+function shortPath(path: string): string {
+  const short = relative(process.cwd(), path) || '.';
+  return short.startsWith('..') ? path : short;
+}
+
+/** A line for each reason that occurs, which names the first few paths. */
+function byReason<R extends string>(
+  entries: readonly { path: string; reason: R }[],
+  heading: (reason: R, count: number) => string,
+): string[] {
+  return [...new Set(entries.map(({ reason }) => reason))].map((reason) => {
+    const paths = entries
+      .filter((entry) => entry.reason === reason)
+      .map(({ path }) => shortPath(path));
+    const more = paths.length - MAX_NAMED;
+    const rest = more > 0 ? ` and ${more.toLocaleString('en-US')} more (--json lists all)` : '';
+    return `${heading(reason, paths.length)}: ${paths.slice(0, MAX_NAMED).join(', ')}${rest}`;
+  });
+}
+
+function summary(result: ImportReport): string[] {
+  const { imported, skipped, files, retired, session_id: session } = result;
   const read = files.filter(({ format }) => format !== null).length;
   const known = skipped > 0 ? `; ${skipped.toLocaleString('en-US')} already there` : '';
-  return `Imported ${counted(imported, 'event')} from ${counted(read, 'file')} into ${session}${known}.`;
+  return [
+    `Imported ${counted(imported, 'event')} from ${counted(read, 'file')} into ${session}${known}.`,
+    ...byReason(
+      retired,
+      (reason, count) => `Retired ${counted(count, 'document')}, ${RETIRED[reason]}`,
+    ),
+    ...byReason(
+      result.passed_over,
+      (reason, count) => `Passed over ${counted(count, PASSED_OVER[reason])}`,
+    ),
+  ];
+}
+
+function adviceOn({ passed_over: passedOver, retired }: ImportReport): string[] {
+  const isSide = ({ reason }: { reason: string }): boolean => reason === 'side_file';
+  return [
+    passedOver.some((each) => !isSide(each)) &&
+      'To import a hidden folder, or a path that git ignores, name it.',
+    passedOver.some(isSide) &&
+      "An agent client's side files hold raw output, which may show secret files. To import one, copy it elsewhere.",
+    retired.some(isSide) &&
+      'The log still holds the retired side files. Erase each with `zaxy memory forget --matching <file name>`.',
+  ].filter((line) => line !== false);
 }
 
 /** A bundle goes back into the session that it came from, so that its citations still resolve. */
@@ -28,7 +86,7 @@ export function addImport(program: Command): void {
   memoryCommand(
     program,
     'import',
-    'import transcripts, chats and documents; a second run adds only what is new',
+    'import transcripts, chats and documents; a second run adds what is new and retires what is gone',
   )
     .argument('<paths...>', 'files or folders')
     .action((paths: string[], flags: CommonFlags) =>
@@ -37,16 +95,18 @@ export function addImport(program: Command): void {
         result.files.forEach(sayProblems);
         warn(...result.warnings);
         report(flags, result, summary);
+        adviceOn(result).forEach(say);
         const own = openMemory(flags, { onNotice: undefined }).settings.defaultSession();
         if (own !== session.id)
           say(
             `This project uses the session ${own}. Add --session-id ${session.id} to a command, or switch with \`zaxy init --session-id ${session.id}\`.`,
           );
-        const gaveNothing = result.imported + result.skipped === 0;
         const tried = result.files.filter((file) => file.format !== null || file.problem_count > 0);
-        if (tried.length === 0) say('Found no file in a format that Zaxy can import.');
-        if (gaveNothing && tried.every(({ problem_count: count }) => count > 0))
-          process.exitCode = 1;
+        const gaveNothing = result.imported + result.skipped + result.retired.length === 0;
+        if (gaveNothing && tried.length === 0 && result.passed_over.length === 0)
+          say('Found no file in a format that Zaxy can import.');
+        const allFailed = gaveNothing && tried.every(({ problem_count: count }) => count > 0);
+        if (allFailed || result.unreadable.length > 0) process.exitCode = 1;
       }),
     );
 }

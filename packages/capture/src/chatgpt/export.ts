@@ -2,11 +2,12 @@ import { isObject, type EventDraft, type JsonObject } from '@zaxy/eventloom';
 import type { RecordFormat } from '../contract.js';
 import { nativeId } from '../events/origin.js';
 import { turnDrafts } from '../events/turn.js';
-import { contentText, objectOf, textOf, timeOf } from '../input/values.js';
+import { objectOf, textOf, timeOf } from '../input/values.js';
+import { CanvasEditor } from './canvas-edits.js';
+import { Canvases, markedText } from './canvas.js';
+import { shownText } from './spans.js';
 
 const SOURCE = 'chatgpt';
-/** Private-use characters that mark where the page draws a source link. */
-const LINK_MARKER = /\uE200[^\uE201]{0,1000}\uE201/g;
 
 /** Edits and retries branch the tree. The branch that was on screen ends at `current_node`. */
 function shownBranch(conversation: JsonObject): [id: string, message: JsonObject][] {
@@ -22,23 +23,27 @@ function shownBranch(conversation: JsonObject): [id: string, message: JsonObject
   return [...branch].reverse();
 }
 
-function readConversation(record: JsonObject): EventDraft[] | string {
+function readConversation(record: JsonObject, editor: CanvasEditor): EventDraft[] | string {
   const conversation = textOf(record.conversation_id) ?? textOf(record.id);
   if (!conversation || !isObject(record.mapping))
     return 'not a conversation with an id and a mapping';
+  const canvases = new Canvases(editor);
   let index = 0;
-  return shownBranch(record).flatMap(([id, message]) => {
+  return shownBranch(record).flatMap(([node, message], at, branch) => {
     const { role, name } = objectOf(message.author);
-    const isForTool = (message.recipient ?? 'all') !== 'all';
-    const isHidden = objectOf(message.metadata).is_visually_hidden_from_conversation === true;
-    if ((role !== 'user' && role !== 'assistant') || isForTool || isHidden) return [];
-    const content = objectOf(message.content);
-    const text = contentText(content.parts ?? content.text).replace(LINK_MARKER, '');
-    if (!text) return [];
+    if (role !== 'user' && role !== 'assistant') return [];
     const observed_at = timeOf(message.create_time) ?? timeOf(record.create_time);
     const origin = { source: SOURCE, conversation, observed_at };
+    const id = nativeId(origin, node);
+    if ((message.recipient ?? 'all') !== 'all')
+      return canvases.read(origin, { id, index }, message, branch[at + 1]?.[1]);
+    const isHidden = objectOf(message.metadata).is_visually_hidden_from_conversation === true;
+    const { text, hasSpanWords } = shownText(markedText(message));
+    if (isHidden || message.channel === 'analysis' || !text) return [];
+    // Release 0.1 stored such a reply without those words, under the plain id.
+    const ids = hasSpanWords && role === 'assistant' ? { id: `${id}#shown`, replaces: id } : { id };
     const speaker = role === 'user' ? textOf(name)?.slice(0, 200) : undefined;
-    return turnDrafts(origin, { id: nativeId(origin, id), role, text, speaker, index: index++ });
+    return turnDrafts(origin, { ...ids, role, text, speaker, index: index++ });
   });
 }
 
@@ -46,5 +51,8 @@ export const chatGptFormat: RecordFormat = {
   name: SOURCE,
   recognises: (record) =>
     isObject(record.mapping) && ('current_node' in record || 'create_time' in record),
-  reader: () => ({ read: readConversation }),
+  reader() {
+    const editor = new CanvasEditor();
+    return { read: (record) => readConversation(record, editor) };
+  },
 };

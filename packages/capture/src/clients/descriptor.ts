@@ -55,5 +55,10 @@ export interface ClientDescriptor {
   mcp: McpFormat | McpByCommand;
   hooks?: ClientHooks;
   transcripts?: ClientTranscripts;
+  /**
+   * Whether it keeps raw output, pasted text or copies of files in this folder, which an import then
+   * passes over. The path is absolute, with forward slashes.
+   */
+  isSideFolder?(path: string, host: Host): boolean;
   homeNote?: HomeNote;
 }

@@ -4,6 +4,8 @@ export interface Chunk {
   start_line: number;
   end_line: number;
   heading?: string;
+  /** From 1, where the same lines need several chunks. */
+  part?: number;
   content: string;
 }
 
@@ -55,9 +57,9 @@ export function chunksOf(lines: readonly string[]): Chunk[] {
     if (length === 0) return;
     const heading = trail.map(({ title }) => title).join(' > ');
     const place = { start_line: first + 1, end_line: last + 1, ...(heading && { heading }) };
-    for (const content of splitText(lines.slice(first, last + 1).join('\n'), MAX_LENGTH)) {
-      chunks.push({ ...place, content });
-    }
+    splitText(lines.slice(first, last + 1).join('\n'), MAX_LENGTH).forEach((content, at, all) => {
+      chunks.push({ ...place, ...(all.length > 1 && { part: at + 1 }), content });
+    });
     [length, hasBody] = [0, false];
   };
 

@@ -7,6 +7,7 @@ import { unreadable, utf8Chunks } from '../input/bytes.js';
 import { withoutBase64 } from '../text/base64.js';
 import { UNSTORED_TAGS } from '../text/clean.js';
 import { chunksOf } from './chunks.js';
+import { dateOfNote } from './date.js';
 
 export const DOCUMENT = 'document';
 
@@ -52,8 +53,16 @@ export async function readDocument(source: ImportSource): Promise<ImportItem[]> 
   const chunks = chunksOf(lines);
   // A document that was emptied must still retire what it said before.
   if (chunks.length === 0) chunks.push({ start_line: 1, end_line: 1, content: '' });
-  return chunks.map((chunk) => {
-    const payload = { source: DOCUMENT, path, ...chunk, sha256 };
+  const { date, problem } = dateOfNote(path, lines);
+  const events = chunks.map((chunk): ImportItem => {
+    const payload = {
+      source: DOCUMENT,
+      path,
+      ...chunk,
+      sha256,
+      ...(date && { observed_at: date }),
+    };
     return { kind: 'event', draft: { type: 'document.indexed', actor: 'zaxy', payload } };
   });
+  return problem ? [{ kind: 'problem', ...problem }, ...events] : events;
 }

@@ -1,6 +1,7 @@
 // For Zaxy's own packages. Any release may change or remove these.
 export type { McpByCommand } from '../clients/descriptor.js';
 export { otherRecordId } from '../events/origin.js';
+export { Project } from '../events/project.js';
 export { wholeOf, wholesOf } from '../events/rule.js';
 export { CURSOR_VERSION } from '../follow.js';
 export { escapesHooks } from '../hooks/coverage.js';

@@ -23,12 +23,20 @@ export interface LogEntry {
 const SUMMARY_LENGTH = 160;
 const SUMMARY_FIELDS = ['query', 'entity_name', 'summary', 'reason', 'name', 'root', 'source'];
 
+function retiredDocument({ type, payload }: LogEvent): string | undefined {
+  const path = type === 'document.indexed' ? textField(payload, 'path') : undefined;
+  return path && `${path} is retired`;
+}
+
 export function summaryOf(event: LogEvent): string {
   const erased = vouchersOf(event).map(({ seq }) => `e${seq}`);
   const text =
     erased.length > 0
       ? `erased from ${erased.join(', ')}`
-      : (extract(event).passage?.text ?? textField(event.payload, ...SUMMARY_FIELDS) ?? '');
+      : (extract(event).passage?.text ??
+        retiredDocument(event) ??
+        textField(event.payload, ...SUMMARY_FIELDS) ??
+        '');
   return clip(singleLine(clip(text, 4 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
 }
 

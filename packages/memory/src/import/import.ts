@@ -1,14 +1,16 @@
 import { createReadStream } from 'node:fs';
-import { isAbsolute, relative, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { captureOptions } from '@zaxy/agents';
 import { openImport, type ImportSource } from '@zaxy/capture';
-import { messageOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
+import { messageOf, systemCodeOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
+import { importedDocuments } from '@zaxy/projection/internal';
 import type { Progress } from '../base/progress.js';
 import type { SessionContext } from '../context/context.js';
 import { sessionOfBundle } from '../transfer/bundle-format.js';
 import { restoreBundle } from '../transfer/restore-bundle.js';
-import { listImportFiles, type ImportFile } from './files.js';
+import { listImportFiles, sourceName, type ImportFile, type PassedOver } from './files.js';
 import { addProblem, isUnreadable, newReport, store, type FileReport } from './report.js';
+import { retireAbsent, type RetiredDocument } from './retire.js';
 
 export interface ImportOptions {
   /** In bytes. */
@@ -20,6 +22,12 @@ export interface ImportReport {
   imported: number;
   skipped: number;
   files: FileReport[];
+  /** The documents of earlier imports that are no longer current. */
+  retired: RetiredDocument[];
+  /** A folder stands for all that is in it. */
+  passed_over: { path: string; reason: PassedOver }[];
+  /** The paths that are missing or may not be read. Each has its problem in `files`. */
+  unreadable: string[];
   warnings: string[];
 }
 
@@ -27,15 +35,13 @@ export interface ImportReport {
 const BATCH_BYTES = 4 << 20;
 const BATCH_DRAFTS = 10_000;
 
-/** A file's name in the log: relative to the workspace when it is inside it. */
-function sourceName(root: string, path: string): string {
-  const inside = relative(root, path);
-  return (inside.startsWith('..') || isAbsolute(inside) ? path : inside).replaceAll('\\', '/');
-}
+/** What an import tells besides its counts. */
+type Findings = Pick<ImportReport, 'retired' | 'unreadable'>;
 
 async function importFile(
   context: SessionContext,
-  { path, inFolder }: ImportFile,
+  { path, named }: ImportFile,
+  findings: Findings,
   onRead: (bytes: number) => void,
 ): Promise<FileReport> {
   const { settings } = context.services;
@@ -63,40 +69,68 @@ async function importFile(
       if (item.kind === 'problem') addProblem(report, item.line, item.reason);
       else drafts.push(item.draft);
       const isFull = position - storedAt >= BATCH_BYTES || drafts.length >= BATCH_DRAFTS;
-      if (!isFull || drafts[0]?.type === 'document.indexed') continue;
+      if (!isFull || format === 'document') continue;
       await store(context, drafts.splice(0), report);
       onRead((storedAt = position));
     }
   } catch (error) {
     if (!isUnreadable(error)) throw error;
+    if (systemCodeOf(error)) findings.unreadable.push(path);
     // A folder holds all sorts of files, such as package.json.
-    const isOtherKind = inFolder && report.format === null && error instanceof ZaxyError;
+    const isOtherKind = path !== named && report.format === null && error instanceof ZaxyError;
     if (!isOtherKind) addProblem(report, 0, messageOf(error));
   }
+  const isDocument = report.format === 'document';
+  for (const { payload } of isDocument ? drafts : [])
+    payload.imported_from = sourceName(settings.root, named) || '.';
   await store(context, drafts, report);
+  if (!isDocument || drafts[0]?.payload.content !== '') return report;
+  if (report.imported > 0) findings.retired.push({ path, reason: 'emptied' });
+  report.skipped = 0;
   return report;
 }
 
-/** Imports files and folders. Importing again adds only what is new. */
+/** Imports files and folders. Importing again adds what is new, and retires documents that are gone. */
 export async function importPaths(
   context: SessionContext,
   paths: readonly string[],
   { onProgress }: ImportOptions = {},
 ): Promise<ImportReport> {
-  const found = listImportFiles(paths.map((path) => resolve(context.services.settings.cwd, path)));
+  const { settings } = context.services;
+  const named = paths.map((path) => resolve(settings.cwd, path));
+  const listing = await listImportFiles(settings, named);
+  if (named.length > 0 && named.every((path) => listing.unreadable.has(path))) {
+    const faults = [...listing.unreadable].map(([path, why]) => `Cannot read ${path}: ${why}`);
+    throw new ZaxyError('unreadable_file', faults.join('\n'), {
+      remediation: 'Check the path and its permissions.',
+    });
+  }
+  for (const warning of listing.warnings) context.notice(warning);
+  const files = [...listing.unreadable].map(([path, why]) => {
+    const report = newReport(path);
+    addProblem(report, 0, why);
+    return report;
+  });
+  const findings: Findings = { retired: [], unreadable: [...listing.unreadable.keys()] };
+  // What another process imports from now on is not in the listing, and must not count as gone.
+  const documents = await context.read(({ map }) => importedDocuments(map));
+  const found = listing.files;
   const total = found.reduce((sum, { bytes }) => sum + bytes, 0);
-  const files: FileReport[] = [];
   let done = 0;
   for (const file of found) {
-    files.push(await importFile(context, file, (bytes) => onProgress?.(done + bytes, total)));
+    files.push(
+      await importFile(context, file, findings, (bytes) => onProgress?.(done + bytes, total)),
+    );
     onProgress?.((done += file.bytes), total);
   }
+  // Afterwards, so that a renamed document is never missing under both names.
+  const retired = [...findings.retired, ...(await retireAbsent(context, listing, documents))];
 
   const sum = (field: 'imported' | 'skipped'): number =>
     files.reduce((count, file) => count + file[field], 0);
   await context.read(() => undefined);
   try {
-    if (sum('imported') > 0) await context.projector.level();
+    if (sum('imported') + retired.length > 0) await context.projector.level();
   } catch (error) {
     const { message, remediation } = toZaxyError(error);
     context.notice(`Everything is stored, but the backend is behind: ${message} ${remediation}`);
@@ -106,6 +140,9 @@ export async function importPaths(
     imported: sum('imported'),
     skipped: sum('skipped'),
     files,
+    retired,
+    passed_over: [...listing.passedOver].map(([path, reason]) => ({ path, reason })),
+    unreadable: findings.unreadable,
     warnings: context.takeNotices(),
   };
 }

@@ -1,14 +1,14 @@
 import { pairingDraft } from '@zaxy/agents';
 import { otherRecordId, wholeOf, wholesOf } from '@zaxy/capture/internal';
-import {
-  maskSecrets,
-  type EventDraft,
-  type EventLog,
-  type Json,
-  type LogEvent,
-} from '@zaxy/eventloom';
+import { formatTime, maskSecrets, tryParseTime } from '@zaxy/eventloom';
+import type { EventDraft, EventLog, Json, JsonObject, LogEvent } from '@zaxy/eventloom';
 import { PAIRING_EVENT, recordKey, textList, type Ledger } from '@zaxy/projection';
-import { UNDONE_EVENT } from '@zaxy/projection/internal';
+import {
+  isSameRevision,
+  newestRevision,
+  revisionOf,
+  UNDONE_EVENT,
+} from '@zaxy/projection/internal';
 import { lockRecording } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
 import { pairWithHooks } from './pairing.js';
@@ -22,22 +22,38 @@ export function chunkRecordId({ type, payload }: Omit<EventDraft, 'actor'>): str
   return JSON.stringify(['chunk', maskSecrets(path), sha256, line]);
 }
 
+/** The chunk as it is to be stored. Undefined when the log has it, or it would retire nothing. */
+function newChunk(
+  draft: EventDraft,
+  path: string,
+  ledger: Ledger,
+  now: number,
+): EventDraft | undefined {
+  const revision = revisionOf(draft.payload as JsonObject);
+  const stored = newestRevision(ledger.map, maskSecrets(path).trim());
+  if (revision.state === 'empty') return stored && stored.state !== 'empty' ? draft : undefined;
+  if (isSameRevision(revision, stored) || ledger.hasImported(chunkRecordId(draft) ?? ''))
+    return undefined;
+  // A note holds from its date, but an edit must not rewrite the past, nor a date to come hide it.
+  const date = tryParseTime(draft.payload.observed_at);
+  if (date === undefined || (!stored && date <= now)) return draft;
+  return { ...draft, payload: { ...draft.payload, valid_from: formatTime(now) } };
+}
+
 function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[] {
-  const seen = new Set<string>();
-  return drafts.filter(({ type, payload }) => {
-    const { record_id: id, path, sha256 } = payload;
+  const [seen, now] = [new Set<string>(), Date.now()];
+  return drafts.flatMap((draft) => {
+    const { type, payload } = draft;
+    const { record_id: id, path } = payload;
     if (type === 'document.indexed' && typeof path === 'string')
-      return (
-        ledger.documentRevision(path) !== sha256 &&
-        !ledger.hasImported(chunkRecordId({ type, payload }) ?? '')
-      );
-    if (typeof id !== 'string') return true;
+      return newChunk(draft, path, ledger, now) ?? [];
+    if (typeof id !== 'string') return draft;
     const ids = [maskSecrets(id), otherRecordId({ payload })];
     const isNew = !seen.has(id) && !ids.some((each) => each && ledger.hasImported(each));
     seen.add(id);
     // A fuller copy of an erased record would bring its words back.
     const replaced = textList(payload.replaces_records as Json | undefined);
-    return isNew && !replaced.some((other) => ledger.wasRecordErased(other));
+    return isNew && !replaced.some((other) => ledger.wasRecordErased(other)) ? draft : [];
   });
 }
 

@@ -17,6 +17,7 @@ import { UNDONE_EVENT } from './spoken.js';
 /** Enough to recognise and search a fact in a store. Its whole text is its passage. */
 const SUMMARY_LENGTH = 1000;
 const MAX_FILE_LINKS = 100;
+const DAY_WITH_OFFSET = /^(\d{4}-\d\d-\d\d)T[\d:.]+[+-]\d\d:\d\d$/;
 
 /** The records that reading leaves. They cause no write to a store. */
 export const ACTIVITY_EVENTS: ReadonlySet<string> = new Set([
@@ -158,12 +159,20 @@ function roleOf({ kind, entityType }: Rule): Passage['role'] {
   return kind === 'observation' ? 'tool' : 'fact';
 }
 
+function dateOf({ observed_at: stated }: JsonObject): Pick<Passage, 'date'> {
+  const time = tryParseTime(stated);
+  const day = typeof stated === 'string' ? DAY_WITH_OFFSET.exec(stated)?.[1] : undefined;
+  return time === undefined || day === undefined ? {} : { date: { time, day } };
+}
+
 function applyRule(rule: Rule, event: LogEvent, found: Extraction): boolean {
   const { payload } = event;
   const nameField = rule.nameFields?.find((field) => textField(payload, field) !== undefined);
   const field = nameField && textField(payload, nameField);
   const name = rule.name ? rule.name(event, field) : field;
   if (!name) return false;
+  // A document that was emptied or is gone is recorded as one empty chunk, which only retires the old ones.
+  if (rule.entityType === 'document' && payload.content === '') return true;
 
   const details = describePayload(payload, [nameField ?? '', ...(rule.shows ?? [])]);
   if (rule === FALLBACK_RULE && !details) return false;
@@ -173,11 +182,10 @@ function applyRule(rule: Rule, event: LogEvent, found: Extraction): boolean {
   const properties = { ...rule.properties?.(payload) };
   found.assertion = { entity, summary: storable(clip(text, SUMMARY_LENGTH)), properties };
   found.relations = linksOf(rule, event, entity).map(stated);
-  // An emptied document is recorded as one empty chunk, which only retires the old ones.
-  const isEmptyChunk = rule.entityType === 'document' && payload.content === '';
-  if (rule.kind !== 'bookkeeping' && !isEmptyChunk) {
+  if (rule.kind !== 'bookkeeping') {
     const [role, conversation] = [roleOf(rule), textField(payload, 'conversation')];
     found.passage = { text, role, conversation, ...(role === 'tool' && formOf(payload)) };
+    if (role === 'document') Object.assign(found.passage, dateOf(payload));
   }
   return true;
 }

@@ -41,6 +41,8 @@ export interface Passage {
   form?: 'answer' | 'plan' | 'report';
   speaker?: string;
   conversation?: string;
+  /** @internal The date that a document gives itself. A later revision keeps it, but is valid only from its import. */
+  date?: { time: number; day: string };
 }
 
 export interface Feedback {

@@ -60,6 +60,14 @@ function outcomeInWords(payload: JsonObject): string {
   return outcome.replace('no_match', 'no match').replace('unknown', 'outcome unknown');
 }
 
+/** Chunks of the same lines need names of their own, or each would retire the one before it. */
+function linesOf(chunk: JsonObject): string {
+  const [start = 1, end = 1, part] = ['start_line', 'end_line', 'part'].map((field) =>
+    textField(chunk, field),
+  );
+  return `${start}-${end}${part ? ` part ${part}` : ''}`;
+}
+
 const OUTPUT_FIELDS = ['stdout_excerpt', 'stderr_excerpt'];
 /** A captured edit's summary begins by saying what its headline does. */
 const EDIT_HEADING = /^[A-Z][a-z]+ (.+?)(?::\n|$)/;
@@ -165,9 +173,8 @@ export const RULES: Readonly<Record<string, Rule>> = {
     entityType: 'document',
     kind: 'observation',
     nameFields: ['path'],
-    name: ({ payload }, path) =>
-      path &&
-      `${path}:${textField(payload, 'start_line') ?? 1}-${textField(payload, 'end_line') ?? 1}`,
+    name: ({ payload }, path) => path && `${path}:${linesOf(payload)}`,
+    shows: ['part', 'imported_from'],
     links: ({ payload }, chunk) => [
       link('file', textField(payload, 'path'), (file) => [chunk, 'part_of', file]),
     ],

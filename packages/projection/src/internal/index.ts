@@ -6,4 +6,11 @@ export { backgroundTaskOf, neverRan, unwrappedOutput } from '../captured/output.
 export { readPrompt } from '../captured/prompt.js';
 export { approvedPlan, menuAnswer, reportIn, toolKindOf } from '../captured/tools.js';
 export { recordIdOf, UNDONE_EVENT } from '../extraction/spoken.js';
+export {
+  importedDocuments,
+  isSameRevision,
+  newestRevision,
+  revisionOf,
+} from '../ledger/documents.js';
+export type { ImportedDocument } from '../ledger/documents.js';
 export { stillHolds } from '../ledger/lifetime.js';

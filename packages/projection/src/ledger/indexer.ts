@@ -6,8 +6,9 @@ import type { Assertion, Extraction, RelationClaim, Retirement } from '../extrac
 import { kindOf } from '../extraction/rules.js';
 import { recordIdOf, recordKey } from '../extraction/spoken.js';
 import { digest, nameKey, storable, toEntity, type Fact } from '../model.js';
-import { textField, textList } from '../payload-fields.js';
+import { textList } from '../payload-fields.js';
 import type { Opening } from '../temporal.js';
+import { recordChunk } from './documents.js';
 import { recordProvisional } from './provisional.js';
 import { recordUndone, replacedRecords } from './records.js';
 import { inferRepair } from './repairs.js';
@@ -87,29 +88,15 @@ function retire(retirement: Retirement, seq: number, entry: LedgerEntry, map: Se
   }
 }
 
-/** The first chunk of a changed document retires every chunk of the revision before it. */
-function outdatedChunks(
-  { type, seq, payload }: LogEvent,
-  at: number,
-  map: SegmentMap,
-): Retirement[] {
-  const [path, revision] = [textField(payload, 'path'), textField(payload, 'sha256')];
-  if (type !== 'document.indexed' || !path || !revision) return [];
-  const outdated: Retirement[] = [];
-  let previous: string | undefined;
-  for (const [chunk, its] of tables.DOCUMENT_CHUNKS.newestFirst(map, digest(path))) {
-    previous ??= its;
-    if (its === revision || its !== previous) break;
-    outdated.push({ at, citation: { seq: chunk, hashPrefix: '' } });
-  }
-  tables.DOCUMENT_CHUNKS.append(map, digest(path), [seq, revision]);
-  return outdated;
-}
-
 function recordGraph(event: LogEvent, found: Extraction, map: SegmentMap): void {
   const { assertion, relations, from, until, dated } = found;
   const undoneRules = recordUndone(event, map);
-  const retirements = [...found.retirements, ...replacedRecords(event, map), ...undoneRules];
+  const retirements = [
+    ...found.retirements,
+    ...replacedRecords(event, from, map),
+    ...undoneRules,
+    ...recordChunk(event, from, map),
+  ];
   if (!assertion && relations.length === 0 && retirements.length === 0) return;
   const opening = { seq: event.seq, from, until, dated };
   const fact = assertion && openFact(assertion, opening, map);
@@ -125,9 +112,7 @@ function recordGraph(event: LogEvent, found: Extraction, map: SegmentMap): void 
     // An earlier statement of an undone rule holds again.
     closes: { nameKeys: undoneRules.map((rule) => rule.nameKey), seqs: [], edgeKeys: [] },
   };
-  for (const retirement of [...retirements, ...outdatedChunks(event, from, map)]) {
-    retire(retirement, event.seq, entry, map);
-  }
+  for (const retirement of retirements) retire(retirement, event.seq, entry, map);
   tables.ENTRIES.append(map, event.seq, entry);
   const [, factCount, edgeCount] = tables.TOTALS.newest(map, '') ?? [0, 0, 0];
   tables.TOTALS.append(map, '', [event.seq, factCount + (fact ? 1 : 0), edgeCount + edges.length]);

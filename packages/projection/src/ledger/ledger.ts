@@ -4,6 +4,7 @@ import { extract } from '../extraction/extract.js';
 import { recordKey } from '../extraction/spoken.js';
 import { digest, holdsAt, nameKey, type Entity, type Fact, type Relation } from '../model.js';
 import { endings, endSooner, type Closing, type Ending, type Opening } from '../temporal.js';
+import { newestRevision } from './documents.js';
 import type { Lifetime } from './lifetime.js';
 import { merged } from './merged.js';
 import * as tables from './tables.js';
@@ -296,7 +297,7 @@ export class Ledger {
 
   /** The `sha256` of the newest indexed revision of a document. */
   documentRevision(path: string): string | undefined {
-    return tables.DOCUMENT_CHUNKS.newest(this.map, digest(path))?.[1];
+    return newestRevision(this.map, path)?.sha256;
   }
 
   latest(eventType: string): { seq: number; timestamp: string } | undefined {

@@ -17,11 +17,19 @@ function eventsOf(map: SegmentMap, key: string): number[] {
 
 const fromTheStart = (seq: number): Retirement => ({ at: 0, citation: { seq, hashPrefix: '' } });
 
-/** A fuller record of the same thing, such as a background command's end, closes the first. */
-export function replacedRecords({ payload }: LogEvent, map: SegmentMap): Retirement[] {
+/**
+ * A fuller record of the same thing, such as a background command's end, closes the first from its
+ * start. A later `version` of a text closes the earlier ones only from its own time.
+ */
+export function replacedRecords(
+  { payload }: LogEvent,
+  from: number,
+  map: SegmentMap,
+): Retirement[] {
+  const at = typeof payload.version === 'number' && payload.version > 1 ? from : 0;
   return textList(payload.replaces_records)
     .flatMap((id) => eventsOf(map, recordKey(id)))
-    .map(fromTheStart);
+    .map((seq) => ({ ...fromTheStart(seq), at }));
 }
 
 /** Notes what the user took back. Its turns and work stay as a record; its rules never held. */

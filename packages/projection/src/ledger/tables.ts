@@ -59,8 +59,6 @@ export const FACT_TERMS = new RecordList<number>('term');
 export const IMPORTED = new RecordList<number>('import');
 /** By record key: the erasure that took the record. */
 export const ERASED_RECORDS = new RecordList<number>('erased');
-/** By the digest of a path: its chunks, and the revision that each belongs to. */
-export const DOCUMENT_CHUNKS = new RecordList<[seq: number, revision: string]>('doc');
 /** One list. A target is a sequence number or an entity id. */
 export const VOTES = new RecordList<[seq: number, target: number | string, vote: 1 | -1]>('vote');
 /** By the digest of an event type. The newest record is the newest such event. */

@@ -5,7 +5,7 @@ import { fold } from '@zaxy/text';
 /** What ranking needs to know of every event, by sequence number, without reading the log. */
 export interface Columns {
   position: Float64Array;
-  /** Valid time. */
+  /** Valid time, or a document's own date. */
   time: Float64Array;
   /** `labelCode` of the conversation and of the speaker; 0 for none. */
   conversation: Uint32Array;

@@ -25,7 +25,7 @@ export const passageIndexer: Indexer = {
       const extraction = extract(event);
       const { passage, from, assertion } = extraction;
       columns.position[row] = event.position;
-      columns.time[row] = from;
+      columns.time[row] = passage?.date?.time ?? from;
       if (!passage) continue;
       columns.role[row] = ROLE_CODES[passage.role];
       columns.kind[row] = KINDS[kindOf(event, extraction)];

@@ -12,6 +12,7 @@ const [EDGE, EDGE_FOR_PRESENT] = [0.12, 0.25];
 const [STATEMENT_TERMS, TWIN] = [40, 0.65];
 
 const byScore = (a: Hit, b: Hit): number => b.score - a.score;
+const dateOf = ({ passage, validFrom }: Hit): number => passage.date?.time ?? validFrom;
 
 function lifted(hit: Hit, factor: number): Hit {
   const later = (hit.signals.later ?? 1) * factor;
@@ -44,7 +45,7 @@ export function favourLater(hits: readonly Hit[], findings: Findings): Hit[] {
   const floor = (hits[0]?.score ?? 0) * RIVAL;
   const rivals = hits
     .filter(({ score }) => score >= floor)
-    .sort((a, b) => a.validFrom - b.validFrom || a.event.seq - b.event.seq)
+    .sort((a, b) => dateOf(a) - dateOf(b) || a.event.seq - b.event.seq)
     .map((hit, at, all) =>
       at === 0 || !ages(hit) ? hit : lifted(hit, 1 + (edge * at) / (all.length - 1)),
     );
@@ -58,7 +59,7 @@ export function favourLater(hits: readonly Hit[], findings: Findings): Hit[] {
       ledger.votes(hit.event.seq) >= ledger.votes(best.event.seq) &&
       areTwins(hit, best, findings),
   );
-  const isBehind = twin && twin.validFrom > best.validFrom;
+  const isBehind = twin && dateOf(twin) > dateOf(best);
   const all = rivals.map((hit) =>
     isBehind && hit === twin ? lifted(hit, (1.01 * best.score) / hit.score) : hit,
   );

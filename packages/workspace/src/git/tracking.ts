@@ -3,14 +3,26 @@ import { ancestors, realPath } from '../util/paths.js';
 import { readGitFile } from './git-files.js';
 import { findRepository } from './repository.js';
 
-function runGit(cwd: string, ...args: string[]): { status: number | null; stdout: Buffer } {
+/** Git sets these for its own hooks, where they would make it take any folder for the tree's top. */
+const PLACED_BY_HOOK = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+
+interface GitResult {
+  status: number | null;
+  stdout: Buffer;
+}
+
+const runGit = (cwd: string, ...args: string[]): GitResult => runGitWithin(5000, cwd, args);
+
+export function runGitWithin(timeout: number, cwd: string, args: readonly string[]): GitResult {
   // Loading this module would cost every hook some milliseconds.
   return process
     .getBuiltinModule('node:child_process')
     .spawnSync('git', ['-C', cwd, '-c', 'core.fsmonitor=false', ...args], {
       // Windows would otherwise look for a git.exe in the project first.
       cwd: dirname(process.execPath),
-      timeout: 5000,
+      env: { ...process.env, ...PLACED_BY_HOOK },
+      timeout,
+      maxBuffer: Infinity,
       // The watcher has no console, so each call would open a window.
       windowsHide: true,
     });

@@ -1,7 +1,7 @@
 import { inProject } from '../../config/mcp-entry.js';
 import type { ClientDescriptor } from '../descriptor.js';
 import { claudeHookSettings } from './config.js';
-import { claudeFolders } from './folders.js';
+import { claudeFolders, isClaudeSideFolder } from './folders.js';
 import { claudeHooks } from './hook.js';
 import { claudeCodeFormat } from './transcript.js';
 
@@ -13,4 +13,5 @@ export const claudeCode = {
   mcp: { ...inProject('.mcp.json'), keys: ['mcpServers'], startsInProject: true },
   hooks: { dialect: claudeHooks, settings: claudeHookSettings },
   transcripts: { format: claudeCodeFormat, folders: claudeFolders, forksRepeatRecords: true },
+  isSideFolder: isClaudeSideFolder,
 } as const satisfies ClientDescriptor;

@@ -1,10 +1,18 @@
+import { pathWithin } from '../../events/project.js';
 import { folderOf, joinOn, type Host, type TranscriptFolder } from '../../host.js';
 
 /** The client cuts a longer name here and adds a hash. */
 const MAX_SLUG_LENGTH = 200;
+const SIDE_FOLDER =
+  /^(?:debug|file-history|paste-cache|shell-snapshots|projects\/.+\/tool-results)$/;
 
 export function claudeHome(host: Host): string {
   return folderOf(host, 'CLAUDE_CONFIG_DIR', '.claude');
+}
+
+export function isClaudeSideFolder(path: string, host: Host): boolean {
+  const inHome = pathWithin(claudeHome(host), path) ?? /\/\.claude\/(.*)/.exec(path)?.[1];
+  return SIDE_FOLDER.test(inHome ?? '');
 }
 
 /** One folder for each working directory, named after it, so a subfolder's name is longer. */

@@ -6,4 +6,5 @@ export const cursor = {
   title: 'Cursor',
   signs: ['.cursor'],
   mcp: { ...inProject('.cursor', 'mcp.json'), keys: ['mcpServers'] },
+  isSideFolder: (path) => /\/\.cursor\/projects\/[^/]+\/(?:agent-tools|terminals)$/.test(path),
 } as const satisfies ClientDescriptor;

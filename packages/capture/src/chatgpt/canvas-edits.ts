@@ -1,0 +1,70 @@
+import { createContext, Script } from 'node:vm';
+import type { JsonObject } from '@zaxy/eventloom';
+import { withUnplaced } from '../artifacts/versions.js';
+import { textOf } from '../input/values.js';
+
+// A canvas is edited with Python's regular expressions, in which a dot also matches a line break.
+
+const WHOLE_TEXT = /^(?:\(\?[ms]+\))?\^?(?:\.|\[\\s\\S\])[*+]\$?$/;
+const INLINE_FLAGS = /^\(\?([aimsu]+)\)/;
+const SYNTAX: Readonly<Record<string, string>> = {
+  '(?P<': '(?<',
+  '\\A': '(?<![^])',
+  '\\Z': '(?![^])',
+};
+const ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', '\\': '\\' };
+const MAX_MATCH_MS = 2000;
+/** Edits that repeat what they match could double a text again and again. */
+const MAX_TEXT_LENGTH = 1 << 20;
+
+function toRegExp(pattern: string, isMultiple: boolean): RegExp {
+  const flags = INLINE_FLAGS.exec(pattern)?.[1]?.replace(/[^im]/g, '') ?? '';
+  const source = pattern
+    .replace(INLINE_FLAGS, '')
+    .replace(/\(\?P<|\\./g, (token) => SYNTAX[token] ?? token);
+  return new RegExp(source, `s${flags}${isMultiple ? 'g' : ''}`);
+}
+
+function toTemplate(replacement: string): string {
+  return replacement.replace(
+    /\$|\\(?:g<(\w+)>|([1-9]\d?)|([nt\\]))/g,
+    (_, name?: string, number?: string, escape?: string) => {
+      const group = name ?? number;
+      if (group === undefined) return escape === undefined ? '$$' : (ESCAPES[escape] ?? '');
+      if (group === '0') return '$&';
+      return /^\d+$/.test(group) ? `$${group.padStart(2, '0')}` : `$<${group}>`;
+    },
+  );
+}
+
+/** Applies the edits of one export. A pattern can take for ever, and only a script can be stopped. */
+export class CanvasEditor {
+  private readonly scope = createContext();
+  private readonly script = new Script('pattern.test(text) ? text.replace(pattern, to) : null');
+  private hasTimedOut = false;
+
+  apply(text: string, update: JsonObject): string {
+    const [pattern = '', replacement = ''] = [textOf(update.pattern), textOf(update.replacement)];
+    if (WHOLE_TEXT.test(pattern)) return replacement;
+    const edited = this.replace(text, pattern, replacement, update.multiple === true);
+    return edited !== null && edited.length <= MAX_TEXT_LENGTH
+      ? edited
+      : withUnplaced(text, replacement);
+  }
+
+  private replace(text: string, pattern: string, by: string, isMultiple: boolean): string | null {
+    if (this.hasTimedOut || pattern === '') return null;
+    try {
+      Object.assign(this.scope, {
+        text,
+        pattern: toRegExp(pattern, isMultiple),
+        to: toTemplate(by),
+      });
+      return this.script.runInContext(this.scope, { timeout: MAX_MATCH_MS }) as string | null;
+    } catch (error) {
+      // Otherwise it is syntax that only Python knows. Either way the edit's text is kept.
+      this.hasTimedOut = (error as { code?: string }).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT';
+      return null;
+    }
+  }
+}
