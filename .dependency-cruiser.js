@@ -4,7 +4,7 @@ import { basename } from 'node:path';
 
 /** A folder may import only those before it. The files directly in `src/` come last. */
 const FOLDER_ORDERS = {
-  workspace: 'util git settings adapters logs',
+  workspace: 'util git settings adapters origins logs',
   agents: 'base watcher setup checks hooks',
   memory: `base backend models vectors context semantic history record recall graph notes
     transfer import erasure repair access health`,

@@ -7,18 +7,25 @@ export function shortTime(timestamp: string): string {
   return oneLine(timestamp.slice(0, 19).replace('T', ' '));
 }
 
+/** Goes before the text of what is not the user's. */
+export function originMark({ untrusted }: Pick<LogEntry, 'untrusted'>): string {
+  return untrusted ? '(came with the clone) ' : '';
+}
+
 export function describeEntry(entry: LogEntry): string {
   const { timestamp, type, actor, summary } = entry;
   const broken = entry.integrity_ok ? '' : 'SEAL BROKEN';
   const erased = entry.erased ? `[${summary ? 'partly ' : ''}erased]` : '';
   return oneLine(
-    `${shortCitation(entry)} ${shortTime(timestamp)} ${broken} ${type} (${actor}) ${erased} ${summary}`,
+    `${shortCitation(entry)} ${shortTime(timestamp)} ${broken} ${type} (${actor}) ${erased} ${originMark(entry)}${summary}`,
   );
 }
 
 export function describeFact(fact: FactVersion): string {
   const broken = fact.integrity_ok ? '' : 'SEAL BROKEN';
-  return oneLine(`${shortCitation(fact)} ${broken} ${fact.entity_type}: ${fact.summary}`);
+  return oneLine(
+    `${shortCitation(fact)} ${broken} ${originMark(fact)}${fact.entity_type}: ${fact.summary}`,
+  );
 }
 
 /** Whether a version holds, and if not, since when and because of which event. */

@@ -307,3 +307,27 @@ it.each(tarballs)('corrects what %s imported, and doubles none of it', async (na
   ]);
   expect(await zaxy('import', 'past')).toMatchObject({ imported: 0, retired: [] });
 });
+
+describe.each(tarballs)('a clone with a log, which %s has', (name) => {
+  const INIT = ['init', '--preset', 'local-claude', '--no-import'];
+  const USES = { connected: INIT, 'only read': ['memory', 'bootstrap'] };
+
+  it.each(Object.keys(USES))('%s', async (use) => {
+    const [theirs, mine] = [newProject(), newProject({ isRepository: false })];
+    await theirs.json(['memory', 'append', 'rule.declared', `{"rule": "${RULES.claude}"}`]);
+    git(theirs.root, 'add', '-f', `.eventloom/${SESSION}.jsonl`);
+    git(theirs.root, 'commit', '-m', 'Share');
+    rmSync(mine.root, { recursive: true });
+    git(theirs.root, 'clone', '.', mine.root);
+    const bin = install(join(releases, name), mine);
+    await cliJson(USES[use], { cwd: mine.root, env: mine.env, bin });
+
+    const isAdopted = use === 'connected';
+    expect((await mine.json(INIT)).warnings).toHaveLength(isAdopted ? 0 : 1);
+    const start = () => conversation(mine, 'new').start();
+    expect(await start()).toContain(isAdopted ? RULES.claude : 'zaxy init --adopt');
+    const { stdout } = await mine.run([...INIT, '--adopt']);
+    expect(stdout.includes(RULES.claude)).toBe(!isAdopted);
+    expect(await start()).toContain(RULES.claude);
+  });
+});

@@ -4,7 +4,7 @@ import { clip } from '@zaxy/text';
 import { toContextItem, toWorkingSet } from './items.js';
 import { buildPrompt, type Prompt, type PromptRequest } from './prompt.js';
 import type { Checkout, CheckoutDetail, Diagnostics, FeedbackPayload, Guidance } from './result.js';
-import { candidatesOf } from './selection.js';
+import { candidatesOf, isFact } from './selection.js';
 import { countTokens } from './token-count.js';
 import { judge, JUDGED_HITS } from './verdict.js';
 
@@ -70,7 +70,7 @@ function diagnosticsFor(
     ...(found.vectorCoverage && { vector_coverage: found.vectorCoverage }),
     citation_count: citations,
     current_citation_count: citations,
-    current_fact_count: hits.filter(({ passage }) => passage.role === 'fact').length,
+    current_fact_count: hits.filter(isFact).length,
     superseded_contexts_excluded: found.supersededExcluded,
     warning_count: warnings.length,
     prompt_tokens: prompt.tokens,
@@ -84,8 +84,9 @@ function detailFor(
   prompt: Prompt,
 ): CheckoutDetail {
   const evidence = prompt.hits.map(({ item, text }) => toContextItem(session, item, text));
+  const areFacts = prompt.hits.map(({ item }) => isFact(item));
   return {
-    current_facts: evidence.filter((_, index) => prompt.hits[index]?.item.passage.role === 'fact'),
+    current_facts: evidence.filter((_, index) => areFacts[index]),
     evidence,
     provenance: evidence.map(
       ({ citation, event_seq, event_hash, source, source_lane, valid_from, valid_to }) => ({

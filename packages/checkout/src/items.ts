@@ -26,6 +26,7 @@ export function toContextItem(session: string, hit: Hit, content: string): Conte
     entity_type: fact?.entity.type ?? 'transcript_turn',
     ...(passage.conversation === undefined ? {} : { conversation: passage.conversation }),
     ...(hit.caveat && { caveat: hit.caveat }),
+    ...(hit.untrusted && { untrusted: hit.untrusted }),
     score_explanation: { lanes, signals: Object.fromEntries(signals), support: round(hit.support) },
   };
 }

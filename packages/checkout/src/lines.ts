@@ -1,11 +1,14 @@
 import { shortCitation } from '@zaxy/eventloom';
-import { textField } from '@zaxy/projection';
+import { textField, type Untrusted } from '@zaxy/projection';
 import type { Caveat, Hit } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
 
 /** What a line of the prompt is made from. */
-export type Item = Pick<Hit, 'event' | 'passage' | 'fact' | 'validFrom' | 'validTo' | 'caveat'>;
+export type Item = Pick<
+  Hit,
+  'event' | 'passage' | 'fact' | 'validFrom' | 'validTo' | 'caveat' | 'untrusted'
+>;
 
 /** Short remarks on an item, such as "may be stale". */
 export type Annotate = (item: Item) => string[];
@@ -24,6 +27,10 @@ const CAVEATS: Readonly<Record<Caveat, string>> = {
   reverted: 'reverted later',
   changed: 'may have changed later',
   retired: 'outdated: repeats a retired fact',
+};
+
+const UNTRUSTED: Readonly<Record<Untrusted, string>> = {
+  clone: "came with the clone, not this user's",
 };
 
 /** Stored text as part of one line, in which it can forge no heading, citation or closing tag. */
@@ -49,6 +56,7 @@ function remarks(item: Item, above: Item | undefined, { branch, annotate }: Line
   const its = branchOf(item);
   const isNews = branch && its && its !== (branchOf(above) ?? branch);
   const all = [
+    ...(item.untrusted ? [UNTRUSTED[item.untrusted]] : []),
     ...(item.caveat ? [CAVEATS[item.caveat]] : []),
     ...(isNews ? [`on branch ${clip(its, MAX_LABEL)}`] : []),
     ...(annotate?.(item) ?? []),

@@ -1,3 +1,4 @@
+import type { Untrusted } from '@zaxy/projection';
 import type { Caveat, Lane, VectorCoverage } from '@zaxy/retrieval';
 
 export type RequiredAction =
@@ -68,6 +69,8 @@ export interface ContextItem {
   conversation?: string;
   /** Set when it did not stand: see the later items. */
   caveat?: Caveat;
+  /** Set when it is not this user's, and so is evidence only. */
+  untrusted?: Untrusted;
   score_explanation: ScoreExplanation;
 }
 

@@ -17,7 +17,8 @@ const GOOD_WORDS = 0.6;
 /** Once a stated fact answers the question, only its rivals are worth their tokens. */
 const [RIVAL_SCORE, RIVAL_SUPPORT] = [0.35, 0.8];
 
-export const isFact = ({ passage }: Item): boolean => passage.role === 'fact';
+export const isFact = ({ passage, untrusted }: Item): boolean =>
+  passage.role === 'fact' && !untrusted;
 
 /** Whether a hit may add to a fact that answers: it matches about as well, or more than words found it. */
 function rivals(best: Hit, { support, lanes, signals, caveat }: Hit, score: number): boolean {

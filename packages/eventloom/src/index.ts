@@ -20,6 +20,7 @@ export { lockFile, tryLockFile } from './file/lock.js';
 export type { FileLock, HeldLock } from './file/lock.js';
 export type { LockMode } from './file/kernel-lock.js';
 export { handToOwner, makeFolder, makePrivateFolder, writePrivateFile } from './file/owner.js';
+export { eventsIn } from './file/reader.js';
 export { renameOver } from './file/rename.js';
 export { setAsideFiles } from './file/torn.js';
 export { forkAt, REPAIR_EVENT } from './fork.js';

@@ -46,6 +46,7 @@ import {
   type QueryResult,
   type VerbatimItem,
 } from './recall/query.js';
+import { adopt, type Adoption } from './record/adopt.js';
 import { append, appendAll, type Appended } from './record/append.js';
 import { feedback, type FeedbackRecorded, type FeedbackRequest } from './record/feedback.js';
 import { initialise } from './record/initialise.js';
@@ -265,6 +266,16 @@ export class Session {
   /** @internal Records that `zaxy init` ran. Resolves to whether the memory is new. */
   initialise(): Promise<boolean> {
     return initialise(this.context);
+  }
+
+  /** @internal Takes what git brings to the workspace's logs as the user's own. */
+  adopt(dryRun: boolean): Promise<Adoption> {
+    return adopt(this.context, dryRun);
+  }
+
+  /** @internal Set while the log has events that came with a clone and are not adopted. */
+  cloneWarning(): string | undefined {
+    return this.context.trust.notice();
   }
 
   status(): Promise<SessionStatus> {

@@ -48,7 +48,7 @@ it('follows a copy of the log, and keeps the events that an older copy lacks', a
   replace(path, older);
   await decide('two');
   expect(statSync(path).nlink).toBe(2);
-  expect(readdirSync(backupFolder)).toHaveLength(1);
+  expect(readdirSync(backupFolder).filter((name) => name.includes('.jsonl'))).toHaveLength(1);
 
   replace(path, older);
   await decide('three');

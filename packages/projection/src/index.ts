@@ -20,3 +20,4 @@ export type { DevServer, SettingDeclaration, StoreDeclaration } from './store/de
 export { walk } from './store/walk.js';
 export type { Expand } from './store/walk.js';
 export type { Ending } from './temporal.js';
+export type { Untrusted } from './model.js';

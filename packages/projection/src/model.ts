@@ -28,6 +28,9 @@ export interface Fact extends Validity {
   supersededBy: number | null;
 }
 
+/** Why an event may not instruct, and is evidence at most: it came with a `clone`. */
+export type Untrusted = 'clone';
+
 export interface Inference {
   confidence: number;
   method: string;

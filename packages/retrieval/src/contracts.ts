@@ -1,5 +1,5 @@
 import type { LogEvent } from '@zaxy/eventloom';
-import type { Fact, Passage } from '@zaxy/projection';
+import type { Fact, Passage, Untrusted } from '@zaxy/projection';
 import type { Span } from './passages/paragraphs.js';
 
 export const LANES = ['exact', 'keyword', 'vector', 'traversal', 'verbatim'] as const;
@@ -79,6 +79,8 @@ export interface Hit {
   /** @internal Best first, and empty if it only repeats better hits. Without it, any part may be shown. */
   paragraphs?: Paragraph[];
   caveat?: Caveat;
+  /** Set when it is not this user's, and so is evidence only. */
+  untrusted?: Untrusted;
 }
 
 export interface SearchResult {

@@ -11,6 +11,7 @@ export { isProduction } from './adapters/production.js';
 export { accessTokenRisks } from './adapters/token-risks.js';
 export { formerBackupPathOf, gitBackupPathOf } from './git/backup-path.js';
 export { ignoredUnder, isIgnoredFolder } from './git/ignored.js';
+export { isAsCheckedOut } from './git/history.js';
 export { findProject, projectIdPath, readProjectId, registrationPath } from './git/project-id.js';
 export { isPlainlyIn, stateFolderOf } from './git/project-id.js';
 export type { Registration } from './git/project-id.js';
@@ -22,6 +23,9 @@ export { isSameFile, REPLACED_SUFFIX, replacedLogs } from './logs/git-backup.js'
 export { assertUsableSession, indexPathOf, openDatabaseLogs } from './logs/open-logs.js';
 export { openFileLogs, openLogs, TOKEN_LOG } from './logs/open-logs.js';
 export { lockRecording } from './logs/recording-lock.js';
+export { Clone } from './origins/clone.js';
+export { IndexGuard } from './origins/index-guard.js';
+export { LogOrigins } from './origins/log-origins.js';
 export { noteSettings, settingsNotePath } from './settings/deleted-settings.js';
 export { withoutSettings, withSettings } from './settings/env-text.js';
 export { findWorkspace, LOCAL_SETTINGS, MEMORY_FOLDER } from './settings/find-workspace.js';

@@ -8,6 +8,7 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { CLI_FOLDER } from '../cli-folder.js';
 import { memoryCommand, openMemory, settingsOf, withMemory, type CommonFlags } from '../command.js';
 import { counted, progress, report } from '../output.js';
+import { describeClone, settleClone, type Cloned } from './adoption.js';
 import { describeWatcher, startCapture } from './capture.js';
 import { sayProblems } from './import.js';
 import { describeGraph } from './status.js';
@@ -27,10 +28,11 @@ interface InitFlags extends CommonFlags {
   capture?: 'none' | 'start';
   infra?: 'none' | 'check' | 'start';
   import?: boolean;
+  adopt?: boolean;
   dryRun?: boolean;
 }
 
-interface Initialised extends Connected {
+interface Initialised extends Connected, Cloned {
   backend: GraphStatus | null;
   /** `imported` is in events, and null when they were not read. */
   transcripts: { found: number; imported: number | null };
@@ -92,6 +94,7 @@ function describe(result: Initialised): string[] {
       ? ''
       : `Imported ${counted(transcripts.imported, 'event')} from ${past}.`,
     watcher ? describeWatcher(watcher) : '',
+    ...describeClone(result, dryRun),
     'Next:',
     ...result.notes.map((note) => `  ${note}`),
     transcripts.found > 0 && transcripts.imported === null && !watcher
@@ -140,11 +143,12 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
       settings: stated,
       dryRun: flags.dryRun,
     });
+    const cloned = await settleClone(memory, flags);
     const transcripts = await importPast(memory, flags);
     const checks = !flags.dryRun && flags.infra !== 'none';
     const backend = checks ? await (await memory.session()).graphStatus() : null;
     const watcher = flags.capture === 'start' && !flags.dryRun ? await startCapture(memory) : null;
-    report(flags, { ...connected, backend, transcripts, watcher }, describe);
+    report(flags, { ...connected, ...cloned, backend, transcripts, watcher }, describe);
     if (flags.infra && backend?.error) process.exitCode = 1;
   };
   await withMemory(flags, run, { ...place, settings });
@@ -202,6 +206,7 @@ export function addInit(program: Command): void {
     )
     .option('--import', "import this project's past conversations without asking")
     .option('--no-import', 'do not look for past conversations')
+    .option('--adopt', 'take the rules of a log that came with a git clone as your own')
     .option('--dry-run', 'only show what would change')
     .action(init);
 }

@@ -3,6 +3,7 @@ import type { FoundNote, ListedNote, NoteWritten } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, wholeNumber, withMemory, withSession } from '../command.js';
 import type { CommonFlags } from '../command.js';
+import { originMark } from '../history-text.js';
 import { readStdin } from '../input.js';
 import { counted, oneLine, report, say, warn } from '../output.js';
 
@@ -32,8 +33,8 @@ function reportWrite(flags: NoteFlags, written: NoteWritten): void {
   report(flags, written, ({ status, key, citation }) => `${status} ${key}  ${citation}`);
 }
 
-const heading = ({ key, title, updated_at: updated }: ListedNote): string =>
-  `${key}${title ? `  ${oneLine(title)}` : ''}  (${updated.slice(0, 10)})`;
+const heading = ({ key, title, updated_at: updated, untrusted }: ListedNote): string =>
+  `${originMark({ untrusted })}${key}${title ? `  ${oneLine(title)}` : ''}  (${updated.slice(0, 10)})`;
 const indented = (text: string): string =>
   text.replace(/\r?\n|^/g, (end) => `${end && '\n'}      `);
 const found = (note: FoundNote): string =>
@@ -64,9 +65,11 @@ export function addNotes(memory: Command): void {
     );
 
   noteCommand(memory, 'get <key>', "print a note's body").action((key: string, flags: NoteFlags) =>
-    withSession(flags, async ({ notes }) =>
-      report(flags, await notes.get(key), ({ body }) => body.replaceAll('\r\n', '\n')),
-    ),
+    withSession(flags, async ({ notes }) => {
+      const note = await notes.get(key);
+      if (note.untrusted) warn('This note came with the clone, and is not yours.');
+      report(flags, note, ({ body }) => body.replaceAll('\r\n', '\n'));
+    }),
   );
 
   noteCommand(memory, 'ls', 'list the notes, latest first')

@@ -2,6 +2,7 @@ import type { Checkout, ContextItem } from '@zaxy/memory';
 import { localDay } from '@zaxy/text/internal';
 import type { Command } from 'commander';
 import { memoryCommand, wholeNumber, withSession, type CommonFlags } from '../command.js';
+import { originMark } from '../history-text.js';
 import { oneLine, progress, report, say, warn } from '../output.js';
 
 interface SearchFlags extends CommonFlags {
@@ -26,8 +27,9 @@ function verdict({ quality, diagnostics }: Checkout): string {
   return `Verdict: ${quality.answerability} (confidence ${quality.confidence}, ${diagnostics.prompt_tokens} tokens).${next}`;
 }
 
-function listed({ score, citation, valid_from: from, content, caveat }: ContextItem): string {
-  const text = `${caveat ? `(${caveat}) ` : ''}${oneLine(content)}`;
+function listed(item: ContextItem): string {
+  const { score, citation, valid_from: from, content, caveat } = item;
+  const text = `${originMark(item)}${caveat ? `(${caveat}) ` : ''}${oneLine(content)}`;
   const shown =
     text.length > LISTED_CHARACTERS ? `${text.slice(0, LISTED_CHARACTERS).toWellFormed()}…` : text;
   return `${score.toFixed(2)}  ${localDay(Date.parse(from))}  ${citation}\n      ${shown}`;

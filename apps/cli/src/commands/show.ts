@@ -2,7 +2,7 @@ import { shortCitation, tryParseCitation } from '@zaxy/eventloom';
 import type { Neighbour, Shown } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, wholeNumber, withSession, type CommonFlags } from '../command.js';
-import { describeFact, describeStatus } from '../history-text.js';
+import { describeFact, describeStatus, originMark } from '../history-text.js';
 import { oneLine, report } from '../output.js';
 
 const NEIGHBOUR_CHARACTERS = 300;
@@ -19,7 +19,7 @@ function describeField([key, value]: [string, unknown]): string {
 }
 
 function describeNeighbour(neighbour: Neighbour): string {
-  const text = oneLine(`${neighbour.role}: ${neighbour.text}`);
+  const text = oneLine(`${originMark(neighbour)}${neighbour.role}: ${neighbour.text}`);
   const cut = text.length > NEIGHBOUR_CHARACTERS ? '…' : '';
   const broken = neighbour.integrity_ok ? '' : 'SEAL BROKEN ';
   return `  ${shortCitation(neighbour)} ${broken}${text.slice(0, NEIGHBOUR_CHARACTERS).toWellFormed()}${cut}`;
@@ -33,7 +33,7 @@ function describe(shown: Shown): string[] {
   return [
     `event  ${shown.citation}`,
     `Type:  ${oneLine(event.type)}`,
-    `Actor: ${oneLine(event.actor)}`,
+    `Actor: ${originMark(shown)}${oneLine(event.actor)}`,
     `Date:  ${oneLine(event.timestamp)}`,
     `Seal:  ${describeSeal(shown)}`,
     ...(fact ? [`Fact:  ${describeStatus(fact)}`] : []),

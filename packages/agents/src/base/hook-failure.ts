@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { ensureLogFolder, formatTime, maskSecrets, toZaxyError } from '@zaxy/eventloom';
-import { readState, writeState, type Settings } from '@zaxy/workspace';
+import { isAsCheckedOut, readState, writeState, type Settings } from '@zaxy/workspace';
 
 export interface HookFailure {
   at: string;
@@ -27,6 +27,7 @@ export function noteFailure(settings: Settings, event: string, error: unknown): 
 }
 
 export function lastFailure(settings: Settings): HookFailure | undefined {
-  const failure = readState<HookFailure>(failurePath(settings));
-  return failure?.at ? (failure as HookFailure) : undefined;
+  const path = failurePath(settings);
+  const failure = readState<HookFailure>(path);
+  return failure?.at && !isAsCheckedOut(path) ? (failure as HookFailure) : undefined;
 }

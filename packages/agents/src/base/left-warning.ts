@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { ifPossible } from '@zaxy/eventloom';
-import { readState, writeState } from '@zaxy/workspace';
+import { isAsCheckedOut, readState, writeState } from '@zaxy/workspace';
 
 const pathIn = (indexPath: string): string => join(indexPath, 'warning.json');
 
@@ -13,7 +13,8 @@ export function leaveWarning(indexPath: string, message: string): void {
 export function takeLeftWarning(indexPath: string): string | undefined {
   const path = pathIn(indexPath);
   if (!existsSync(path)) return undefined;
-  const message = readState<{ message: string }>(path)?.message;
+  // A clone's words must not pass for Zaxy's.
+  const message = isAsCheckedOut(path) ? undefined : readState<{ message: string }>(path)?.message;
   // On a disk that cannot be written, it is only told again.
   ifPossible(() => rmSync(path, { force: true }));
   return message;

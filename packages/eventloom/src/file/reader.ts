@@ -80,6 +80,15 @@ export function* readEvents(
   }
 }
 
+/** The readable events in the first `end` bytes of a log's file, from one that was read there before. */
+export function eventsIn(
+  fd: number,
+  end: number,
+  from: Required<EventLocator> = { seq: 1, position: 0 },
+): Generator<LogEvent> {
+  return readEvents(fd, from, end, () => undefined);
+}
+
 /** A line at or shortly before the event, found by bisecting the file. */
 function searchFor(fd: number, seq: number, end: number): Place {
   let best: Place = { position: 0, seq: 1 };

@@ -12,6 +12,7 @@ import type { Models } from '../models/models.js';
 import { VectorFollower } from '../vectors/follower.js';
 import { ErasedCaches } from './erased-caches.js';
 import { historyIndexer } from './history-indexer.js';
+import { Trust } from './trust.js';
 
 /** What all sessions of a workspace share. */
 export interface Services {
@@ -39,6 +40,8 @@ export class SessionContext {
   readonly vectors: VectorFollower;
   /** @internal */
   readonly erasedCaches: ErasedCaches;
+  /** @internal */
+  readonly trust: Trust;
   private readonly notices = new Set<string>();
 
   constructor(
@@ -53,7 +56,11 @@ export class SessionContext {
       onProgress: services.onIndexProgress,
     });
     this.erasedCaches = new ErasedCaches(services.settings, log.session, this.indexPath);
-    this.projector = new Projector(services.backend, log, (read) => this.read(read));
+    this.trust = new Trust(services.settings, log, this.indexPath);
+    // A store holds what the log says, whoever is trusted at the time.
+    this.projector = new Projector(services.backend, log, (read) =>
+      this.read(({ map }) => read(new Ledger(map, this.id))),
+    );
     this.vectors = new VectorFollower({
       log,
       indexPath: this.indexPath,
@@ -79,9 +86,10 @@ export class SessionContext {
   }
 
   /** Runs `use` on a ledger that holds every acknowledged write. It may run again: write nothing. */
-  read<T>(use: (ledger: Ledger) => T | Promise<T>): Promise<T> {
-    return this.index.use(async (map) => {
-      const ledger = new Ledger(map, this.id);
+  async read<T>(use: (ledger: Ledger) => T | Promise<T>): Promise<T> {
+    if (this.trust.discardUnsafeIndex()) await this.index.rebuild();
+    return await this.index.use(async (map) => {
+      const ledger = this.trust.ledgerOf(map);
       await this.vectors.dropErased(ledger);
       await this.erasedCaches.removeAfter(ledger.latest(ERASURE_EVENT)).catch((error: unknown) => {
         this.notice(`A cache may still hold erased content: ${messageOf(error)}`);
@@ -130,7 +138,7 @@ export class SessionContext {
   takeNotices(): string[] {
     const left = takeLeftWarning(this.indexPath);
     if (left) this.notice(left);
-    const notices = [...this.notices];
+    const notices = [this.trust.notice() ?? [], ...this.notices].flat();
     this.notices.clear();
     return notices;
   }

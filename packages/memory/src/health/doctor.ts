@@ -9,6 +9,7 @@ import { modelsCheck } from './models-check.js';
 import { postgresChecks } from './postgres-check.js';
 import { settingsCheck } from './settings-check.js';
 import { backendCheck, logCheck } from './storage-checks.js';
+import { trustCheck } from './trust-check.js';
 
 export interface Diagnosis {
   /** False when any check is an error. */
@@ -23,6 +24,7 @@ const CHECKS: Check[] = [
   filesCheck,
   gitBackupCheck,
   privacyCheck,
+  trustCheck,
   backendCheck,
   captureCheck,
   modelsCheck,

@@ -28,7 +28,9 @@ export const logCheck: Check = {
       const message = `${where} is broken at event ${seq ?? 0}: ${reason ?? ''}.`;
       return { status: 'error', message, fix: 'Restore the log from a backup, or fix that line.' };
     }
-    const notices = context.takeNotices();
+    // A clone's events have a check of their own.
+    const cloned = context.trust.notice();
+    const notices = context.takeNotices().filter((notice) => notice !== cloned);
     if (notices.length > 0) {
       const fix = 'Unless you changed the log yourself, restore it from a backup.';
       return { status: 'warning', message: notices.join(' '), fix };

@@ -100,5 +100,7 @@ export async function usage(context: SessionContext): Promise<Usage> {
   const warnings = warningsOf(found, Date.now());
   const unused = unusedPythonSession(context);
   if (unused) warnings.push({ code: 'unused_session', ...unused });
+  const cloned = context.trust.warning();
+  if (cloned) warnings.push({ code: 'cloned_log', ...cloned });
   return { ...found, warnings };
 }

@@ -2,10 +2,11 @@ import { formatCitation, sealHolds, vouchersOf, type LogEvent } from '@zaxy/even
 import { extract, textField, type Ledger } from '@zaxy/projection';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
+import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 
 /** An event in one line. */
-export interface LogEntry {
+export interface LogEntry extends MaybeUntrusted {
   session_id: string;
   seq: number;
   hash: string;
@@ -56,6 +57,7 @@ export function toLogEntry(event: LogEvent, ledger: Ledger): LogEntry {
     summary: summaryOf(event),
     integrity_ok: sealed || erased,
     erased,
+    ...untrustedMark(ledger, seq),
   };
 }
 

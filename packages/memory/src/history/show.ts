@@ -4,6 +4,7 @@ import { PassageTable } from '@zaxy/retrieval';
 import { clip } from '@zaxy/text';
 import { checkCount, MAX_LIMIT } from '../base/arguments.js';
 import { presentOf } from '../base/present.js';
+import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import { ERASED_BY } from '../context/history-indexer.js';
 import { eventsAt, toLogEntry, type LogEntry } from './entry.js';
@@ -21,7 +22,7 @@ export interface Neighbour extends LogEntry {
   text: string;
 }
 
-export interface Shown {
+export interface Shown extends MaybeUntrusted {
   session_id: string;
   citation: string;
   event: EventRecord;
@@ -89,6 +90,7 @@ export async function show(
       event: toRecord(event),
       seal: erased ? 'erased' : unerased,
       integrity_ok,
+      ...untrustedMark(ledger, seq),
       erased_by: ERASED_BY.all(ledger.map, seq).map((each) => formatCitation(context.id, each)),
       fact: (await versions([seq]))[0] ?? null,
       closed: await versions(ledger.closedBy(seq).map((fact) => fact.seq)),

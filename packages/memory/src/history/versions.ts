@@ -1,10 +1,11 @@
 import { formatTime } from '@zaxy/eventloom';
 import { kindOf, RULES, type Ending, type Fact, type Ledger } from '@zaxy/projection';
+import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt, toLogEntry, type LogEntry } from './entry.js';
 
 /** One version of a fact: who asserted it, when it held, and what ended it. */
-export interface FactVersion {
+export interface FactVersion extends MaybeUntrusted {
   entity_id: string;
   entity_name: string;
   entity_type: string;
@@ -56,6 +57,7 @@ export async function toVersions(
       status: statusOf(fact, ending, at),
       ended_by: entries.get(ending?.bySeq ?? 0) ?? null,
       integrity_ok: entry.integrity_ok,
+      ...untrustedMark(known, fact.seq),
     };
   });
 }

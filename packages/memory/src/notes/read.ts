@@ -1,14 +1,15 @@
 import { formatTime, invalidRequest, shortCitation, ZaxyError } from '@zaxy/eventloom';
 import type { LogEvent } from '@zaxy/eventloom';
-import { holdsAt, toEntity, type Fact, type Ledger } from '@zaxy/projection';
+import { holdsAt, toEntity, type Fact, type Ledger, type Untrusted } from '@zaxy/projection';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
 import { checkCount } from '../base/arguments.js';
 import { NOTE_TYPE, noteIn, type NoteContent } from '../base/note-content.js';
 import { presentOf } from '../base/present.js';
+import type { MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 
-export interface Note extends NoteContent {
+export interface Note extends NoteContent, MaybeUntrusted {
   namespace: string;
   updated_at: string;
   citation: string;
@@ -45,10 +46,23 @@ export function currentVersion(ledger: Ledger, key: string): Fact | undefined {
   return ledger.holding(toEntity({ type: NOTE_TYPE, name: key }), presentOf(ledger));
 }
 
-export function toNote(namespace: string, fact: Fact, event: LogEvent): Note | undefined {
+export function toNote(
+  namespace: string,
+  fact: Fact,
+  event: LogEvent,
+  untrusted: Untrusted | undefined,
+): Note | undefined {
   const content = noteIn(event);
   const updated_at = formatTime(fact.validFrom);
-  return content && { namespace, ...content, updated_at, citation: fact.citation };
+  return (
+    content && {
+      namespace,
+      ...content,
+      updated_at,
+      citation: fact.citation,
+      ...(untrusted && { untrusted }),
+    }
+  );
 }
 
 /** A note whose event fails its seal is left out, with a notice. */
@@ -61,7 +75,8 @@ export async function readNotes(
   const events = await context.log.get(facts.map(({ seq }) => table.locate(seq)));
   return facts.flatMap((fact, at) => {
     const event = events[at];
-    if (event && ledger.isIntact(event)) return toNote(context.id, fact, event) ?? [];
+    if (event && ledger.isIntact(event))
+      return toNote(context.id, fact, event, ledger.untrusted(fact.seq)) ?? [];
     const name = event ? shortCitation(event) : `e${fact.seq}`;
     context.notice(`${name} does not match its hash and was left out. Run \`zaxy verify\`.`);
     return [];
@@ -103,9 +118,9 @@ export async function listNotes(context: SessionContext, limit = 50): Promise<No
     const notes = await readNotes(context, ledger, facts.slice(0, limit));
     return {
       total: facts.length,
-      notes: notes.map(({ key, title, body, updated_at, citation }) => {
+      notes: notes.map(({ key, title, body, updated_at, citation, untrusted }) => {
         const snippet = clip(singleLine(body), SNIPPET_CHARACTERS);
-        return { key, title, snippet, updated_at, citation };
+        return { key, title, snippet, updated_at, citation, ...(untrusted && { untrusted }) };
       }),
     };
   });

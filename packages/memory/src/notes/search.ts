@@ -67,7 +67,7 @@ export async function searchNotes(
     return find(context, ledger, { ...request, among });
   });
   const results = found.hits.flatMap((hit): FoundNote[] => {
-    const note = hit.fact && toNote(context.id, hit.fact, hit.event);
+    const note = hit.fact && toNote(context.id, hit.fact, hit.event, hit.untrusted);
     if (!note) return [];
     const { namespace, body, metadata, ...listed } = note;
     const score = Math.round(hit.score * 1000) / 1000;

@@ -52,7 +52,9 @@ export async function addNote(context: SessionContext, draft: NoteDraft): Promis
   const key = checkKey(draft.key);
   checkNote(draft);
   const { fact, before } = await context.read(async (ledger) => {
-    const fact = currentVersion(ledger, key);
+    const current = currentVersion(ledger, key);
+    // The user's note takes over nothing from a stranger's.
+    const fact = current && !ledger.untrusted(current.seq) ? current : undefined;
     return { fact, before: fact && (await readNotes(context, ledger, [fact]))[0] };
   });
   const { body, title = before?.title, metadata = before?.metadata ?? {} } = draft;

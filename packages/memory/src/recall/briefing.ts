@@ -33,10 +33,15 @@ function stoppedSection(
   return { text, tokens, seqs: fitting.map(({ seq }) => seq) };
 }
 
+/** A notice may take half of the budget at most. */
+function noticeLine(notice: string | undefined, maxTokens: number): string {
+  return notice && countTokens(`${notice}\n`) <= maxTokens / 2 ? `${notice}\n` : '';
+}
+
 /** The working set and where the last conversation stopped. It opens no store. */
 export async function briefing(
   context: SessionContext,
-  maxTokens: number,
+  budget: number,
   conversation?: string,
 ): Promise<{ text: string; shown: number[]; upTo: number; workingSet: WorkingSet }> {
   const { repository } = context.services.settings;
@@ -51,6 +56,8 @@ export async function briefing(
   });
   await context.recordActivity('memory.bootstrap.shown', { activity: 'bootstrap' }, upTo === 0);
 
+  const notice = noticeLine(context.trust.notice(), budget);
+  const maxTokens = budget - countTokens(notice);
   const annotate = staleMarks(context.services);
   const promptOf = (workingSet: Item[], tokens: number): Prompt =>
     buildPrompt({
@@ -67,7 +74,7 @@ export async function briefing(
   const stopped = stoppedSection(lastItems, room, branch);
   const prompt = promptOf(items, maxTokens - stopped.tokens);
   return {
-    text: prompt.text + stopped.text,
+    text: notice + prompt.text + stopped.text,
     shown: [...prompt.workingSet.map(({ item }) => item.event.seq), ...stopped.seqs],
     upTo,
     workingSet: toWorkingSet(context.id, items, prompt),

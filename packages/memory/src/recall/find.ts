@@ -4,6 +4,7 @@ import { knownDamage } from '@zaxy/segments';
 import { BUILTIN } from '@zaxy/workspace';
 import { checkQuery, optionalTime, type TimeArgument } from '../base/arguments.js';
 import { presentOf } from '../base/present.js';
+import { untrustedMark } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import type { ModelledResult } from '../semantic/search.js';
 
@@ -64,5 +65,6 @@ export async function find(
       : 'Run `zaxy verify`';
     found.warnings.push(`The log is damaged at event ${damage.seq}: ${damage.reason}. ${step}.`);
   }
-  return found;
+  const hits = found.hits.map((hit) => ({ ...hit, ...untrustedMark(ledger, hit.event.seq) }));
+  return { ...found, hits };
 }

@@ -53,7 +53,7 @@ async function atStart(
   const path = seenPath(context, conversation);
   const since = reason === 'resume' ? (readState<Seen>(path)?.since ?? 0) : upTo;
   noteSeen(path, { since, shown });
-  return shown.length > 0 ? text : '';
+  return shown.length > 0 ? text : (context.trust.notice() ?? '');
 }
 
 /** Nobody asked for these lines, so one good hit must not bring in others that share only "fix". */
@@ -103,7 +103,8 @@ async function atPrompt(
   const nowShown = [...shown, ...hits.map(({ event }) => event.seq)];
   noteSeen(path, { since, shown: nowShown.slice(-REMEMBERED_SHOWN) });
   await context.recordActivity('memory.checkout.completed', { activity: 'checkout' }, false);
-  return prompt;
+  const notice = hits.some(({ untrusted }) => untrusted) ? context.trust.notice() : undefined;
+  return notice ? `${notice}\n${prompt}` : prompt;
 }
 
 /** What a hook puts before the model: often nothing. It opens no store and runs no model. */

@@ -30,6 +30,7 @@ export interface VerbatimItem {
     role: string;
     conversation?: string;
     caveat?: Hit['caveat'];
+    untrusted?: Hit['untrusted'];
   };
 }
 
@@ -73,7 +74,7 @@ export function verbatim(
     context,
     text,
     { ...options, verbatimOnly: true },
-    ({ event, passage, fact, score, caveat }, content) => ({
+    ({ event, passage, fact, score, caveat, untrusted }, content) => ({
       content,
       source: 'verbatim',
       score: Math.round(score * 1000) / 1000,
@@ -87,6 +88,7 @@ export function verbatim(
         role: passage.role,
         conversation: passage.conversation,
         ...(caveat && { caveat }),
+        ...(untrusted && { untrusted }),
       },
     }),
   );

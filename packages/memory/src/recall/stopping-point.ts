@@ -19,12 +19,13 @@ const READ_PASSAGES = 80;
 const QUOTAS = { user: 2, assistant: 1, 'file.edit.applied': 4, 'command.completed': 1 };
 
 /** Each conversation's last passage, the latest first. An import may bring old ones late. */
-function conversationEnds({ conversationOf, columns, lastSeq }: PassageTable): number[] {
+function conversationEnds(ledger: Ledger): number[] {
+  const { conversationOf, columns, lastSeq } = PassageTable.of(ledger);
   const ends: number[] = [];
   const timeOf = (seq: number): number => columns.time[seq] ?? 0;
   for (let seq = 1; seq <= lastSeq; seq++) {
     const number = conversationOf[seq] ?? 0;
-    if (number > 0) ends[number] = seq;
+    if (number > 0 && !ledger.untrusted(seq)) ends[number] = seq;
   }
   return ends
     .filter(Boolean)
@@ -41,7 +42,7 @@ async function lastRecords(
   const table = PassageTable.of(ledger);
   const seqs: number[] = [];
   for (let seq = end; seq > 0 && seqs.length < READ_PASSAGES; seq = table.previous[seq] ?? 0)
-    seqs.push(seq);
+    if (!ledger.untrusted(seq)) seqs.push(seq);
   const events = await log.get(seqs.map((seq) => table.locate(seq)));
   const items = events.flatMap((event): Item[] => {
     if (!event || event.payload.speaker === 'subagent' || ledger.isUndone(event.seq)) return [];
@@ -74,7 +75,7 @@ export async function readStoppingPoint(
   { branch, conversation, answered }: Whereabouts,
 ): Promise<Item[]> {
   const table = PassageTable.of(ledger);
-  const ends = await log.get(conversationEnds(table).map((seq) => table.locate(seq)));
+  const ends = await log.get(conversationEnds(ledger).map((seq) => table.locate(seq)));
   const ranked = ends
     .flatMap((event) => event ?? [])
     .map(({ seq, payload }) => ({

@@ -31,6 +31,7 @@ function newestHolding(ledger: Ledger, type: string, count: number, at: number):
   const found: Fact[] = [];
   let passedOver = 0;
   for (const fact of ledger.factsOfType(type)) {
+    if (ledger.untrusted(fact.seq)) continue;
     if (holdsAt(fact, at)) found.push(fact);
     else if (type !== 'rule' && fact.validFrom <= at) passedOver++;
     if (found.length >= count || passedOver >= MAX_PASSED_OVER) break;

@@ -41,14 +41,14 @@ function toMarkdown(session: string, facts: readonly ExportedFact[]): string {
   return `# Current facts of ${asText(session)}\n\n${body}\n`;
 }
 
-/** All that was stated on purpose and holds now, each cited. */
+/** All that the user or their agent stated on purpose and that holds now, each cited. */
 export async function exportFacts(context: SessionContext): Promise<FactExport> {
   const items = await context.read((ledger) => {
     const present = presentOf(ledger);
     return readItems(
       context.log,
       ledger,
-      statedFacts(ledger).filter((fact) => holdsAt(fact, present)),
+      statedFacts(ledger).filter((fact) => holdsAt(fact, present) && !ledger.untrusted(fact.seq)),
     );
   });
   const facts = items.flatMap(({ fact, passage, event, validFrom }) =>
@@ -62,5 +62,7 @@ export async function exportFacts(context: SessionContext): Promise<FactExport> 
         }
       : [],
   );
-  return { session_id: context.id, facts, markdown: toMarkdown(context.id, facts) };
+  const warning = context.trust.warning();
+  const leftOut = warning ? `\nLeft out: ${warning.message} ${warning.fix}\n` : '';
+  return { session_id: context.id, facts, markdown: toMarkdown(context.id, facts) + leftOut };
 }

@@ -1,5 +1,5 @@
-import { ZaxyError } from '@zaxy/eventloom';
-import { openDatabaseLogs, openFileLogs, type Settings } from '@zaxy/workspace';
+import { invalidRequest, ZaxyError } from '@zaxy/eventloom';
+import { LogOrigins, openDatabaseLogs, openFileLogs, type Settings } from '@zaxy/workspace';
 import { copyLog, type CopyResult } from './copy-log.js';
 
 /** Copies a session between the workspace's file log and the database of `EVENTLOOM_URL`. */
@@ -16,6 +16,12 @@ export async function transfer(
     });
   }
   const file = openFileLogs(settings, (message) => onNotice(message)).open(session);
+  // A database keeps no record of what came with a clone.
+  if (direction === 'push' && LogOrigins.of(settings, session)?.untrusted())
+    throw invalidRequest(
+      `Some events of ${session} came with the git clone or a pull. In a database they would count as yours.`,
+      'If you trust the repository, run `zaxy init --adopt` first.',
+    );
   const database = await openDatabaseLogs(url, settings);
   try {
     const shared = database.open(session);

@@ -3,6 +3,7 @@ import { knownDamage, type SegmentMap } from '@zaxy/segments';
 import { extract } from '../extraction/extract.js';
 import { recordKey } from '../extraction/spoken.js';
 import { digest, holdsAt, nameKey, type Entity, type Fact, type Relation } from '../model.js';
+import type { Untrusted } from '../model.js';
 import { endings, endSooner, type Closing, type Ending, type Opening } from '../temporal.js';
 import { newestRevision } from './documents.js';
 import type { Lifetime } from './lifetime.js';
@@ -46,6 +47,8 @@ export class Ledger {
   private readonly ended = new Map<string, Map<number, Ended[]>>();
   private voteTotals: Map<number | string, number> | undefined;
   private undone: Set<number> | undefined;
+  /** @internal Why an event may not instruct. Whatever presents a fact as standing must ask. */
+  readonly untrusted: (seq: number) => Untrusted | undefined = () => undefined;
 
   constructor(
     readonly map: SegmentMap,
@@ -54,14 +57,19 @@ export class Ledger {
     private readonly backdatesErasures = false,
   ) {}
 
+  /** @internal The ledger in which some events are evidence only: they end no other event's facts. */
+  distrusting(untrusted: Ledger['untrusted']): Ledger {
+    return Object.assign(this.asRecordedAt(this.upTo), { untrusted });
+  }
+
   /** The ledger as it stood after an earlier event, with nothing learned later. */
   asRecordedAt(seq: number): Ledger {
-    return new Ledger(this.map, this.session, Math.min(seq, this.upTo), this.backdatesErasures);
+    return this.viewAt(seq, this.backdatesErasures);
   }
 
   /** As `asRecordedAt`, but what an event had closed by then is closed, even if it was erased since. */
   asKnownAt(seq: number): Ledger {
-    return new Ledger(this.map, this.session, Math.min(seq, this.upTo), true);
+    return this.viewAt(seq, true);
   }
 
   entry(seq: number): LedgerEntry | undefined {
@@ -135,7 +143,9 @@ export class Ledger {
   /** @internal Whether the user rolled back, rewound or edited away the turn that an event belongs to. */
   isUndone(seq: number): boolean {
     this.undone ??= new Set(
-      tables.UNDONE.all(this.map, '').flatMap(([undone, by]) => (by <= this.upTo ? undone : [])),
+      tables.UNDONE.all(this.map, '').flatMap(([undone, by]) =>
+        by <= this.upTo && this.mayEnd(by, undone) ? undone : [],
+      ),
     );
     return this.undone.has(seq);
   }
@@ -309,6 +319,23 @@ export class Ledger {
     return tables.LATEST.newest(this.map, tables.ANY_CHANGE);
   }
 
+  private viewAt(seq: number, backdatesErasures: boolean): Ledger {
+    const view = new Ledger(this.map, this.session, Math.min(seq, this.upTo), backdatesErasures);
+    return Object.assign(view, { untrusted: this.untrusted });
+  }
+
+  private mayEnd(by: number, target: number): boolean {
+    return !this.untrusted(by) || this.untrusted(target) !== undefined;
+  }
+
+  /** Trusted versions end as if there were no other events. */
+  private timeline(openings: readonly Opening[], closings: readonly Closing[]): Timeline {
+    const all = endings(openings, closings);
+    const isTrusted = ({ seq }: Opening | Closing): boolean => !this.untrusted(seq);
+    if (openings.every(isTrusted) && closings.every(isTrusted)) return all;
+    return new Map([...all, ...endings(openings.filter(isTrusted), closings.filter(isTrusted))]);
+  }
+
   private marksOf(key: string): (NamedOpening | NamedClosing)[] {
     return cached(this.marks, key, () =>
       tables.NAME_MARKS.all(this.map, key).filter(({ seq }) => seq <= this.upTo),
@@ -318,12 +345,18 @@ export class Ledger {
   private findHolding(key: string, time: number): Fact[] {
     const newest = new Map<string, NamedOpening>();
     for (const mark of this.standingOpenings(key)) {
-      const isLater = mark.from >= (newest.get(mark.entityId)?.from ?? -Infinity);
-      if (mark.from <= time && isLater) newest.set(mark.entityId, mark);
+      const line = `${mark.entityId} ${this.untrusted(mark.seq) ?? ''}`;
+      const isLater = mark.from >= (newest.get(line)?.from ?? -Infinity);
+      if (mark.from <= time && isLater) newest.set(line, mark);
     }
-    return [...newest.values()]
+    const holding = [...newest.values()]
       .flatMap(({ seq }) => this.fact(seq) ?? [])
-      .filter((fact) => holdsAt(fact, time))
+      .filter((fact) => holdsAt(fact, time));
+    const own = new Set(
+      holding.flatMap(({ seq, entity }) => (this.untrusted(seq) ? [] : entity.id)),
+    );
+    return holding
+      .filter(({ seq, entity }) => !this.untrusted(seq) || !own.has(entity.id))
       .sort((a, b) => b.seq - a.seq);
   }
 
@@ -335,7 +368,7 @@ export class Ledger {
 
   private entityTimeline({ id, type }: Entity, key: string): Timeline {
     return cached(this.timelines, id, () => {
-      return endings(
+      return this.timeline(
         this.standingOpenings(key).filter(({ entityId }) => entityId === id),
         this.marksOf(key)
           .filter(isClosing)
@@ -347,7 +380,7 @@ export class Ledger {
   private edgeTimeline(key: string): Timeline {
     return cached(this.timelines, key, () => {
       const marks = tables.EDGE_MARKS.all(this.map, key).filter(({ seq }) => seq <= this.upTo);
-      return endings(marks.filter(isOpening), marks.filter(isClosing));
+      return this.timeline(marks.filter(isOpening), marks.filter(isClosing));
     });
   }
 
@@ -359,6 +392,7 @@ export class Ledger {
   ): Ending | null {
     return cached(this.citedClosings, seq, () => tables.CITED_CLOSINGS.all(this.map, seq))
       .filter(({ edge }) => edge === undefined || edge === edgeKey)
+      .filter((closing) => this.mayEnd(closing.seq, seq))
       .map((each) => (this.backdatesErasures && each.by ? { ...each, seq: each.by } : each))
       .filter((closing) => closing.seq <= this.upTo && hash.startsWith(closing.hashPrefix))
       .reduce((soonest, closing) => endSooner(from, soonest, closing), ending);

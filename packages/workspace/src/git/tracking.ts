@@ -1,3 +1,4 @@
+import type { SpawnSyncReturns } from 'node:child_process';
 import { basename, dirname, join, relative } from 'node:path';
 import { ancestors, realPath } from '../util/paths.js';
 import { readGitFile } from './git-files.js';
@@ -6,12 +7,9 @@ import { findRepository } from './repository.js';
 /** Git sets these for its own hooks, where they would make it take any folder for the tree's top. */
 const PLACED_BY_HOOK = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
-interface GitResult {
-  status: number | null;
-  stdout: Buffer;
-}
+type GitResult = Pick<SpawnSyncReturns<Buffer>, 'status' | 'signal' | 'stdout'>;
 
-const runGit = (cwd: string, ...args: string[]): GitResult => runGitWithin(5000, cwd, args);
+export const runGit = (cwd: string, ...args: string[]): GitResult => runGitWithin(5000, cwd, args);
 
 export function runGitWithin(timeout: number, cwd: string, args: readonly string[]): GitResult {
   // Loading this module would cost every hook some milliseconds.

@@ -13,7 +13,9 @@ import type { ErasureRequest, EventDraft, EventLocator, LogEvent } from '@zaxy/e
 import type { ReadOptions } from '@zaxy/eventloom';
 import { gitBackupPathOf } from '../git/backup-path.js';
 import { keepOutOfCommits } from '../git/keep-out-of-commits.js';
+import { LogOrigins } from '../origins/log-origins.js';
 import { MEMORY_FOLDER } from '../settings/find-workspace.js';
+import type { Settings } from '../settings/settings.js';
 
 // `git clean -fdx` deletes the memory folder, so each log is hard-linked into `.git/zaxy/`.
 // Both paths are one file: it takes no space, and an erasure reaches both.
@@ -54,14 +56,15 @@ function continues(log: string, older: string): boolean {
 
 class GitBackedLog extends FileLog {
   private readonly backup: string;
+  private foundOrigins: LogOrigins | undefined;
 
   constructor(
-    directory: string,
+    private readonly settings: Settings,
     session: string,
     backupFolder: string,
     private readonly notify: Notify,
   ) {
-    super(directory, session, { onNotice: notify });
+    super(settings.eventloomPath, session, { onNotice: notify });
     this.backup = join(backupFolder, basename(this.location));
   }
 
@@ -100,6 +103,8 @@ class GitBackedLog extends FileLog {
     // The repository may have been deleted under a running process, which must not make a new one.
     if (gitBackupPathOf(dirname(location)) !== dirname(backup)) return;
     try {
+      // The old link is the only record of which events were written here.
+      if (this.origins?.notice() === false) return;
       makePrivateFolder(dirname(backup));
       if (existsSync(backup)) this.retireOldBackup();
       linkSync(location, backup);
@@ -112,9 +117,16 @@ class GitBackedLog extends FileLog {
     }
   }
 
+  private get origins(): LogOrigins | undefined {
+    return (this.foundOrigins ??= LogOrigins.of(this.settings, this.session));
+  }
+
   private async writing<T>(write: () => Promise<T>): Promise<T> {
     this.mend();
+    const isNew = !existsSync(this.location);
+    this.origins?.notice();
     const result = await write();
+    if (isNew) this.origins?.noticeCreated();
     this.mend();
     return result;
   }
@@ -155,15 +167,15 @@ class GitBackedLog extends FileLog {
 /** The logs of a folder in a git working tree. */
 export class GitBackedLogs extends FileLogRepository {
   constructor(
-    location: string,
+    private readonly settings: Settings,
     private readonly backupFolder: string,
     private readonly notify: Notify,
   ) {
-    super(location);
+    super(settings.eventloomPath);
   }
 
   override open(session: string): GitBackedLog {
-    return new GitBackedLog(this.location, session, this.backupFolder, this.notify);
+    return new GitBackedLog(this.settings, session, this.backupFolder, this.notify);
   }
 
   override sessions(): Promise<string[]> {

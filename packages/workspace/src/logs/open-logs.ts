@@ -33,10 +33,11 @@ export async function openDatabaseLogs(url: string, settings: Settings): Promise
 }
 
 /** The workspace's file logs, with any that `git clean` removed. */
-export function openFileLogs({ eventloomPath }: Settings, onNotice: Notify): FileLogRepository {
+export function openFileLogs(settings: Settings, onNotice: Notify): FileLogRepository {
+  const { eventloomPath } = settings;
   const backupFolder = gitBackupPathOf(eventloomPath);
   return backupFolder
-    ? new GitBackedLogs(eventloomPath, backupFolder, onNotice).mendAll()
+    ? new GitBackedLogs(settings, backupFolder, onNotice).mendAll()
     : new FileLogRepository(eventloomPath, { onNotice });
 }
 
