@@ -74,8 +74,8 @@ async function load(launch: Launch, options: PretrainedModelOptions): Promise<In
     // The library cuts off a long text's closing token too, which is all that some poolings read.
     if (isClosed) (tokens.input_ids.data as BigInt64Array).fill(BigInt(closing), -1);
     const output = (await model(tokens)) as Output;
-    const { data, dims } = output.last_hidden_state ?? output.token_embeddings;
-    return pool(data as Float32Array, dims.at(-1) ?? 0, poolings);
+    const states = output.last_hidden_state ?? output.token_embeddings;
+    return pool(states.data as Float32Array, states.dims.at(-1) ?? 0, poolings);
   };
 }
 

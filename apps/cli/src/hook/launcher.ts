@@ -3,13 +3,19 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { findProject, isPlainlyIn, registrationPath, type Registration } from '@zaxy/workspace';
-import type * as Entry from '../start/hook.js';
+import type { run } from './entry.js';
 import { readHookInput } from './input.js';
 
 /** By client. The build copies it from their descriptors, which are too large to load here. */
 declare const PROJECT_VARIABLES: Readonly<Record<string, string>>;
 
 const GLOBAL_FOLDER = 'lib/node_modules/@zaxy/cli';
+
+/** What `start/hook.ts` exports, in whichever version the project has. */
+interface HookFile {
+  run?: typeof run;
+  findsProjectAsLauncher?: boolean;
+}
 
 interface PlugNPlayMap {
   setup(): void;
@@ -50,7 +56,7 @@ async function launch(args: string[]): Promise<void> {
   const path = project && registrationPath(__dirname, project.id);
   if (!path || !existsSync(path)) process.exit(0);
   const cli = findCli(project.root, JSON.parse(readFileSync(path, 'utf8')) as Registration);
-  const entry = module.require(resolve(cli, 'dist', 'hook.cjs')) as Partial<typeof Entry>;
+  const entry = module.require(resolve(cli, 'dist', 'hook.cjs')) as HookFile;
   // Version 0.1 does not see through submodules or links, and would start a second memory there.
   if (!entry.findsProjectAsLauncher && !isPlainlyIn(cwd, project.root)) process.exit(0);
   entry.run?.(args, input);

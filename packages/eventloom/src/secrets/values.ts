@@ -12,8 +12,8 @@ const LONGEST_QUOTED = 1024;
 const BARE = /[^\s"'`，。、（）]{1,128}/y;
 const REST_OF_BARE = /[^\s"'`\\&;,<)\]}]*/y;
 /** The next parameter, an escaped line break, a closing tag or a colour code. */
-// eslint-disable-next-line no-control-regex -- the escape character starts a colour code
 const NEXT_PART =
+  // eslint-disable-next-line no-control-regex -- the escape character starts a colour code
   /[&;,][\w.-]{1,40}[=:]|;[A-Z][a-z]+$|&amp;|\)?\]\(|(?<=^[a-z]+)[)}\]]|%26\w{1,40}(?:%3D|$)|\\[nr]|<\/|<br|\]\]>|\*\*[.,:]?$|\x1b/;
 const ENDS_LINE = /[ \t]{0,40}(?:$|[\r\n"'`]|\\[nr]|#)/y;
 const ENDS_CLAUSE = /[.,;!)]?(?:$|[\r\n"])|[.,;!] | (?:and|but|for|if|so) /y;

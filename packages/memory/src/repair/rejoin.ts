@@ -55,11 +55,11 @@ class ChainBuilder implements Chain {
         event.prevHash === (this.head?.hash ?? null) &&
         (spellings.length === 1 || isDeepStrictEqual(event.payload, remainsOf(event))),
     );
-    const { seal, event } = fitting ?? (spellings[0] as (typeof spellings)[number]);
     if (fitting) {
-      this.places.set(occurrence, this.push(event, fitting.line));
+      this.places.set(occurrence, this.push(fitting.event, fitting.line));
       return;
     }
+    const { seal, event } = spellings[0] as (typeof spellings)[number];
     const numbering = this.histories.numberingOf(seal);
     const placeOf = (found?: Occurrence): Place | undefined => found && this.places.get(found);
     const places: Places = {

@@ -58,7 +58,8 @@ function changesIn(
 ): Omit<Outcome, 'copies' | 'warnings'> {
   const changes = { ...NOTHING, total_events: lines.length, events: [] as RejoinedEvent[] };
   for (const [{ seals }, place] of places) {
-    const former = seals.find(({ path }) => path === log.location) ?? (seals[0] as Sealed);
+    const first = seals[0] as Sealed;
+    const former = seals.find(({ path }) => path === log.location) ?? first;
     const [isRecovered, isMoved] = [former.path !== log.location, former.hash !== place.hash];
     changes.recovered += Number(isRecovered);
     changes.renumbered += Number(isMoved);

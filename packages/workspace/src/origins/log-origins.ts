@@ -92,7 +92,10 @@ export class LogOrigins {
     const beside = copies.filter((path) => dirname(path) === dirname(this.location));
     const delivered = beside.filter((path) => isTracked(path) || hasCommitsFromElsewhere(path));
     const isShared = this.isShared();
-    if (!isShared && delivered.length === 0) return rewrite();
+    if (!isShared && delivered.length === 0) {
+      rewrite();
+      return;
+    }
 
     // Any copy of a shared log may hold the others' events too.
     const ownCopies = isShared ? [] : copies.filter((path) => !delivered.includes(path));
