@@ -25,7 +25,7 @@ export { openFileLogs, openLogs, TOKEN_LOG } from './logs/open-logs.js';
 export { lockRecording } from './logs/recording-lock.js';
 export { Clone } from './origins/clone.js';
 export { IndexGuard } from './origins/index-guard.js';
-export { LogOrigins } from './origins/log-origins.js';
+export { LogOrigins, type Rewritten } from './origins/log-origins.js';
 export { noteSettings, settingsNotePath } from './settings/deleted-settings.js';
 export { withoutSettings, withSettings } from './settings/env-text.js';
 export { findWorkspace, LOCAL_SETTINGS, MEMORY_FOLDER } from './settings/find-workspace.js';

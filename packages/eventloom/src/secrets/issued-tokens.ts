@@ -91,8 +91,9 @@ export function issuedTokens(run: string): Span[] {
     if (at > 0 && isAlphanumeric(run.charCodeAt(at - 1))) continue;
     const isToken = prefixesAt(run, at)?.find(({ prefix, length }) => {
       if (!run.startsWith(prefix, at)) return false;
-      // Short prefixes also occur by chance within other random text, and "sk-" within names.
-      if ((length > 0 || prefix === 'sk-') && /[\w+/.-]/.test(run.charAt(at - 1))) return false;
+      // Short prefixes also occur by chance within other random text, and within hyphenated names.
+      const isShort = length > 0 || (prefix.length <= 4 && prefix.endsWith('-'));
+      if (isShort && /[\w+/.-]/.test(run.charAt(at - 1))) return false;
       const start = at + prefix.length;
       const [body = ''] = matchAt(BODY, run.slice(start, start + JUDGED), 0) ?? [];
       return isBody(body, length);

@@ -39,7 +39,7 @@ describe('maskSecrets', () => {
     ['<password>«hunter2»</password>'],
     ["CREATE USER a WITH PASSWORD '«swordfish»'; CREATE USER b IDENTIFIED BY '«letmein»';"],
     ['aws configure set aws_secret_access_key «BODY»'],
-    ['{"auth": "«BODY»"}\ncookie: «sid=BODY»'],
+    ['{"auth": "«BODY»"}\ncookie: sid=«BODY»'],
     ['**Password:** «hunter2»\n**API key**: «BODY»'],
     ['I changed my password to «hunter2x». Her password is «butterfly».'],
   ])('masks only the secret in %s', (marked) => {

@@ -21,7 +21,7 @@ const PASSWORD =
 const SECRET = /(?:secret|(?:api|access|secret|private|priv)key|(?:api|auth|access)token|密钥)$/;
 /** `pass` and `pwd` also name a test's result and a folder, but not after these. */
 const PASSWORD_OWNERS = setOf(`db database mysql postgres pg redis mongo smtp mail email ftp admin
-  root user default auth wifi proxy ldap sql login ssh store key require bind de`);
+  root user default auth wifi proxy ldap sql login ssh store key require bind become sudo vault de`);
 const KEY_KINDS = setOf(`api access secret private priv signing encryption master auth account app
   license licence client shared preshared subscription admin service session unseal hmac jwt`);
 const TOKEN_KINDS = setOf('api access auth refresh bearer secret session private bot admin oauth');

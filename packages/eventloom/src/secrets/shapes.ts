@@ -27,7 +27,7 @@ export function shapeOf(value: string): Shape {
 /** A variable or a template's hole, in a shell, a format string or a configuration language. */
 const REFERENCE =
   /^\$[{(]|^\{\{|^#\{|^<%|[$#]\{[^}]*\}|\$\([a-zA-Z_][\w -]*(?:\)|$)|\$\{[\w.]*$|\{\{.*\}\}|^\\?\$(?:[A-Z_][A-Z\d_]*|\d|[a-z_][a-zA-Z_]*\d?)(?:$|[./:[-])|^\w+\|\w+[:|]|^%(?:[sdvq](?:\W|$)|\w+%$|\([\w.:]+\)s$)|^\{[a-z_\d]?[a-z_.]*\}?$|^\{[A-Za-z_.]+\}|^<[^>]*>$|^<[A-Za-z_/-]+$|^\[[A-Za-z _-]*\]?$|^(?:![a-zA-Z][a-z]+|[:@][a-z_]+|__\w+__)$|^ENC[([]|<[$%][a-z_]+>?$|^my[_-][a-z]+$|^\\?\(?\.[*+]|\[\^?(?:a-z|A-Z|0-9)|^(?:arn|urn|vault):|^[[{]+\\*["']/;
-const BLANKED = /^[\W_]*$|^(?:YOUR[A-Z]+|your[a-z]+)$|\*{3}|•{3}|x{4}|X{4}|^[xX]+$|\.{3}|…/;
+const BLANKED = /^[\W_]*$|^(?:YOUR[A-Z]+|your[a-z]+)$|\*{3}|•{3}|x{4}|X{4}|^[xX]{3}$|\.{3}|…/;
 const STAND_IN_WORDS = setOf(`your here example placeholder changeme change replace redacted todo
   dummy fake mock sample insert hidden masked`);
 

@@ -68,6 +68,7 @@ function isLabel(value: string): boolean {
 function isChosenWord(word: string): boolean {
   const value = word.replace(/^[A-Z]/, (first) => first.toLowerCase());
   if (/^(?:admin|root|guest)$/.test(value)) return true;
+  if (/^[a-z]+(?:-[a-z]+){2,}$/.test(value)) return isPassphrase(value.replaceAll('-', ' '));
   if (!/^[a-z]{6,}$/.test(value) || /pass(?:w|$)|pwd|hash|input|value|text|string/.test(value))
     return false;
   return !COMMON_WORDS.has(value) && !ADJECTIVE_OR_ABSTRACT.test(value);

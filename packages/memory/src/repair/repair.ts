@@ -4,7 +4,7 @@ import { FileLog, formatCitation, lockFile, messageOf, systemCodeOf } from '@zax
 import { ZaxyError, type HeldLock } from '@zaxy/eventloom';
 import { scopeOf } from '@zaxy/projection';
 import { knownDamage } from '@zaxy/segments';
-import { gitBackupPathOf, indexPathOf } from '@zaxy/workspace';
+import { gitBackupPathOf, indexPathOf, type Rewritten } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
 import { cleanUp } from '../erasure/clean-up.js';
 import { conflictedCopies, replacedVersions, sessionNamedBy } from '../history/copies.js';
@@ -52,14 +52,28 @@ type Outcome = Omit<Repaired, 'session_id' | 'status'>;
 const MAX_LISTED = 200;
 const NOTHING = { total_events: 0, recovered: 0, renumbered: 0, events: [], copies: [] };
 
+/** As the log has the event, or else as a copy does. */
+function formerSeal(seals: readonly Sealed[], location: string): Sealed {
+  const first = seals[0] as Sealed;
+  return seals.find(({ path }) => path === location) ?? first;
+}
+
+function* rewrittenBy({ lines, places }: Chain, location: string): Generator<Rewritten> {
+  for (const [{ seals }, place] of places) {
+    const former = formerSeal(seals, location);
+    yield [parsed(former, former.spellings[0] as Buffer), parsed(place, place.line)];
+  }
+  for (const [at, line] of lines.slice(places.size).entries())
+    yield [undefined, parsed({ seq: places.size + at + 1 }, line)];
+}
+
 function changesIn(
   { id, log }: SessionContext,
   { lines, places }: Chain,
 ): Omit<Outcome, 'copies' | 'warnings'> {
   const changes = { ...NOTHING, total_events: lines.length, events: [] as RejoinedEvent[] };
   for (const [{ seals }, place] of places) {
-    const first = seals[0] as Sealed;
-    const former = seals.find(({ path }) => path === log.location) ?? first;
+    const former = formerSeal(seals, log.location);
     const [isRecovered, isMoved] = [former.path !== log.location, former.hash !== place.hash];
     changes.recovered += Number(isRecovered);
     changes.renumbered += Number(isMoved);
@@ -102,7 +116,12 @@ function rejoinFiles(
   }
   const chain = rejoin(histories, context.id);
   if (lock) {
-    rewriteLog(lock, location, chain.lines);
+    const { origins } = context.trust;
+    const rewrite = (): void => {
+      rewriteLog(lock, location, chain.lines);
+    };
+    if (origins) origins.rewriting(copies, rewrittenBy(chain, location), rewrite);
+    else rewrite();
     for (const path of copies) removeCopy(context, path);
   }
   const warnings = [

@@ -189,7 +189,8 @@ export class VectorFile {
   }
 
   /** Returns whether it had to cut off damage first. */
-  append({ vectors = new Map(), passages = new Map(), refused, head }: Addition): boolean {
+  append(addition: Addition): boolean {
+    const { vectors = new Map<string, Quantised>(), passages = [], refused, head } = addition;
     this.refresh();
     const wasDamaged = this.read.end < this.size;
     if (this.read.end === 0 || wasDamaged) this.rewrite();
