@@ -17,7 +17,9 @@ const talkIn = (project, cwd) => conversation(project, crypto.randomUUID(), { cw
 
 it.each(['.bare', 'shop.git'])('joins the worktrees of a bare clone in %s', async (bare) => {
   const project = newProject();
-  const top = scratchDir();
+  const outer = scratchDir();
+  git(outer, 'init');
+  const top = folder(outer, 'code');
   git(top, 'clone', '--bare', project.root, bare);
   if (bare === '.bare') put(join(top, '.git'), 'gitdir: ./.bare\n');
   const [main, fix] = ['main', 'fix'].map((name) => join(top, name));
@@ -30,6 +32,7 @@ it.each(['.bare', 'shop.git'])('joins the worktrees of a bare clone in %s', asyn
   const entry = readJson(join(main, '.mcp.json')).mcpServers.zaxy;
   const { call, close } = await connectMcp({ cwd: fix, env: project.env, entry });
   expect((await call('memory_bootstrap').finally(close)).prompt).toContain(RULE);
+  expect(existsSync(join(outer, '.git/zaxy'))).toBe(false);
 
   await project.json(['uninstall', '--purge'], { cwd: fix });
   expect(git(main, 'status', '--porcelain', '--ignored')).toBe('');

@@ -110,6 +110,12 @@ function worktreeRoots({ mainRoot, commonDir }: Repository): string[] {
   return [mainRoot, ...linked];
 }
 
+/** Git delivers no file named `.git`, so a tree that leads back to the repository was added here. */
+export function hasLinkedTree(repository: Repository): boolean {
+  const [, ...linked] = worktreeRoots(repository);
+  return linked.some((root) => gitFoldersOf(root)?.commonDir === repository.commonDir);
+}
+
 /** A workspace's folder, then the same in each other working tree. */
 export function workspaceTrees(workspace: string): string[] {
   const repository = findRepository(workspace);

@@ -4,7 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { formatTime, listSessions } from '@zaxy/eventloom';
 import { gitBackupPathOf } from '../git/backup-path.js';
 import { readProjectId } from '../git/project-id.js';
-import { findRepository, type Repository } from '../git/repository.js';
+import { findRepository, hasLinkedTree, type Repository } from '../git/repository.js';
 import { settingsNotePath } from '../settings/deleted-settings.js';
 import { LOCAL_SETTINGS } from '../settings/find-workspace.js';
 import type { Settings } from '../settings/settings.js';
@@ -22,7 +22,7 @@ function workingTreeAround(folder: string): Repository | undefined {
   const repository = findRepository(folder);
   if (!repository || repository.root !== repository.gitDir) return repository;
   const above = dirname(repository.root);
-  return above === repository.root ? undefined : workingTreeAround(above);
+  return above === repository.root || hasLinkedTree(repository) ? undefined : workingTreeAround(above);
 }
 
 /** A memory folder in a git working tree. What is known of it is kept where no commit can reach. */
