@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { rootCertificates, type ConnectionOptions } from 'node:tls';
+import tls, { type ConnectionOptions } from 'node:tls';
 import { messageOf } from '@zaxy/eventloom';
 import { invalidSettings } from './failure.js';
 import { libpqVariable, type SettingReader } from './setting-reader.js';
@@ -28,6 +28,23 @@ function usersRootCertificate(): string | undefined {
   return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
 }
 
+/** Naming any CA replaces these. Node 20 cannot list them. */
+function nodesCertificates(): readonly string[] {
+  const { getCACertificates } = tls as { getCACertificates?: () => string[] };
+  if (getCACertificates) return getCACertificates();
+  const extra = process.env.NODE_EXTRA_CA_CERTS;
+  const added = extra && existsSync(extra) ? [readFileSync(extra, 'utf8')] : [];
+  return [...tls.rootCertificates, ...added];
+}
+
+/** Containers point these at a missing file on purpose, to keep libpq out of the home folder. */
+function pemVariable(name: string, setting: SettingReader): string | undefined {
+  const source = libpqVariable(name, setting) ?? '';
+  return source === 'system' || source.includes('-----BEGIN') || existsSync(source)
+    ? source
+    : undefined;
+}
+
 /** The driver's `ssl` option. `pg-connection-string` reads neither the environment nor PEM text. */
 export function tlsOptions(
   { mode }: TlsChoice,
@@ -38,7 +55,7 @@ export function tlsOptions(
   const pem = (parameter: string): string | undefined => {
     const variable = `PG${parameter.toUpperCase()}`;
     const inUrl = query.get(parameter);
-    const source = inUrl || libpqVariable(variable, setting);
+    const source = inUrl || pemVariable(variable, setting);
     return source && source !== 'system'
       ? readPem(source, inUrl ? parameter : variable)
       : undefined;
@@ -52,7 +69,7 @@ export function tlsOptions(
 
   const ownCa = setting('ZAXY_PG_CA');
   const named = ownCa ? readPem(ownCa, 'ZAXY_PG_CA') : pem('sslrootcert');
-  const root = query.get('sslrootcert') ?? libpqVariable('PGSSLROOTCERT', setting);
+  const root = query.get('sslrootcert') ?? pemVariable('PGSSLROOTCERT', setting);
   const hasCa = Boolean(ownCa ?? root);
   if (mode === 'prefer' && !hasCa) return { ...identity, rejectUnauthorized: false };
 
@@ -61,5 +78,5 @@ export function tlsOptions(
   const ca = named ?? users;
   // Anyone can get a certificate from a public CA, so there the host name is always checked.
   if (mode === 'verify-ca' && ca) return { ...verified, ca, checkServerIdentity: () => undefined };
-  return { ...verified, ca: users ? [users, ...rootCertificates] : named };
+  return { ...verified, ca: users ? [users, ...nodesCertificates()] : named };
 }

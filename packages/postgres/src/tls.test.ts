@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { copyFileSync, mkdirSync, rmSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
@@ -62,6 +62,9 @@ describe.skipIf(!withoutTls)('TLS beside psql', () => {
     ['named', 'sslmode=disable', '', 'plain'],
     ['named', 'sslmode=prefer', '', 'TLS'],
     ['named', 'sslmode=prefer&sslrootcert=$CA', '', 'TLS'],
+    ['named', 'sslmode=prefer', 'PGSSLROOTCERT=/absent.crt', 'TLS'],
+    ['named', 'sslmode=verify-ca', 'PGSSLROOTCERT=/absent.crt', 'refused'],
+    ['named', 'sslmode=verify-full&sslrootcert=$CA', 'PGSSLCERT=/absent&PGSSLKEY=/absent', 'TLS'],
     ['no TLS', 'sslmode=prefer', '', 'plain'],
     ['no TLS', 'sslmode=allow', '', 'plain'],
     ['no TLS', '', 'PGSSLMODE=prefer&PGSSLROOTCERT=$CA', 'plain'],
@@ -113,6 +116,24 @@ describe.skipIf(!withoutTls)('TLS beside psql', () => {
     expect(await outcomes('unnamed', 'sslmode=verify-ca')).toEqual(['TLS', 'TLS']);
     expect(await outcomes('named', 'sslmode=verify-full')).toEqual(['TLS', 'TLS']);
     expect(await outcomes('unnamed', 'sslmode=verify-full')).toEqual(['refused', 'refused']);
+  });
+
+  it('still trusts NODE_EXTRA_CA_CERTS beside the CA of another database', async () => {
+    const HOME = scratchDir();
+    mkdirSync(join(HOME, '.postgresql'));
+    copyFileSync(otherCa, join(HOME, '.postgresql/root.crt'));
+    const module = new URL('../dist/tls-options.js', import.meta.url);
+    const script = `import { tlsOptions } from '${module}';
+      const { ca } = tlsOptions({ mode: 'verify-full' }, new URLSearchParams(), () => undefined);
+      console.log(ca.join('\\n'));`;
+    const { stdout } = await promisify(execFile)(
+      process.execPath,
+      ['--input-type=module', '-e', script],
+      { env: { HOME, NODE_EXTRA_CA_CERTS: server.caFile } },
+    );
+    const unbroken = (text) => text.replace(/\s/g, '');
+    for (const file of [server.caFile, otherCa])
+      expect(unbroken(stdout)).toContain(unbroken(readFileSync(file, 'utf8')));
   });
 
   it('sends no password to a server that will not bind the channel', async () => {
