@@ -96,6 +96,13 @@ describe('a refusal', () => {
     expect(embedder.batchLimit).toBeUndefined();
   });
 
+  it.each([[['a']], [['a', 'b']]])('of %j that passes costs nothing', async (texts) => {
+    const server = await serve((response, count) => count === 1 && response.writeHead(400).end());
+    const embedder = server.embedder();
+    expect(outcomes(await embedder.attempt(texts))).toEqual(texts.map(() => 'whole'));
+    expect(embedder.batchLimit).toBeUndefined();
+  });
+
   it('never has a character cut in two', async () => {
     const { embedder, requests } = await refusing(([text]) => text.length > 100);
     expect(outcomes(await embedder().attempt([`${'😀'.repeat(99)}`]))).toEqual(['shortened']);
@@ -106,7 +113,7 @@ describe('a refusal', () => {
     const { embedder, requests } = await refusing((input) => input.length > 10);
     expect(outcomes(await embedder().attempt(Array(96).fill('a')))).not.toContain('skipped');
     const sizes = requests.map(({ input }) => input.length);
-    expect(sizes).toEqual([32, 1, 16, ...Array(12).fill(8)]);
+    expect(sizes).toEqual([32, 1, 32, 16, ...Array(12).fill(8)]);
   });
 
   it('leaves each vector with its text, whatever the limit and the texts at fault', async () => {
@@ -133,15 +140,15 @@ describe('a refusal', () => {
   });
 
   it.each([
-    ['from the start', 0],
-    ['midway', 2],
-  ])('of everything, %s, is a failure and skips no text', async (_, good) => {
+    ['from the start', 0, 2],
+    ['midway', 2, 5],
+  ])('of everything, %s, is a failure and skips no text', async (_, good, tries) => {
     const { embedder, requests } = await serve(
       (response, count, input) =>
         (count > good || hasBad(input)) && response.writeHead(400).end('API key not valid'),
     );
     await expect(embedder().attempt(['a', 'BAD'])).rejects.toThrow(/400 API key not valid/);
-    expect(requests).toHaveLength(good + 2);
+    expect(requests).toHaveLength(tries);
   });
 
   it.each([

@@ -61,9 +61,13 @@ class HttpEmbedder implements ChoosyEmbedder {
   ): Promise<Attempt[]> {
     // For a part of a batch, halving again is as good as a retry.
     const isPatient = !isPart || batch.length === 1;
-    const outcome = await this.request(batch, signal, isPatient);
+    let outcome = await this.request(batch, signal, isPatient);
+    if (!isPart && !Array.isArray(outcome)) {
+      await this.probe(signal);
+      // A refusal is remembered, so it must not be one that has just passed.
+      outcome = await this.request(batch, signal, false);
+    }
     if (Array.isArray(outcome)) return outcome.map((vector) => ({ vector }));
-    if (!isPart) await this.probe(signal);
     if (batch.length === 1) return [await this.shorten(batch[0] ?? '', outcome, signal)];
 
     const half = Math.ceil(batch.length / 2);
