@@ -2,40 +2,12 @@ import { createContext, Script } from 'node:vm';
 import type { JsonObject } from '@zaxy/eventloom';
 import { withUnplaced } from '../artifacts/versions.js';
 import { textOf } from '../input/values.js';
-
-// A canvas is edited with Python's regular expressions, in which a dot also matches a line break.
+import { toRegExp, toTemplate } from './python-pattern.js';
 
 const WHOLE_TEXT = /^(?:\(\?[ms]+\))?\^?(?:\.|\[\\s\\S\])[*+]\$?$/;
-const INLINE_FLAGS = /^\(\?([aimsu]+)\)/;
-const SYNTAX: Readonly<Record<string, string>> = {
-  '(?P<': '(?<',
-  '\\A': '(?<![^])',
-  '\\Z': '(?![^])',
-};
-const ESCAPES: Readonly<Record<string, string>> = { n: '\n', t: '\t', '\\': '\\' };
 const MAX_MATCH_MS = 2000;
 /** Edits that repeat what they match could double a text again and again. */
 const MAX_TEXT_LENGTH = 1 << 20;
-
-function toRegExp(pattern: string, isMultiple: boolean): RegExp {
-  const flags = INLINE_FLAGS.exec(pattern)?.[1]?.replace(/[^im]/g, '') ?? '';
-  const source = pattern
-    .replace(INLINE_FLAGS, '')
-    .replace(/\(\?P<|\\./g, (token) => SYNTAX[token] ?? token);
-  return new RegExp(source, `s${flags}${isMultiple ? 'g' : ''}`);
-}
-
-function toTemplate(replacement: string): string {
-  return replacement.replace(
-    /\$|\\(?:g<(\w+)>|([1-9]\d?)|([nt\\]))/g,
-    (_, name?: string, number?: string, escape?: string) => {
-      const group = name ?? number;
-      if (group === undefined) return escape === undefined ? '$$' : (ESCAPES[escape] ?? '');
-      if (group === '0') return '$&';
-      return /^\d+$/.test(group) ? `$${group.padStart(2, '0')}` : `$<${group}>`;
-    },
-  );
-}
 
 /** Applies the edits of one export. A pattern can take for ever, and only a script can be stopped. */
 export class CanvasEditor {

@@ -50,6 +50,9 @@ it.each([
   ],
   [span('cite', 'turn0search1', 'turn0news2'), ''],
   [span('filecite', 'turn0file0', 'L1-L4'), ''],
+  [span('genui', '{"math_block_widget_v2":{"content":"E=mc^2"}}'), 'E=mc^2'],
+  [span('genui', '{"weather_widget":{"content":"Oslo"}}'), ''],
+  [span('filenavlist', '4:0', 'The plan'), ''],
   [span('navlist', 'More', 'turn0news1'), ''],
   [span('image_group', `{"query":["${'x '.repeat(900)}"]}`), ''],
   [span('unheard_of', 'turn1thing3'), ''],
@@ -123,6 +126,18 @@ it.each([
     update(pattern, replacement, multiple),
   );
   expect(events.at(-1).content).toBe(`T\n\n${expected}`);
+});
+
+it.each([
+  ['Lead: José', 'Lead: \\w+', 'X'],
+  ['Срок: завтра.', '\\bза[\\w\\-]+', 'Срок: X.'],
+  ['café fé', '\\bfé', 'café X'],
+  ['port 80\nport 80\n', 'port 80$', 'port 80\nX'],
+  ['a {b} #1 ] c\\w', '{b} \\#1\\ ] c\\\\w', 'a X'],
+  ['aaa', 'a{2}', 'Xa'],
+])('edits %j by %s as Python does', async (text, pattern, expected) => {
+  const events = await eventsOf(create('T', text), update(pattern, 'X'));
+  expect(events.at(-1).content.trimEnd()).toBe(`T\n\n${expected}`);
 });
 
 it('gives up on a pattern that would never finish, and keeps its text', async () => {

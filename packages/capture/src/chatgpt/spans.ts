@@ -8,7 +8,7 @@ const SPAN = /\uE200([^\uE200\uE201]*)\uE201/g;
 const OTHER_CITATION = /\uE200\w*cite(?:\uE202\w*)*|【[\w:]{1,40}†[^【】\n]{0,200}】/g;
 const STRAY_MARK = /[\uE200-\uE206]/g;
 /** Sources, pictures and widgets, which are no part of a sentence. */
-const DRAWN_APART = /cite$|^(?:i|image\w*|navlist|genui|finance|forecast|schedule|standing)$/;
+const DRAWN_APART = /(?:cite|navlist)$|^(?:i|image\w*|finance|forecast|schedule|standing)$/;
 const SOURCE_ID = /^turn\d+[a-z_]+\d+/;
 
 /** An entity is `[type, name, hint]`, and a product `[id, name]`. */
@@ -23,8 +23,16 @@ function namesInJson(json: string): string {
   return nameIn(value) ?? textOf(name ?? product_name ?? title) ?? '';
 }
 
+/** Of the widgets, only a formula stands in the text. */
+function formulaIn(json: string): string {
+  const [, widget] =
+    Object.entries(tryParseObject(json) ?? {}).find(([name]) => name.startsWith('math_')) ?? [];
+  return textOf(objectOf(widget).content) ?? '';
+}
+
 function shownBy(span: string): string {
   const [kind = '', first = '', target = ''] = span.split('\uE202');
+  if (kind === 'genui') return formulaIn(first);
   if (DRAWN_APART.test(kind) || SOURCE_ID.test(first)) return '';
   if (/^[[{]\s*["[{}]/.test(first)) return namesInJson(first);
   const isLink = /^https?:\/\//.test(target) && target !== first;

@@ -91,6 +91,13 @@ it('keeps the files that the assistant wrote, except ignored ones', async () => 
   expect(events).toMatchObject([{ content: 'plan.md\n\nJune' }]);
 });
 
+it('keeps a message that the assistant composed', async () => {
+  const variants = [{ label: 'Brief', subject: 'Late', body: 'We ship in June.' }];
+  expect(
+    await repliesOf([tool('message_compose_v1', { summary_title: 'Delay', variants })]),
+  ).toMatchObject([{ content: 'Delay\n\nLate\n\nWe ship in June.' }]);
+});
+
 it('takes inline artifacts and reasoning out of an older reply', async () => {
   const text =
     'Sure.\n\n<antThinking>Worth an artifact.</antThinking>\n\n' +

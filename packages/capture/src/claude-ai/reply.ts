@@ -28,15 +28,21 @@ export function messageText({ content, text }: JsonObject): string {
   return shown || (blocks.some(isUnshown) ? '' : (textOf(text) ?? ''));
 }
 
+/** The message composer offers one or more wordings of a mail. */
+function draftsIn({ variants }: JsonObject): string | undefined {
+  const parts = objectsOf(variants).flatMap(({ subject, body }) => [textOf(subject), textOf(body)]);
+  return parts.filter(Boolean).join('\n\n') || undefined;
+}
+
 function changeOf(input: JsonObject): Edit['apply'] | undefined {
-  const whole = textOf(input.content) ?? textOf(input.file_text);
+  const whole = textOf(input.content) ?? textOf(input.file_text) ?? draftsIn(input);
   if (whole !== undefined) return () => whole;
   const [from, to = ''] = [textOf(input.old_str), textOf(input.new_str)];
   if (from === undefined) return undefined;
   return (text) => (text.includes(from) ? text.replace(from, () => to) : withUnplaced(text, to));
 }
 
-/** Artifacts come from the tool of that name, or are files that the assistant writes. */
+/** Artifacts come from the tool of that name, or are messages and files that the assistant writes. */
 function toolEdits(blocks: readonly JsonObject[], project: Project): Edit[] {
   return blocks.flatMap(({ type, name, input: given }, at): Edit | [] => {
     const input = objectOf(given);
@@ -44,6 +50,10 @@ function toolEdits(blocks: readonly JsonObject[], project: Project): Edit[] {
     if (!apply) return [];
     if (name === 'artifacts')
       return { artifactId: textOf(input.id) ?? '', title: textOf(input.title), apply };
+    if (textOf(name)?.startsWith('message_compose')) {
+      const title = textOf(input.summary_title);
+      return { artifactId: `message ${title ?? ''}`, title, apply };
+    }
     const path = name === 'create_file' || name === 'str_replace' ? textOf(input.path) : undefined;
     if (path === undefined || project.ignores(path)) return [];
     return { artifactId: path, title: path.slice(path.lastIndexOf('/') + 1), apply };
