@@ -74,6 +74,21 @@ it('reads a compressed error, and stores no credential', async () => {
   expect(logText()).not.toContain('words');
 });
 
+it('reads a zstd stream that has a frame for each of many events', async () => {
+  // The magic number, a size in one byte, and one last block that is not compressed.
+  const frame = (text) => {
+    const block = (text.length << 3) | 1;
+    const head = [0x28, 0xb5, 0x2f, 0xfd, 0x20, text.length, block & 255, block >> 8, 0];
+    return Buffer.concat([Buffer.from(head), Buffer.from(text)]);
+  };
+  const events = [...Array(12_000).fill(piece('')), piece('At last.'), 'data: [DONE]\n\n'];
+  const headers = { 'content-encoding': 'zstd', 'content-type': 'text/event-stream' };
+  answer = (response) => response.writeHead(200, headers).end(Buffer.concat(events.map(frame)));
+  const body = JSON.stringify({ messages: [{ role: 'user', content: 'Framed?' }] });
+  await send(`${proxy.url}/v1/chat/completions`, { body });
+  expect((await recorded('Framed?')).reply).toBe('At last.');
+});
+
 it('passes a zstd reply on as it is, and reads it', async () => {
   // `zstd` made this of a chat completion.
   const packed = Buffer.from(

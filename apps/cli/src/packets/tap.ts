@@ -4,6 +4,8 @@ import { Decompress } from 'fzstd';
 
 /** More is still passed on, but not read. */
 const MAX_BYTES = 32 << 20;
+/** The library recurses for each frame of a piece, and a stream may have a frame for each event. */
+const ZSTD_PIECE_BYTES = 8192;
 
 const upToCut = (finishFlush: number): object => ({ finishFlush, maxOutputLength: MAX_BYTES });
 const unzip = (bytes: Buffer): Buffer => unzipSync(bytes, upToCut(constants.Z_SYNC_FLUSH));
@@ -16,7 +18,8 @@ function unzstd(bytes: Buffer): Buffer {
     if ((size += piece.length) > MAX_BYTES) throw new RangeError('The body is too large.');
     pieces.push(Buffer.from(piece));
   });
-  stream.push(bytes);
+  for (let at = 0; at < bytes.length; at += ZSTD_PIECE_BYTES)
+    stream.push(bytes.subarray(at, at + ZSTD_PIECE_BYTES));
   return Buffer.concat(pieces);
 }
 
