@@ -25,10 +25,21 @@ export function readLog(folder) {
   return text.split('\n').slice(0, -1);
 }
 
+function entriesIn(folder) {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch (error) {
+    // Workers rename and remove folders meanwhile, which would end a recursive listing.
+    if (error.code === 'ENOENT') return [];
+    throw error;
+  }
+}
+
 export function filesIn(folder) {
-  if (!existsSync(folder)) return [];
-  return readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name))
+  return entriesIn(folder)
+    .flatMap((entry) => {
+      const path = join(folder, entry.name);
+      return entry.isDirectory() ? filesIn(path) : path;
+    })
     .sort();
 }
