@@ -56,6 +56,10 @@ it('remembers work in a submodule or through a link, under the paths of the proj
     'src/auth/token.ts',
   ]);
   expect(existsSync(join(root, 'lib/.eventloom'))).toBe(false);
+
+  const { stderr } = await project.run(['uninstall', '--purge'], { cwd: join(root, 'lib') });
+  expect(stderr).toContain('no memory of its own');
+  expect(await talkIn(project, root).start()).toContain(RULE);
 });
 
 it.each(['user', 'local'])('keeps projects out of a home folder with %s hooks', async (scope) => {

@@ -66,6 +66,28 @@ describe('a log that came with a clone', () => {
     expect(await (await openTree(cwd)).rules()).toEqual([MINE]);
   });
 
+  it('is known though it was untracked before Zaxy first ran', async () => {
+    const [theirs, cwd] = [await upstream(), scratchDir()];
+    git(cwd, 'clone', theirs.cwd, '.');
+    git(cwd, 'rm', '--cached', LOG);
+    git(cwd, 'commit', '-m', 'Untrack');
+    expect(await (await openTree(cwd)).rules()).toEqual([]);
+  });
+
+  it("does not take the place of a superproject's memory", async () => {
+    const [theirs, outer] = [await upstream(), await newRepository()];
+    await outer.rule(MINE);
+    outer.git('-c', 'protocol.file.allow=always', 'submodule', 'add', theirs.cwd, 'lib');
+    expect(await (await openTree(join(outer.cwd, 'lib'))).rules()).toEqual([MINE]);
+  });
+
+  it('is exported with a warning, and erased with one about git', async () => {
+    const { session } = await cloneOf(await upstream());
+    await session.exportBundle();
+    const { warnings } = await session.forget({ matching: THEIRS });
+    expect(warnings.join()).toMatch(/Git tracks this log.*bundle does not mark/);
+  });
+
   it('is known under a strict umask, which hides that git wrote it', async () => {
     const [theirs, umask] = [await upstream(), process.umask(0o077)];
     onTestFinished(() => void process.umask(umask));

@@ -38,7 +38,7 @@ export type { SettingWithDefault } from './settings/table.js';
 export { withDeadline } from './util/deadline.js';
 export type { Finding } from './util/finding.js';
 export { loadIfInstalled, loadOptional } from './util/optional-packages.js';
-export { ancestors, isInside, realPath } from './util/paths.js';
+export { ancestors, isInside, realPath, wayWithin } from './util/paths.js';
 export { readState, writeState } from './util/state-file.js';
 export { readTextFile } from './util/text-file.js';
 export { zaxyHome } from './util/zaxy-home.js';

@@ -28,7 +28,10 @@ function listed(title: string, facts: Adoption['gained']): string[] {
 export function describeClone({ adoption, warnings }: Cloned, dryRun: boolean): string[] {
   if (!adoption) return warnings.map((warning) => `Warning: ${warning}`);
   const { path, gained, retired } = adoption;
-  if (!path && !dryRun) return ['There is nothing to adopt: the memory is in no git repository.'];
+  if (!path && !dryRun)
+    return [
+      'There is nothing to adopt: the memory is in no working tree of git, so no clone or pull brings events to it.',
+    ];
   return [
     path
       ? `Adopted: what git brings to this memory, now and in later pulls, counts as yours. To undo that, delete ${path}.`

@@ -1,6 +1,6 @@
 import { tryParseCitation } from '@zaxy/eventloom';
 import type { Forgotten, ForgottenEvent, Memory } from '@zaxy/memory';
-import type { Command } from 'commander';
+import { InvalidArgumentError, type Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
 import { confirmed } from '../confirm.js';
 import { describeEntry } from '../history-text.js';
@@ -20,7 +20,7 @@ const MAX_LISTED = 200;
 
 function listed({ events }: Forgotten): string[] {
   const describe = (event: ForgottenEvent): string =>
-    `  ${describeEntry(event)}${event.fields ? ` [only ${oneLine(event.fields.join(', '))}]` : ''}`;
+    `  ${describeEntry({ ...event, timestamp: event.happened_at })}${event.fields ? ` [only ${oneLine(event.fields.join(', '))}]` : ''}`;
   const more = `  and ${counted(events.length - MAX_LISTED, 'more event')}; --dry-run --json lists all`;
   return [
     ...events.slice(0, MAX_LISTED).map(describe),
@@ -58,16 +58,31 @@ async function warnOfOtherSessions(memory: Memory, own: string, text: string): P
   }
 }
 
+/** The second would silently replace the first. */
+function once(value: string, earlier: string | undefined): string {
+  if (earlier === undefined) return value;
+  throw new InvalidArgumentError('Give it once, and run the command again for the next.');
+}
+
 export function addForget(memory: Command): void {
   memoryCommand(memory, 'forget', 'permanently erase the content of events, and copies of it')
     .argument('[citations...]', 'the events to erase, such as e12#3fa9')
     .option(
       '--matching <text>',
       'erase every event that contains this text in any field, ignoring case',
+      once,
     )
-    .option('--conversation <id>', 'erase one whole conversation')
-    .option('--since <time>', 'erase what happened at or after this time, whenever it was imported')
-    .option('--until <time>', 'erase what happened up to this time; a date includes its whole day')
+    .option('--conversation <id>', 'erase one whole conversation', once)
+    .option(
+      '--since <time>',
+      'erase what happened at or after this time (UTC without a zone)',
+      once,
+    )
+    .option(
+      '--until <time>',
+      'erase what happened up to this time; a date includes its whole day',
+      once,
+    )
     .option('-y, --yes', 'do not ask for confirmation')
     .option('--dry-run', 'only show what would be erased')
     .option('--actor <actor>', 'the name to record the erasure under', 'user')

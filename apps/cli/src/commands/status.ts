@@ -34,7 +34,8 @@ function describeStatus({
 }: WorkspaceStatus): string[] {
   const lines = sessions.map(
     ({ session_id: id, event_count: events, integrity_ok: ok, forked }) => {
-      const trouble = forked ? ', FORKED (run `zaxy repair`)' : ', BROKEN (run `zaxy verify`)';
+      const repair = id === own ? 'zaxy repair' : `zaxy repair --session-id ${id}`;
+      const trouble = forked ? `, FORKED (run \`${repair}\`)` : ', BROKEN (run `zaxy verify`)';
       return `${id === own ? '*' : ' '} ${id}: ${counted(events, 'event')}${ok ? '' : trouble}`;
     },
   );

@@ -41,7 +41,7 @@ export function addUninstall(program: Command): void {
         flags,
         async ({ settings }) =>
           report(flags, await uninstall(settings, flags), (result) => [
-            ...describeChanges(result.changes, result.workspace, result.dry_run),
+            ...describeChanges(result.changes, settings.tree, result.dry_run),
             ...result.notes,
           ]),
         { cwd: path && workspaceAt(path), exactRoot: path !== undefined },

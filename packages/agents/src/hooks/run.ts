@@ -46,6 +46,9 @@ const TURN_BOUNDARIES = new Set(['UserPromptSubmit', 'Stop', 'SessionEnd']);
 /** An agent waits for each hook, so a database that does not answer is soon given up. */
 const DEFAULT_SETTINGS = { ZAXY_PG_CONNECT_TIMEOUT_MS: '2000' };
 
+const RULE_NOT_STORED =
+  'Zaxy could not store this rule, so later conversations will not have it. Tell the user to run `zaxy doctor`.';
+
 function late(): ZaxyError {
   return new ZaxyError('lock_timeout', 'The hook ran out of time.', {
     remediation:
@@ -154,13 +157,13 @@ export class HookRun {
     if (reading.status === 'rejected' && this.isDatabaseDown(reading.reason)) throw reading.reason;
     const [recording] = await Promise.allSettled([this.record(drafts)]);
     if (reading.status === 'rejected') throw reading.reason;
+    if (recording.status === 'fulfilled')
+      return hookReply(hook, `${ruleNote(drafts)}\n${reading.value}`);
     // What was recalled is worth showing even when the disk is full.
-    if (recording.status === 'rejected') {
-      if (!reading.value) throw recording.reason;
-      this.options.onNotice?.(toZaxyError(recording.reason).message);
-      this.fail(recording.reason);
-    }
-    const note = recording.status === 'fulfilled' ? ruleNote(drafts) : '';
+    const note = drafts.some(({ type }) => type === 'rule.declared') ? RULE_NOT_STORED : '';
+    if (!note && !reading.value) throw recording.reason;
+    this.options.onNotice?.(toZaxyError(recording.reason).message);
+    this.fail(recording.reason);
     return hookReply(hook, `${note}\n${reading.value}`);
   }
 

@@ -27,6 +27,10 @@ export function placeNotes(settings: Settings): string[] {
     );
   if (holdsEverything(root))
     notes.push(`This memory is for ${root} alone. Run \`zaxy init\` in each project below it.`);
+  else if (!findRepository(root))
+    notes.push(
+      'Folders below this one share its memory. If one is a separate project, run `zaxy init` in it.',
+    );
   if (projectRoot !== root)
     notes.push(
       `All worktrees share this memory. Commit the MCP entry, or run \`zaxy init\` in each one.`,

@@ -2,7 +2,7 @@ import { existsSync, realpathSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { HOOK_CLIENTS, MCP_CLIENTS } from '@zaxy/capture';
 import { CLIENTS } from '@zaxy/capture/internal';
-import { assertSessionId } from '@zaxy/eventloom';
+import { assertSessionId, invalidRequest } from '@zaxy/eventloom';
 import {
   gitBackupPathOf,
   indexPathOf,
@@ -83,11 +83,21 @@ async function removeFromTree(plan: Plan, settings: Settings): Promise<void> {
   }
 }
 
+/** A submodule uses its superproject's memory, which nobody who stands in it means to remove. */
+function assertOwnRepository({ cwd, root }: Settings): void {
+  if (findRepository(cwd)?.commonDir === findRepository(root)?.commonDir) return;
+  throw invalidRequest(
+    `This folder has no memory of its own. It uses that of ${root}. Nothing was changed.`,
+    `To disconnect that whole project, run the same command in ${root}.`,
+  );
+}
+
 /** Takes Zaxy's entries out of the clients' settings, and stops the watcher. */
 export async function uninstall(
   settings: Settings,
   { purge, allProjects = false, dryRun = false }: UninstallOptions = {},
 ): Promise<Uninstalled> {
+  assertOwnRepository(settings);
   const { root, eventloomPath } = settings;
   const host = hostOf(settings);
   const trees = projectTrees(settings);

@@ -43,14 +43,18 @@ export function readTail(fd: number): Tail {
   const { size } = fstatSync(fd);
   let torn: Line | undefined;
   let damagedLines = 0;
+  // Git's marker is no interrupted write. It stays, and the next event goes after it.
+  let marker: Line | undefined;
   for (let line = lineBefore(fd, size); line; line = lineBefore(fd, line.start)) {
     const parsed = parse(line);
     if (typeof parsed !== 'string') {
       const head = placeLine(parsed, parsed.seq ?? countLines(fd, line.next), line.start);
-      return { head, end: line.next, size, terminated: line.terminated, torn, damagedLines };
+      const { next: end, terminated } = marker ?? line;
+      return { head, end, size, terminated, torn, damagedLines };
     }
-    if (torn) damagedLines++;
-    torn ??= line;
+    if (isConflictMarker(line)) marker ??= line;
+    else if (torn ?? marker) damagedLines++;
+    else torn = line;
   }
   return { head: undefined, end: 0, size, terminated: true, torn, damagedLines };
 }

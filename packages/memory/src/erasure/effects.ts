@@ -42,6 +42,10 @@ async function closedBy(context: SessionContext, ledger: Ledger, by: number): Pr
   return [...new Map(all.map((each) => [`${each.seq} ${each.edge ?? ''}`, each])).values()];
 }
 
+export function recordIdsOf(event: LogEvent): string[] {
+  return [recordIdOf(event), chunkRecordId(event)].filter((id) => typeof id === 'string');
+}
+
 export async function effectsOf(
   context: SessionContext,
   ledger: Ledger,
@@ -52,10 +56,9 @@ export async function effectsOf(
   const closed = (await closedBy(context, ledger, event.seq))
     .filter(({ seq, edge }) => !edge || !targets.takesWhole(seq))
     .map(({ at, ...rest }) => ({ ...rest, at: formatTime(at), by: event.seq }));
-  const ids = [recordIdOf(event), chunkRecordId(event)];
   return {
     closed,
-    record_keys: ids.filter((id) => typeof id === 'string').map(recordKey),
+    record_keys: recordIdsOf(event).map(recordKey),
     provisional_turns: traceOf(event).map((trace) => ({ ...trace })),
   };
 }

@@ -1,12 +1,15 @@
 import { rmSync } from 'node:fs';
-import { formatCitation, invalidRequest, ZaxyError, type ErasureRequest } from '@zaxy/eventloom';
-import type { Ledger } from '@zaxy/projection';
+import { FileLog, formatCitation, formatTime, invalidRequest, ZaxyError } from '@zaxy/eventloom';
+import type { ErasureRequest, JsonObject } from '@zaxy/eventloom';
+import { recordKey, type Ledger } from '@zaxy/projection';
+import { isTracked } from '@zaxy/workspace';
+import { conversationRecordId, happenedAt, spanOf } from '../base/erased-span.js';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt, toLogEntry, type LogEntry } from '../history/entry.js';
 import { attempt, cleanUp, removeCursorsWith, tornLinesWith } from './clean-up.js';
 import { effectsOf, type Effects } from './effects.js';
 import { planForgetting, type Plan, type Selection } from './plan.js';
-import { scopeTest } from './scope.js';
+import { boundsOf, scopeTest } from './scope.js';
 import type { Target } from './targets.js';
 
 export interface ForgetRequest extends Selection {
@@ -18,6 +21,8 @@ export interface ForgetRequest extends Selection {
 export interface ForgottenEvent extends LogEntry {
   /** The fields that hold a copy; null when the whole payload goes. */
   fields: string[] | null;
+  /** Which `since` and `until` go by. It is before `timestamp` for what was imported. */
+  happened_at: string;
 }
 
 export interface Forgotten {
@@ -36,7 +41,7 @@ export interface Forgotten {
 
 type Step = Target & Effects;
 
-const MAX_CITATIONS = 1000;
+export const MAX_CITATIONS = 1000;
 /** With room to spare in a payload of 1 MiB. */
 const BATCH_BYTES = 600_000;
 const VOUCHER_BYTES = 200;
@@ -75,6 +80,25 @@ function obstacles({ targets, unreadable, labelled }: Plan): string[] {
   ];
 }
 
+/** What the user may not expect, though it is no obstacle. */
+function cautions({ log }: SessionContext, request: ForgetRequest, hasTargets: boolean): string[] {
+  const [since, until] = boundsOf(request);
+  const bounds = [
+    ...(since === undefined ? [] : [`from ${formatTime(since)}`]),
+    ...(until === undefined ? [] : [`until ${formatTime(until)}`]),
+  ];
+  const notes: string[] = [];
+  if (bounds.length > 0 && new Date(since ?? until ?? 0).getTimezoneOffset() !== 0)
+    notes.push(
+      `A time without a zone is UTC, so this runs ${bounds.join(' ')}. For local time, add your offset, as in 2026-03-07T00:00-08:00.`,
+    );
+  if (hasTargets && log instanceof FileLog && isTracked(log.location))
+    notes.push(
+      "Git tracks this log. Its commits and other clones keep the content, and checking out an older commit brings it back. Only rewriting git's history removes it there.",
+    );
+  return notes;
+}
+
 async function prepare(
   context: SessionContext,
   ledger: Ledger,
@@ -89,20 +113,25 @@ async function prepare(
       const target = some.get(event.seq) as Target;
       const { paths } = target;
       const fields = paths ? [...new Set(paths.map(([field]) => String(field)))] : null;
-      const entry = { ...toLogEntry(event, ledger), fields };
+      const time = happenedAt(event);
+      const happened = Number.isNaN(time) ? event.timestamp : formatTime(time);
+      const entry = { ...toLogEntry(event, ledger), fields, happened_at: happened };
       events.push(preview ? entry : { ...entry, summary: '', erased: true });
-      if (!preview)
-        steps.push({
-          ...target,
-          ...(await effectsOf(context, ledger, event, plan.targets)),
-        });
+      if (preview) continue;
+      const effects = await effectsOf(context, ledger, event, plan.targets);
+      const conversation = conversationRecordId(event) ?? '';
+      if (plan.conversations.has(conversation)) effects.record_keys.push(recordKey(conversation));
+      steps.push({ ...target, ...effects });
     }
   }
   return { plan, steps, events: events.sort((a, b) => a.seq - b.seq) };
 }
 
 /** One erasure event can vouch for only so many lines. */
-function* batches(steps: readonly Step[]): Generator<Omit<ErasureRequest, 'actor'>> {
+function* batches(
+  steps: readonly Step[],
+  span: JsonObject | undefined,
+): Generator<Omit<ErasureRequest, 'actor'>> {
   for (let next = 0; next < steps.length;) {
     const batch: Step[] = [];
     for (let bytes = 0; next < steps.length && bytes < BATCH_BYTES; next++) {
@@ -121,7 +150,8 @@ function* batches(steps: readonly Step[]): Generator<Omit<ErasureRequest, 'actor
         .sort((a, b) => a.seq - b.seq),
       details: {
         closed: batch.flatMap(({ closed }) => closed),
-        record_keys: batch.flatMap(({ record_keys: keys }) => keys),
+        record_keys: [...new Set(batch.flatMap(({ record_keys: keys }) => keys))],
+        ...(span && { span }),
         ...(turns.length > 0 ? { provisional_turns: turns } : {}),
       },
     };
@@ -138,7 +168,8 @@ export async function forget(context: SessionContext, request: ForgetRequest): P
   const erasures: string[] = [];
   const pending = obstacles(plan);
   if (!preview) {
-    for (const batch of batches(steps))
+    const span = plan.conversations.size > 0 ? spanOf(...boundsOf(request)) : undefined;
+    for (const batch of batches(steps, span))
       erasures.push(formatCitation(context.id, await context.log.erase({ actor, ...batch })));
     const removeFiles = (): void => {
       for (const path of torn) rmSync(path, { force: true });
@@ -169,6 +200,7 @@ export async function forget(context: SessionContext, request: ForgetRequest): P
         'The same text is also in',
         'To erase it there too, add those citations or match by text.',
       ),
+      ...cautions(context, request, events.length > 0),
       ...context.takeNotices(),
     ],
   };

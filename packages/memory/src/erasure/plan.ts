@@ -2,6 +2,7 @@ import { ERASURE_EVENT, invalidRequest, ZaxyError } from '@zaxy/eventloom';
 import type { Damage, LogEvent } from '@zaxy/eventloom';
 import { extract, type Ledger } from '@zaxy/projection';
 import { knownDamage } from '@zaxy/segments';
+import { conversationRecordId } from '../base/erased-span.js';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
 import { textFinder, type PayloadText } from '../history/payload-text.js';
@@ -25,6 +26,8 @@ export interface Plan {
   labelled: number[];
   /** Lines that could not be read, and so not searched. */
   unreadable: number[];
+  /** The record ids of the conversations that go whole, or for all of a time. */
+  conversations: Set<string>;
 }
 
 async function citedEvent(context: SessionContext, citation: string): Promise<LogEvent> {
@@ -46,6 +49,15 @@ function refuseFork({ log }: SessionContext, { forked, seq }: Damage): void {
       remediation: 'Run `zaxy repair`, then forget again.',
     },
   );
+}
+
+/** A mistyped id must not pass for an erasure, and a second run must be able to finish the first. */
+function assertErasedBefore({ id }: SessionContext, ledger: Ledger, conversation?: string): void {
+  if (ledger.wasRecordErased(conversationRecordId({ payload: { conversation } }) ?? '')) return;
+  throw new ZaxyError('not_found', `The session ${id} has no conversation with that id.`, {
+    remediation:
+      'Give the whole id, as `zaxy memory show` prints it for an event. `zaxy memory status` lists the other sessions.',
+  });
 }
 
 /** Finds all that must be blanked. It reads the log twice: for the content, then for what names it. */
@@ -81,19 +93,25 @@ export async function planForgetting(
   }
 
   const [find, holds] = matching === undefined ? [] : [textFinder(matching), containing(matching)];
+  const [conversations, wanted] = [new Set<string>(), scope.conversation?.trim()];
+  let isKnown = wanted === undefined;
   for await (const event of otherEvents()) {
+    isKnown ||= event.payload.conversation === wanted;
     const isSelected = isInScope?.(event) ?? find !== undefined;
     if (isSelected && (holds?.(event.actor) || holds?.(event.type))) labelled.push(event.seq);
     const matches = find?.(event.payload) ?? [];
+    const takesAll = matching === undefined || event.payload.conversation === matching.trim();
+    const conversation = isSelected && takesAll && conversationRecordId(event);
+    if (conversation) conversations.add(conversation);
     const isAboutIt =
-      matching === undefined ||
-      event.payload.conversation === matching.trim() ||
-      (!matches.every(isIncidental) && extract(event).passage !== undefined);
+      takesAll || (!matches.every(isIncidental) && extract(event).passage !== undefined);
     const quotes = originals.quotesIn(event);
     if (quotes.kept || (!isSelected && matches.length > 0)) kept.push(event.seq);
     const paths = isSelected ? [...matches, ...quotes.paths] : quotes.paths;
     if (targets.add(event, isSelected && isAboutIt ? undefined : paths)) originals.add(event);
   }
+
+  if (!isKnown && citations.length === 0) assertErasedBefore(context, ledger, wanted);
 
   const asides: [seq: number, texts: PayloadText[]][] = [];
   for await (const event of targets.inOrder().length > 0 ? otherEvents() : []) {
@@ -111,5 +129,6 @@ export async function planForgetting(
     kept: kept.filter((seq) => !targets.has(seq)),
     labelled,
     unreadable: [...unreadable],
+    conversations,
   };
 }

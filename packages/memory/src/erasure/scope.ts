@@ -1,7 +1,8 @@
-import { invalidRequest, REPAIR_EVENT, tryParseTime, type LogEvent } from '@zaxy/eventloom';
+import { invalidRequest, REPAIR_EVENT, type LogEvent } from '@zaxy/eventloom';
 import { PAIRING_EVENT } from '@zaxy/projection';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
 import { endOf, optionalTime, type TimeArgument } from '../base/arguments.js';
+import { happenedAt } from '../base/erased-span.js';
 import { REF_EVENT } from '../context/history-indexer.js';
 
 /** An event must meet all that is given. */
@@ -23,14 +24,17 @@ const STRUCTURE = new Set([
   REPAIR_EVENT,
 ]);
 
-function happenedAt({ payload, timestamp }: LogEvent): number {
-  const stated = tryParseTime(payload.observed_at) ?? tryParseTime(payload.valid_from);
-  return stated ?? tryParseTime(timestamp) ?? NaN;
+export function hasContent({ type, payload }: LogEvent): boolean {
+  return !STRUCTURE.has(type) && Object.keys(payload).length > 0;
+}
+
+export function boundsOf({ since, until }: ForgetScope): [number | undefined, number | undefined] {
+  return [optionalTime(since, 'since'), endOf(until, 'until')];
 }
 
 /** Undefined when nothing limits the events. */
 export function scopeTest(scope: ForgetScope): ((event: LogEvent) => boolean) | undefined {
-  const [since, until] = [optionalTime(scope.since, 'since'), endOf(scope.until, 'until')];
+  const [since, until] = boundsOf(scope);
   const conversation = scope.conversation?.trim();
   if (conversation === '')
     throw invalidRequest(
@@ -42,8 +46,7 @@ export function scopeTest(scope: ForgetScope): ((event: LogEvent) => boolean) | 
   if ((conversation ?? since ?? until) === undefined) return undefined;
   const isInTime = (time: number): boolean => time >= (since ?? time) && time <= (until ?? time);
   return (event) =>
-    !STRUCTURE.has(event.type) &&
-    Object.keys(event.payload).length > 0 &&
+    hasContent(event) &&
     (conversation === undefined || event.payload.conversation === conversation) &&
     ((since ?? until) === undefined || isInTime(happenedAt(event)));
 }

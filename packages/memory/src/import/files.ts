@@ -1,10 +1,10 @@
 import { readdirSync, realpathSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative } from 'node:path';
+import { join } from 'node:path';
 import { captureOptions, hostOf } from '@zaxy/agents';
 import { isImportable } from '@zaxy/capture';
 import { Project } from '@zaxy/capture/internal';
 import { messageOf, systemCodeOf } from '@zaxy/eventloom';
-import { ignoredUnder, isIgnoredFolder, type Settings } from '@zaxy/workspace';
+import { ignoredUnder, isIgnoredFolder, realPath, wayWithin, type Settings } from '@zaxy/workspace';
 import { SideFiles } from './side-files.js';
 
 export interface ImportFile {
@@ -35,10 +35,23 @@ export interface Listing {
 /** Nobody takes these for their own notes, so they go unmentioned. */
 const TOOL_FOLDERS = new Set(['.git', '.eventloom']);
 
+/** Where the workspace's files are: in the caller's working tree, and in the main one. */
+export const topsOf = ({ tree, root }: Settings): string[] => [...new Set([tree, root])];
+
 /** A file's name in the log: relative to the workspace when it is inside it. */
-export function sourceName(root: string, path: string): string {
-  const inside = relative(root, path);
-  return (inside.startsWith('..') || isAbsolute(inside) ? path : inside).replaceAll('\\', '/');
+export function sourceName(tops: readonly string[], path: string): string {
+  const inside = tops.map((top) => wayWithin(top, path)).find((way) => way !== undefined);
+  return (inside ?? path).replaceAll('\\', '/');
+}
+
+/** A path that a link leads into the workspace, as the workspace names it. */
+export function withinTops(tops: readonly string[], path: string): string {
+  if (tops.some((top) => wayWithin(top, path) !== undefined)) return path;
+  for (const top of tops) {
+    const way = wayWithin(realPath(top), realPath(path));
+    if (way !== undefined) return join(top, way);
+  }
+  return path;
 }
 
 interface Place {
@@ -59,8 +72,10 @@ class Walk {
   };
   private readonly sideFiles: SideFiles;
   private readonly project: Project;
+  private readonly tops: string[];
 
-  constructor(private readonly settings: Settings) {
+  constructor(settings: Settings) {
+    this.tops = topsOf(settings);
     this.sideFiles = new SideFiles(hostOf(settings));
     this.project = new Project(captureOptions(settings));
   }
@@ -80,7 +95,7 @@ class Walk {
   private async takeFile({ path, real, named }: Place): Promise<void> {
     const { files, passedOver } = this.listing;
     if (await this.sideFiles.hasFile(real)) return void passedOver.set(path, 'side_file');
-    const isIgnored = path !== named && this.project.ignores(sourceName(this.settings.root, path));
+    const isIgnored = path !== named && this.project.ignores(sourceName(this.tops, path));
     files.push({ path, bytes: statSync(path).size, named, isIgnored });
   }
 

@@ -262,3 +262,26 @@ describe("a note's date", () => {
     expect((await load('.')).imported).toBe(0);
   });
 });
+
+it('knows a document as one from a worktree and through a link', async () => {
+  const { cwd, load, current } = await project(notes('docs/a.md', 'docs/b.md', 'docs/c.md'));
+  git(cwd, 'add', 'docs');
+  git(cwd, '-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-m', 'Docs');
+  const [tree, link] = [join(scratchDir(), 'tree'), join(scratchDir(), 'link')];
+  git(cwd, 'worktree', 'add', tree);
+  symlinkSync(cwd, link, 'junction');
+  await load('docs');
+
+  rmSync(join(cwd, 'docs/a.md'));
+  expect(await load(join(link, 'docs'))).toMatchObject({
+    imported: 0,
+    retired: ['docs/a.md deleted'],
+  });
+  for (const name of ['a', 'b']) rmSync(join(tree, `docs/${name}.md`));
+  const { session } = await openWorkspace({ cwd: tree });
+  expect(await session.import(['docs'])).toMatchObject({
+    imported: 0,
+    retired: [{ path: join(tree, 'docs/b.md') }],
+  });
+  expect(await current()).toEqual(['docs/c.md']);
+});

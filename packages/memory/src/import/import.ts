@@ -8,7 +8,8 @@ import type { Progress } from '../base/progress.js';
 import type { SessionContext } from '../context/context.js';
 import { sessionOfBundle } from '../transfer/bundle-format.js';
 import { restoreBundle } from '../transfer/restore-bundle.js';
-import { listImportFiles, sourceName, type ImportFile, type PassedOver } from './files.js';
+import { listImportFiles, sourceName, topsOf, withinTops } from './files.js';
+import type { ImportFile, PassedOver } from './files.js';
 import { addProblem, isUnreadable, newReport, store, type FileReport } from './report.js';
 import { retireAbsent, type RetiredDocument } from './retire.js';
 
@@ -45,12 +46,12 @@ async function importFile(
   onRead: (bytes: number) => void,
 ): Promise<FileReport> {
   const { settings } = context.services;
-  const report = newReport(path);
+  const [report, tops] = [newReport(path), topsOf(settings)];
   if (sessionOfBundle(path))
     return { ...report, format: 'zaxy-bundle', ...(await restoreBundle(context, path)) };
   let [position, storedAt] = [0, 0];
   const source: ImportSource = {
-    name: sourceName(settings.root, path),
+    name: sourceName(tops, path),
     async *open() {
       position = 0;
       for await (const chunk of createReadStream(path, {
@@ -82,7 +83,7 @@ async function importFile(
   }
   const isDocument = report.format === 'document';
   for (const { payload } of isDocument ? drafts : [])
-    payload.imported_from = sourceName(settings.root, named) || '.';
+    payload.imported_from = sourceName(tops, named) || '.';
   await store(context, drafts, report);
   if (!isDocument || drafts[0]?.payload.content !== '') return report;
   if (report.imported > 0) findings.retired.push({ path, reason: 'emptied' });
@@ -97,7 +98,8 @@ export async function importPaths(
   { onProgress }: ImportOptions = {},
 ): Promise<ImportReport> {
   const { settings } = context.services;
-  const named = paths.map((path) => resolve(settings.cwd, path));
+  const tops = topsOf(settings);
+  const named = paths.map((path) => withinTops(tops, resolve(settings.cwd, path)));
   const listing = await listImportFiles(settings, named);
   if (named.length > 0 && named.every((path) => listing.unreadable.has(path))) {
     const faults = [...listing.unreadable].map(([path, why]) => `Cannot read ${path}: ${why}`);

@@ -10,6 +10,7 @@ import {
   UNDONE_EVENT,
 } from '@zaxy/projection/internal';
 import { lockRecording } from '@zaxy/workspace';
+import { conversationRecordId, ErasedSpans } from '../base/erased-span.js';
 import type { SessionContext } from '../context/context.js';
 import { pairWithHooks } from './pairing.js';
 
@@ -57,13 +58,25 @@ function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[]
   });
 }
 
+async function erasedSpansOf(
+  drafts: readonly EventDraft[],
+  ledger: Ledger,
+  log: EventLog,
+): Promise<ErasedSpans> {
+  const ids = new Set(drafts.flatMap((draft) => conversationRecordId(draft) ?? []));
+  const seqs = new Set([...ids].flatMap((id) => ledger.erasuresOfRecord(id)));
+  const erasures = seqs.size > 0 ? await log.get([...seqs].map((seq) => ({ seq }))) : [];
+  return new ErasedSpans(erasures.filter((event) => event !== undefined));
+}
+
 /** The drafts that are new, and those of them that a hook has stored already. */
 async function sortOut(
   drafts: readonly EventDraft[],
   ledger: Ledger,
   log: EventLog,
 ): Promise<{ fresh: EventDraft[]; pairs: Map<EventDraft, number> }> {
-  const unknown = unrecorded(drafts, ledger);
+  const spans = await erasedSpansOf(drafts, ledger, log);
+  const unknown = unrecorded(drafts, ledger).filter((draft) => !spans.cover(draft));
   // A message that the log has as one rule stays so, and its parts are not added.
   const newWholes = unrecorded(wholesOf(unknown), ledger);
   const wholePairs = await pairWithHooks(newWholes, ledger, log);

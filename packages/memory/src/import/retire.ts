@@ -5,7 +5,7 @@ import { maskSecrets, sha256, systemCodeOf, type EventDraft } from '@zaxy/eventl
 import type { ImportedDocument } from '@zaxy/projection/internal';
 import { ancestors, isIgnoredFolder } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
-import { sourceName, type Listing, type PassedOver } from './files.js';
+import { sourceName, topsOf, type Listing, type PassedOver } from './files.js';
 import { recordOnce } from './record.js';
 
 export interface RetiredDocument {
@@ -72,19 +72,22 @@ export async function retireAbsent(
   listing: Listing,
   documents: readonly ImportedDocument[],
 ): Promise<RetiredDocument[]> {
-  const { root } = context.services.settings;
+  const tops = topsOf(context.services.settings);
   // By their names as the ledger has them.
   const found = new Map(
-    listing.files.map((file) => [maskSecrets(sourceName(root, file.path)).trim(), file]),
+    listing.files.map((file) => [maskSecrets(sourceName(tops, file.path)).trim(), file]),
   );
   const absence = new Absence(listing);
   const absent = documents.flatMap(
     ({ path: name, named }): (RetiredDocument & { name: string }) | [] => {
-      const path = resolve(root, name);
       const file = found.get(name);
-      if (file) return file.isIgnored ? { name, path, reason: 'ignored' } : [];
-      const reason = absence.reasonOf(path, named === null ? undefined : resolve(root, named));
-      return reason ? { name, path, reason } : [];
+      if (file) return file.isIgnored ? { name, path: file.path, reason: 'ignored' } : [];
+      for (const top of tops) {
+        const path = resolve(top, name);
+        const reason = absence.reasonOf(path, named === null ? undefined : resolve(top, named));
+        if (reason) return { name, path, reason };
+      }
+      return [];
     },
   );
   await recordOnce(

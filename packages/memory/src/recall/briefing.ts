@@ -1,5 +1,6 @@
 import { buildPrompt, countTokens, inert, renderLine, toWorkingSet } from '@zaxy/checkout';
 import type { Item, Prompt, WorkingSet } from '@zaxy/checkout';
+import { knownDamage } from '@zaxy/segments';
 import { clip } from '@zaxy/text';
 import { currentBranch } from '@zaxy/workspace';
 import { presentOf } from '../base/present.js';
@@ -8,6 +9,8 @@ import { staleMarks } from '../history/file-hashes.js';
 import { readStoppingPoint } from './stopping-point.js';
 import { BOOTSTRAP_QUOTAS, readWorkingSet } from './working-set.js';
 
+const FORKED =
+  'The log is forked, as after a git merge. Rules may be missing here until the user runs `zaxy repair`.';
 const STOPPED_HEADING = '## Where We Stopped\n';
 const STOPPED_SHARE = 0.35;
 const STOPPED_CHARACTERS = { user: 400, assistant: 700, other: 160 };
@@ -34,7 +37,7 @@ function stoppedSection(
 }
 
 /** A notice may take half of the budget at most. */
-function noticeLine(notice: string | undefined, maxTokens: number): string {
+function noticeLine(notice: string, maxTokens: number): string {
   return notice && countTokens(`${notice}\n`) <= maxTokens / 2 ? `${notice}\n` : '';
 }
 
@@ -43,20 +46,28 @@ export async function briefing(
   context: SessionContext,
   budget: number,
   conversation?: string,
-): Promise<{ text: string; shown: number[]; upTo: number; workingSet: WorkingSet }> {
+): Promise<{
+  text: string;
+  notice: string;
+  shown: number[];
+  upTo: number;
+  workingSet: WorkingSet;
+}> {
   const { repository } = context.services.settings;
   const branch = repository && currentBranch(repository);
-  const { items, lastItems, upTo } = await context.read(async (ledger) => {
+  const { items, lastItems, upTo, isForked } = await context.read(async (ledger) => {
     const present = presentOf(ledger);
     return {
       items: await readWorkingSet(context.log, ledger, present, BOOTSTRAP_QUOTAS),
       lastItems: await readStoppingPoint(context.log, ledger, present, { branch, conversation }),
       upTo: ledger.upTo,
+      isForked: knownDamage(ledger.map).some(({ forked }) => forked),
     };
   });
   await context.recordActivity('memory.bootstrap.shown', { activity: 'bootstrap' }, upTo === 0);
 
-  const notice = noticeLine(context.trust.notice(), budget);
+  const notices = [context.trust.notice() ?? [], isForked ? FORKED : []].flat().join('\n');
+  const notice = noticeLine(notices, budget);
   const maxTokens = budget - countTokens(notice);
   const annotate = staleMarks(context.services);
   const promptOf = (workingSet: Item[], tokens: number): Prompt =>
@@ -75,6 +86,7 @@ export async function briefing(
   const prompt = promptOf(items, maxTokens - stopped.tokens);
   return {
     text: notice + prompt.text + stopped.text,
+    notice,
     shown: [...prompt.workingSet.map(({ item }) => item.event.seq), ...stopped.seqs],
     upTo,
     workingSet: toWorkingSet(context.id, items, prompt),

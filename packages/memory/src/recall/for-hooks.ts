@@ -44,7 +44,7 @@ async function atStart(
   conversation: string | undefined,
 ): Promise<string> {
   const continues = reason === 'compact' || reason === 'resume';
-  const { text, shown, upTo } = await briefing(
+  const { text, notice, shown, upTo } = await briefing(
     context,
     START_TOKENS,
     continues ? conversation : undefined,
@@ -53,7 +53,7 @@ async function atStart(
   const path = seenPath(context, conversation);
   const since = reason === 'resume' ? (readState<Seen>(path)?.since ?? 0) : upTo;
   noteSeen(path, { since, shown });
-  return shown.length > 0 ? text : (context.trust.notice() ?? '');
+  return shown.length > 0 ? text : notice.trimEnd();
 }
 
 /** Nobody asked for these lines, so one good hit must not bring in others that share only "fix". */

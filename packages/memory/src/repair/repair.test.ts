@@ -115,6 +115,43 @@ describe('repair', () => {
     expect(await statusOf(desktop, shared)).toBe('invalidated');
   });
 
+  it("erases the other side's own import of an erased record, and previews that", async () => {
+    const { desktop, laptop, shared } = await twoMachines();
+    const path = join(scratchDir(), 'chat.jsonl');
+    const turn = (conversation, content) => JSON.stringify({ role: 'user', conversation, content });
+    writeFileSync(path, `${turn('bank', 'My card is plover')}\n${turn('lunch', 'Soup is egret')}`);
+    for (const { session } of [desktop, laptop]) await session.import([path]);
+    await desktop.session.forget({ conversation: 'bank' });
+    await desktop.session.forget({ citations: [shared.citation] });
+    MEETINGS['a conflicted copy'](laptop, linesOf(desktop));
+
+    expect((await laptop.session.repair({ preview: true })).warnings).toEqual([
+      expect.stringMatching(/erases it too.*SQLite/),
+      expect.stringMatching(/erases it too.*plover/),
+    ]);
+    expect(JSON.stringify(await laptop.session.repair())).not.toMatch(/plover|SQLite/);
+    expect(filesHolding(laptop.cwd, 'plover', 'SQLite')).toEqual([]);
+    expect(await laptop.contents('egret')).toHaveLength(1);
+    expect((await laptop.session.verify()).ok).toBe(true);
+  });
+
+  it("leaves git's markers in place until then, and tells a new conversation", async () => {
+    const { desktop, laptop } = await twoMachines();
+    await desktop.append('rule.declared', { rule: 'feed the stork' });
+    await laptop.append('rule.declared', { rule: 'feed the crane' });
+    await desktop.session.status();
+    MEETINGS['conflict markers'](desktop, linesOf(laptop));
+    const merging = textOf(desktop);
+    expect((await desktop.session.verify()).torn_tail).toBe(false);
+    expect(await desktop.session.recall({ kind: 'start' })).toMatch(/zaxy repair[^]*stork/);
+    await desktop.decide('Exports are CSV');
+    expect(textOf(desktop).startsWith(merging)).toBe(true);
+    await desktop.session.repair();
+    const { prompt } = await desktop.session.bootstrap();
+    for (const word of ['stork', 'crane', 'CSV']) expect(prompt).toContain(word);
+    expect(prompt).not.toContain('repair');
+  });
+
   it('keeps refs, unnamed tasks and old citations pointing to their own events', async () => {
     const { desktop, laptop } = await twoMachines();
     const open = await desktop.append('task.proposed', { summary: 'Paint the shed' });

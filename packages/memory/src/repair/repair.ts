@@ -7,8 +7,10 @@ import { knownDamage } from '@zaxy/segments';
 import { gitBackupPathOf, indexPathOf, type Rewritten } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
 import { cleanUp } from '../erasure/clean-up.js';
+import { forget, MAX_CITATIONS } from '../erasure/forget.js';
 import { conflictedCopies, replacedVersions, sessionNamedBy } from '../history/copies.js';
 import { summaryOf } from '../history/entry.js';
+import { describeLosses, erasedTwins } from './erased-elsewhere.js';
 import { Histories } from './histories.js';
 import { gather, parsed, type Sealed } from './lines.js';
 import { rejoin, type Chain } from './rejoin.js';
@@ -47,7 +49,10 @@ export interface Repaired {
   warnings: string[];
 }
 
-type Outcome = Omit<Repaired, 'session_id' | 'status'>;
+interface Outcome extends Omit<Repaired, 'session_id' | 'status'> {
+  /** The citations of events that repeat an erased record. */
+  twins: string[];
+}
 
 const MAX_LISTED = 200;
 const NOTHING = { total_events: 0, recovered: 0, renumbered: 0, events: [], copies: [] };
@@ -70,7 +75,7 @@ function* rewrittenBy({ lines, places }: Chain, location: string): Generator<Rew
 function changesIn(
   { id, log }: SessionContext,
   { lines, places }: Chain,
-): Omit<Outcome, 'copies' | 'warnings'> {
+): Omit<Outcome, 'copies' | 'warnings' | 'twins'> {
   const changes = { ...NOTHING, total_events: lines.length, events: [] as RejoinedEvent[] };
   for (const [{ seals }, place] of places) {
     const former = formerSeal(seals, log.location);
@@ -124,11 +129,14 @@ function rejoinFiles(
     else rewrite();
     for (const path of copies) removeCopy(context, path);
   }
+  const twins = erasedTwins(chain);
   const warnings = [
+    ...(lock ? [] : describeLosses(chain, twins)),
     ...torn.map((path) => `${path} ends in an interrupted write, which is left out.`),
     ...histories.gaps().map((name) => `No file has ${name}, so the log goes on without it.`),
   ];
-  return { ...changesIn(context, chain), copies, warnings };
+  const citations = twins.map((event) => formatCitation(context.id, event));
+  return { ...changesIn(context, chain), copies, warnings, twins: citations };
 }
 
 async function underLock(
@@ -162,8 +170,8 @@ export async function repair(
   const scope = await scopeOf(log);
   const isFile = log instanceof FileLog && existsSync(log.location);
   const copies = isFile ? [...(await conflictedCopies(context)), ...replacedVersions(context)] : [];
-  const outcome = isFile && (await underLock(context, copies, preview));
-  if (!outcome) {
+  const rejoined = isFile && (await underLock(context, copies, preview));
+  if (!rejoined) {
     // Someone may have mended the file by hand.
     const wasForked = await context.read(({ map }) => knownDamage(map).some((each) => each.forked));
     if (wasForked) await index.rebuild();
@@ -174,6 +182,7 @@ export async function repair(
       warnings: context.takeNotices(),
     };
   }
+  const { twins, ...outcome } = rejoined;
   // What was noticed on the way is the damage that this mends.
   context.takeNotices();
   if (preview) return { session_id: id, status: 'preview', ...outcome };
@@ -182,6 +191,10 @@ export async function repair(
   index.witness(head ? [head] : []);
   await index.rebuild();
   // The other branch may have erased something.
+  for (let at = 0; at < twins.length; at += MAX_CITATIONS)
+    await forget(context, { citations: twins.slice(at, at + MAX_CITATIONS) });
+  const erased = new Set(twins);
+  for (const event of outcome.events) if (erased.has(event.citation)) event.summary = '';
   const warnings = [...outcome.warnings, ...(await cleanUp(context))];
   // A graph is kept under its log's first event.
   if (scope && (await scopeOf(log))?.id !== scope.id)

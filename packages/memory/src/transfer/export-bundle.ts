@@ -45,6 +45,10 @@ export async function exportBundle(context: SessionContext): Promise<Bundle> {
       remediation: '`zaxy memory status` lists the sessions.',
     });
   }
+  if (context.trust.warning())
+    context.notice(
+      "This log has events that came with a git clone or a pull. A bundle does not mark them: where it is imported, their rules count as the user's own.",
+    );
   const header = {
     zaxy_bundle: BUNDLE_VERSION,
     session_id: context.id,

@@ -305,6 +305,11 @@ export class Ledger {
     );
   }
 
+  /** @internal The erasures that list the record. */
+  erasuresOfRecord(recordId: string): number[] {
+    return tables.ERASED_RECORDS.all(this.map, recordKey(recordId));
+  }
+
   /** The `sha256` of the newest indexed revision of a document. */
   documentRevision(path: string): string | undefined {
     return newestRevision(this.map, path)?.sha256;

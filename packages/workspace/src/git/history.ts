@@ -4,12 +4,12 @@ import { runGit } from './tracking.js';
 const linesOf = (output: Buffer | null): string[] => (output?.toString() ?? '').split('\n');
 
 /** Whether a commit that was not made in this clone touches the file, as far as git can tell. */
-export function hasCommitsFromElsewhere(path: string): boolean {
+export function hasCommitsFromElsewhere(path: string, { ifTooLong = true } = {}): boolean {
   const folder = dirname(path);
   const name = `:(icase,literal)${basename(path)}`;
   const touching = runGit(folder, 'rev-list', '--all', '--full-history', '--', name);
-  // The history is too long to search.
-  if (touching.signal) return true;
+  if (touching.signal) return ifTooLong;
+  if (!linesOf(touching.stdout).some(Boolean)) return false;
   const { stdout } = runGit(folder, 'log', '--walk-reflogs', '--all', '--format=%H %gs');
   const madeHere = new Set(linesOf(stdout).map((line) => /^(\w+) commit\b/.exec(line)?.[1]));
   return linesOf(touching.stdout).some((commit) => commit && !madeHere.has(commit));

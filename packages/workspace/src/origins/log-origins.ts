@@ -162,6 +162,15 @@ export class LogOrigins {
     );
   }
 
+  private isFromGit({ isPrivate }: OpenFile, isFirstLook: boolean): boolean {
+    if (isTracked(this.location))
+      return !isFirstLook || !isPrivate || hasCommitsFromElsewhere(this.location);
+    // The user may have untracked it before Zaxy ever ran here.
+    return (
+      isFirstLook && !isPrivate && hasCommitsFromElsewhere(this.location, { ifTooLong: false })
+    );
+  }
+
   private meet(
     log: OpenFile,
     link: OpenFile | undefined,
@@ -169,11 +178,7 @@ export class LogOrigins {
   ): { known: Known; isSaved: boolean } {
     // While git works, the file may be half written, and not yet listed as tracked.
     const isArriving = !log.isPrivate && existsSync(join(this.clone.gitDir, 'index.lock'));
-    const isShared =
-      isArriving ||
-      saved?.isShared === true ||
-      (isTracked(this.location) &&
-        (saved !== undefined || !log.isPrivate || hasCommitsFromElsewhere(this.location)));
+    const isShared = isArriving || saved?.isShared === true || this.isFromGit(log, !saved);
     const previous = link?.id === log.id ? undefined : link?.id;
     const isCounted = !isShared || !saved || !link || link.id === saved.previous;
     const latest = isCounted ? [] : ownAmong(eventsOf(link), saved);

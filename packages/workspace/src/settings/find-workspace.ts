@@ -3,7 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { invalidRequest } from '@zaxy/eventloom';
 import { backupPathIn } from '../git/backup-path.js';
 import { findClaim, ownPlaces, type Place } from '../git/reach.js';
-import { findRepository, inMainTree } from '../git/repository.js';
+import { findRepository, inMainTree, superprojectOf } from '../git/repository.js';
 import { ancestors, MEMORY_FOLDER, realPath } from '../util/paths.js';
 import { readEnvFile } from './env-file.js';
 
@@ -12,9 +12,17 @@ export const LOCAL_SETTINGS = '.env.local';
 /** In order of precedence. */
 export const SETTINGS_FILES = [LOCAL_SETTINGS, '.env'];
 
-function isWorkspace({ folder, repository }: Place): boolean {
+/** Where Zaxy has never run in a submodule, a memory there is one of the library's own files. */
+function isUnusedSubmodule({ folder, repository }: Place): boolean {
+  if (!repository || existsSync(backupPathIn(repository, folder) ?? '')) return false;
+  return superprojectOf(repository) !== undefined;
+}
+
+function isWorkspace(place: Place): boolean {
+  const { folder, repository } = place;
   const memory = join(folder, MEMORY_FOLDER);
-  if (existsSync(memory) || existsSync(backupPathIn(repository, memory) ?? '')) return true;
+  if (existsSync(memory) && !isUnusedSubmodule(place)) return true;
+  if (existsSync(backupPathIn(repository, memory) ?? '')) return true;
   return SETTINGS_FILES.some((name) => 'EVENTLOOM_PATH' in readEnvFile(join(folder, name)));
 }
 
