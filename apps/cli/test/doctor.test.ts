@@ -98,6 +98,19 @@ describe.skipIf(process.platform === 'win32')('for a user who is not root', () =
     return { home, cwd, zaxy };
   }
 
+  it('tells the agent of a rule that the disk did not take', () => {
+    const { cwd, zaxy } = ownedProject('unstored');
+    zaxy(INIT);
+    const input = {
+      hook_event_name: 'UserPromptSubmit',
+      session_id: 'c',
+      prompt: 'Remember: tabs',
+    };
+    put(join(cwd, 'input.json'), JSON.stringify(input));
+    const first = 'ulimit -f 0; exec <input.json';
+    expect(zaxy(['hook', '--client', 'claude'], { first }).stdout).toContain('could not store');
+  });
+
   it('notices files that are barred, and a disk that takes no more', () => {
     const { cwd, zaxy } = ownedProject('barred');
     zaxy(INIT);
