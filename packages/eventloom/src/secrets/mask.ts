@@ -11,6 +11,10 @@ import { isSecret } from './verdict.js';
 const SHORTEST_WITH_SECRET = 8;
 /** A mask can bring a name next to another value. Ordinary text is settled by the first pass. */
 const MAX_PASSES = 4;
+const LONGEST_REMEMBERED = 40;
+const MAX_REMEMBERED = 64;
+/** Field names, types and ids recur from one event to the next. Few, as each may hold on to a longer text. */
+const harmless = new Set<string>();
 
 const holdsSecret = (decoded: string): boolean =>
   decoded.includes('PRIVATE KEY-----') || secretsIn(decoded).length > 0;
@@ -38,7 +42,14 @@ function masked(text: string, maskOf: (secret: string) => string): string {
 
 /** Replaces each secret in the text with `[REDACTED]` and keeps everything around it. */
 export function maskSecrets(text: string): string {
-  return masked(text, () => MASK);
+  if (text.length < SHORTEST_WITH_SECRET) return text;
+  const isShort = text.length <= LONGEST_REMEMBERED;
+  if (isShort && harmless.has(text)) return text;
+  const result = masked(text, () => MASK);
+  if (!isShort || result !== text) return result;
+  if (harmless.size >= MAX_REMEMBERED) harmless.clear();
+  harmless.add(text);
+  return result;
 }
 
 /** Like `maskSecrets`, but a secret leaves its line breaks behind, so that line numbers stay true. */

@@ -1,7 +1,7 @@
 // Secrets with no name and no flag: parts of addresses, and arguments in a fixed place.
 import { passwordAfter } from './commands.js';
 import { unnamed, type Strength } from './names.js';
-import { endOf, matchesOf, type Span } from './spans.js';
+import { endOf, matchAt, matchesOf, type Span } from './spans.js';
 import { secretAt, type Link } from './values.js';
 import { isSecret, type Tie } from './verdict.js';
 
@@ -122,9 +122,27 @@ const POSITIONS: [words: string[], pattern: RegExp, read: Reader][] = [
   ],
 ];
 
+/** One pass for all the words costs far less than a search for each. */
+const ANY_WORD = new RegExp(
+  POSITIONS.flatMap(([words]) => words)
+    .sort((a, b) => b.length - a.length)
+    .map((word) => word.replace(/[$.*({}]/g, '\\$&'))
+    .join('|'),
+  'g',
+);
+
+function positionsHinted(text: string): typeof POSITIONS {
+  const found = new Set<string>();
+  // Words may overlap, as in "vault login ".
+  for (let at = matchAt(ANY_WORD, text, 0); at; at = matchAt(ANY_WORD, text, at.index + 1))
+    found.add(at[0]);
+  if (found.size === 0) return [];
+  const all = [...found].join('\n');
+  return POSITIONS.filter(([words]) => words.some((word) => all.includes(word)));
+}
+
 export function* positionalSecrets(text: string): Generator<Span> {
-  for (const [words, pattern, read] of POSITIONS) {
-    if (!words.some((word) => text.includes(word))) continue;
+  for (const [, pattern, read] of positionsHinted(text)) {
     for (const match of matchesOf(pattern, text)) {
       const span = read(text, match);
       if (span) yield span;
