@@ -1,6 +1,7 @@
 import { ERASURE_EVENT, invalidRequest, ZaxyError } from '@zaxy/eventloom';
 import type { Damage, LogEvent } from '@zaxy/eventloom';
 import { extract, type Ledger } from '@zaxy/projection';
+import { wasRecordErased } from '@zaxy/projection/internal';
 import { knownDamage } from '@zaxy/segments';
 import { conversationRecordId } from '../base/erased-span.js';
 import type { SessionContext } from '../context/context.js';
@@ -53,7 +54,8 @@ function refuseFork({ log }: SessionContext, { forked, seq }: Damage): void {
 
 /** A mistyped id must not pass for an erasure, and a second run must be able to finish the first. */
 function assertErasedBefore({ id }: SessionContext, ledger: Ledger, conversation?: string): void {
-  if (ledger.wasRecordErased(conversationRecordId({ payload: { conversation } }) ?? '')) return;
+  if (wasRecordErased(ledger.map, conversationRecordId({ payload: { conversation } }) ?? ''))
+    return;
   throw new ZaxyError('not_found', `The session ${id} has no conversation with that id.`, {
     remediation:
       'Give the whole id, as `zaxy memory show` prints it for an event. `zaxy memory status` lists the other sessions.',

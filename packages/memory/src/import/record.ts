@@ -4,10 +4,12 @@ import { formatTime, maskSecrets, tryParseTime } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, Json, JsonObject, LogEvent } from '@zaxy/eventloom';
 import { PAIRING_EVENT, recordKey, textList, type Ledger } from '@zaxy/projection';
 import {
+  erasuresOfRecord,
   isSameRevision,
   newestRevision,
   revisionOf,
   UNDONE_EVENT,
+  wasRecordErased,
 } from '@zaxy/projection/internal';
 import { lockRecording } from '@zaxy/workspace';
 import { conversationRecordId, ErasedSpans } from '../base/erased-span.js';
@@ -54,7 +56,7 @@ function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[]
     seen.add(id);
     // A fuller copy of an erased record would bring its words back.
     const replaced = textList(payload.replaces_records as Json | undefined);
-    return isNew && !replaced.some((other) => ledger.wasRecordErased(other)) ? draft : [];
+    return isNew && !replaced.some((other) => wasRecordErased(ledger.map, other)) ? draft : [];
   });
 }
 
@@ -64,7 +66,7 @@ async function erasedSpansOf(
   log: EventLog,
 ): Promise<ErasedSpans> {
   const ids = new Set(drafts.flatMap((draft) => conversationRecordId(draft) ?? []));
-  const seqs = new Set([...ids].flatMap((id) => ledger.erasuresOfRecord(id)));
+  const seqs = new Set([...ids].flatMap((id) => erasuresOfRecord(ledger.map, id)));
   const erasures = seqs.size > 0 ? await log.get([...seqs].map((seq) => ({ seq }))) : [];
   return new ErasedSpans(erasures.filter((event) => event !== undefined));
 }

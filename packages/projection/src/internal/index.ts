@@ -14,3 +14,4 @@ export {
 } from '../ledger/documents.js';
 export type { ImportedDocument } from '../ledger/documents.js';
 export { stillHolds } from '../ledger/lifetime.js';
+export { erasuresOfRecord, wasRecordErased } from '../ledger/records.js';

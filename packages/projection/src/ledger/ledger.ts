@@ -296,20 +296,6 @@ export class Ledger {
     return tables.IMPORTED.has(this.map, recordKey(recordId));
   }
 
-  /** @internal Whether an erasure has taken the imported record, or any part of it. */
-  wasRecordErased(recordId: string): boolean {
-    const key = recordKey(recordId);
-    return (
-      tables.ERASED_RECORDS.has(this.map, key) ||
-      tables.IMPORTED.all(this.map, key).some((seq) => this.wasErased(seq))
-    );
-  }
-
-  /** @internal The erasures that list the record. */
-  erasuresOfRecord(recordId: string): number[] {
-    return tables.ERASED_RECORDS.all(this.map, recordKey(recordId));
-  }
-
   /** The `sha256` of the newest indexed revision of a document. */
   documentRevision(path: string): string | undefined {
     return newestRevision(this.map, path)?.sha256;

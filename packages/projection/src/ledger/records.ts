@@ -3,7 +3,7 @@ import { RecordList, type SegmentMap } from '@zaxy/segments';
 import type { Retirement } from '../extraction/extraction.js';
 import { recordKey, UNDONE_EVENT } from '../extraction/spoken.js';
 import { textList } from '../payload-fields.js';
-import { ENTRIES, IMPORTED, UNDONE } from './tables.js';
+import { ENTRIES, ERASED_RECORDS, IMPORTED, UNDONE, VOUCHED } from './tables.js';
 
 // Capture knows an earlier event only by the id of its record in the transcript.
 
@@ -13,6 +13,19 @@ export const STAND_INS = new RecordList<number>('stand-in');
 function eventsOf(map: SegmentMap, key: string): number[] {
   const standIns = STAND_INS.all(map, key);
   return standIns.length > 0 ? standIns : IMPORTED.all(map, key);
+}
+
+/** The erasures that list the record. */
+export function erasuresOfRecord(map: SegmentMap, recordId: string): number[] {
+  return ERASED_RECORDS.all(map, recordKey(recordId));
+}
+
+/** Whether an erasure has taken the imported record, or any part of it. */
+export function wasRecordErased(map: SegmentMap, recordId: string): boolean {
+  const key = recordKey(recordId);
+  return (
+    ERASED_RECORDS.has(map, key) || IMPORTED.all(map, key).some((seq) => VOUCHED.has(map, seq))
+  );
 }
 
 const fromTheStart = (seq: number): Retirement => ({ at: 0, citation: { seq, hashPrefix: '' } });
