@@ -22,7 +22,9 @@ function workingTreeAround(folder: string): Repository | undefined {
   const repository = findRepository(folder);
   if (!repository || repository.root !== repository.gitDir) return repository;
   const above = dirname(repository.root);
-  return above === repository.root || hasLinkedTree(repository) ? undefined : workingTreeAround(above);
+  return above === repository.root || hasLinkedTree(repository)
+    ? undefined
+    : workingTreeAround(above);
 }
 
 /** A memory folder in a git working tree. What is known of it is kept where no commit can reach. */
