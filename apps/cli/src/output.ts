@@ -1,3 +1,4 @@
+import { isAbsolute, relative } from 'node:path';
 import type { Progress } from '@zaxy/memory';
 
 const REDRAW_MS = 100;
@@ -17,6 +18,12 @@ function escapeCharacter(character: string): string {
 /** For stored text inside a line of a listing. */
 export function oneLine(text: string): string {
   return text.replace(/\s+/g, ' ').trim();
+}
+
+/** From a folder, if the path is inside it. */
+export function shortPath(folder: string, path: string): string {
+  const inside = relative(folder, path) || '.';
+  return inside.startsWith('..') || isAbsolute(inside) ? path : inside;
 }
 
 let progressShown = false;

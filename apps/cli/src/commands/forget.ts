@@ -2,9 +2,9 @@ import { tryParseCitation } from '@zaxy/eventloom';
 import type { Forgotten, ForgottenEvent, Memory } from '@zaxy/memory';
 import { InvalidArgumentError, type Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
-import { confirmed } from '../confirm.js';
+import { agreesTo } from '../confirm.js';
 import { describeEntry } from '../history-text.js';
-import { counted, oneLine, print, report, say, warn } from '../output.js';
+import { counted, oneLine, report, warn } from '../output.js';
 
 interface ForgetFlags extends CommonFlags {
   matching?: string;
@@ -47,6 +47,12 @@ function describe(result: Forgotten): string[] {
   const proofs = result.erasures.map((citation) => `Recorded as ${citation}`);
   return [`Erased ${extent(result)}:`, ...listed(result), ...proofs];
 }
+
+const ASKING = {
+  describe,
+  question: 'This cannot be undone. Erase?',
+  declined: 'Nothing was erased.',
+};
 
 /** Sessions are apart, but whoever erases a text would want to know. A database's may be anyone's. */
 async function warnOfOtherSessions(memory: Memory, own: string, text: string): Promise<void> {
@@ -95,15 +101,7 @@ export function addForget(memory: Command): void {
         const forget = (preview = false): Promise<Forgotten> =>
           session.forget({ citations, matching, conversation, since, until, actor, preview });
         const preview = asks ? await forget(true) : undefined;
-        if (preview && !isEmpty(preview)) {
-          (flags.json ? say : print)(describe(preview).join('\n'));
-          warn(...preview.warnings);
-          if (!(await confirmed('This cannot be undone. Erase?'))) {
-            report(flags, preview, () => 'Nothing was erased. Answer y, or add --yes.');
-            process.exitCode = 1;
-            return;
-          }
-        }
+        if (preview && !isEmpty(preview) && !(await agreesTo(flags, preview, ASKING))) return;
         const result = await forget(dryRun);
         report(flags, result, describe);
         warn(...result.warnings);

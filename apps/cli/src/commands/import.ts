@@ -1,8 +1,7 @@
-import { relative } from 'node:path';
 import { sessionOfBundle, type FileReport, type ImportReport } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, openMemory, withSession, type CommonFlags } from '../command.js';
-import { counted, progress, report, say, warn } from '../output.js';
+import { counted, progress, report, say, warn, shortPath } from '../output.js';
 
 export function sayProblems({ path, problems, problem_count: count }: FileReport): void {
   for (const { line, reason } of problems)
@@ -25,11 +24,6 @@ const PASSED_OVER: Record<ImportReport['passed_over'][number]['reason'], string>
   side_file: 'side file',
 };
 
-function shortPath(path: string): string {
-  const short = relative(process.cwd(), path) || '.';
-  return short.startsWith('..') ? path : short;
-}
-
 /** A line for each reason that occurs, which names the first few paths. */
 function byReason<R extends string>(
   entries: readonly { path: string; reason: R }[],
@@ -38,7 +32,7 @@ function byReason<R extends string>(
   return [...new Set(entries.map(({ reason }) => reason))].map((reason) => {
     const paths = entries
       .filter((entry) => entry.reason === reason)
-      .map(({ path }) => shortPath(path));
+      .map(({ path }) => shortPath(process.cwd(), path));
     const more = paths.length - MAX_NAMED;
     const rest = more > 0 ? ` and ${more.toLocaleString('en-US')} more (--json lists all)` : '';
     return `${heading(reason, paths.length)}: ${paths.slice(0, MAX_NAMED).join(', ')}${rest}`;

@@ -1,10 +1,10 @@
-import { parseCitation } from '@zaxy/eventloom';
+import { parseCitation, shortCitation } from '@zaxy/eventloom';
 import type { RejoinedEvent, Repaired } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
-import { confirmed } from '../confirm.js';
+import { agreesTo } from '../confirm.js';
 import { shortTime } from '../history-text.js';
-import { counted, oneLine, print, report, say, warn } from '../output.js';
+import { counted, oneLine, report, warn } from '../output.js';
 
 interface RepairFlags extends CommonFlags {
   yes?: boolean;
@@ -15,7 +15,7 @@ const MAX_LISTED = 20;
 
 function short(citation: string): string {
   const { seq, hashPrefix } = parseCitation(citation);
-  return `e${seq}#${hashPrefix.slice(0, 4)}`;
+  return shortCitation({ seq, hash: hashPrefix });
 }
 
 function describeEvent(event: RejoinedEvent): string {
@@ -38,6 +38,8 @@ function describe(result: Repaired): string[] {
   ];
 }
 
+const ASKING = { describe, question: 'Repair?', declined: 'Nothing was changed.' };
+
 export function addRepair(program: Command): void {
   memoryCommand(program, 'repair', 'rejoin a log that a git merge or a file-sync tool has forked')
     .option('-y, --yes', 'do not ask for confirmation')
@@ -47,15 +49,7 @@ export function addRepair(program: Command): void {
         const preview =
           flags.yes && !flags.dryRun ? undefined : await session.repair({ preview: true });
         const asks = preview?.status === 'preview' && !flags.dryRun;
-        if (asks) {
-          (flags.json ? say : print)(describe(preview).join('\n'));
-          warn(...preview.warnings);
-          if (!(await confirmed('Repair?'))) {
-            report(flags, preview, () => 'Nothing was changed. Answer y, or add --yes.');
-            process.exitCode = 1;
-            return;
-          }
-        }
+        if (asks && !(await agreesTo(flags, preview, ASKING))) return;
         const result = preview && !asks ? preview : await session.repair();
         report(flags, result, (done) => describe(asks ? { ...done, events: [] } : done));
         warn(...result.warnings);

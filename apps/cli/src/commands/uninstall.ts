@@ -1,8 +1,7 @@
-import { isAbsolute, relative } from 'node:path';
 import type { Change } from '@zaxy/memory/setup';
 import type { Command } from 'commander';
 import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
-import { report } from '../output.js';
+import { report, shortPath } from '../output.js';
 
 interface UninstallFlags extends CommonFlags {
   purge?: boolean;
@@ -18,11 +17,9 @@ export function describeChanges(
   if (changes.length === 0) return ['No file needed a change.'];
   return [
     dryRun ? 'Without --dry-run, these would change:' : 'Changed:',
-    ...changes.map(({ action, path, purpose }) => {
-      const inside = relative(root, path);
-      const shown = inside.startsWith('..') || isAbsolute(inside) ? path : inside;
-      return `  ${action} ${shown} (${purpose})`;
-    }),
+    ...changes.map(
+      ({ action, path, purpose }) => `  ${action} ${shortPath(root, path)} (${purpose})`,
+    ),
   ];
 }
 

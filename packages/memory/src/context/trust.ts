@@ -2,13 +2,12 @@ import { FileLog, type EventLog } from '@zaxy/eventloom';
 import { Ledger } from '@zaxy/projection';
 import type { SegmentMap } from '@zaxy/segments';
 import { IndexGuard, LogOrigins, type Settings } from '@zaxy/workspace';
+import { counted } from '../base/counted.js';
 
 export interface TrustWarning {
   message: string;
   fix: string;
 }
-
-const counted = (count: number, noun: string): string => `${count} ${noun}${count > 1 ? 's' : ''}`;
 
 /** Which of a session's events may instruct. It is decided at each read, and stored in no index. */
 export class Trust {

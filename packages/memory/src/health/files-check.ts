@@ -27,8 +27,9 @@ function barredIn(path: string): { path: string; uid: number }[] {
 
 function barredFiles({ root, eventloomPath }: Settings): Finding | undefined {
   const folders = [eventloomPath, stateFolderOf(root)].map(realPath);
-  const hit = folders.filter((folder) => barredIn(folder).length > 0);
-  const barred = hit.flatMap(barredIn);
+  const found = folders.map(barredIn);
+  const hit = folders.filter((_, at) => found[at]?.length);
+  const barred = found.flat();
   const [first] = barred;
   if (!first) return undefined;
   const others = new Set(barred.map(({ path }) => path)).size - 1;

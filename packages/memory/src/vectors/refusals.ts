@@ -1,6 +1,5 @@
 import type { VectorCoverage } from '@zaxy/retrieval';
-
-const passages = (count: number): string => `${count} passage${count === 1 ? '' : 's'}`;
+import { counted } from '../base/counted.js';
 
 export const ASK_AGAIN = 'To send them again, run `zaxy embed --retry`.';
 
@@ -8,8 +7,8 @@ export const ASK_AGAIN = 'To send them again, run `zaxy embed --retry`.';
 export function describeRefusals({ model, skipped, shortened }: VectorCoverage): string {
   if (!skipped && !shortened) return '';
   const outcomes = [
-    skipped && `${passages(skipped)} skipped`,
-    shortened && `${passages(shortened)} shortened`,
+    skipped && `${counted(skipped, 'passage')} skipped`,
+    shortened && `${counted(shortened, 'passage')} shortened`,
   ];
   return `${model} refused some text: ${outcomes.filter(Boolean).join(', ')}. Search by words still covers all of it.`;
 }
