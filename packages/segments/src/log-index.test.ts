@@ -202,3 +202,23 @@ it('repairs damage once for all who meet it, and again if the repair is damaged'
   });
   expect([runs, found]).toEqual([3, texts]);
 });
+
+it.each(['rebuild', 'purge'])('repairs damage that it meets in a %s', async (work) => {
+  const { open, write, files, texts, notices } = setUp();
+  await write(200);
+  await open().use(() => undefined);
+  await write(200);
+  let isSound = false;
+  const index = open('1', (events, map) => {
+    for (const { payload } of events) TEXTS.append(map, 'all', payload.text);
+    if (isSound) return;
+    isSound = true;
+    map.cursor = events.at(-1);
+    map.save();
+    for (const path of files().filter((each) => each.endsWith('.seg'))) fs.truncateSync(path, 9);
+    TEXTS.all(map, 'all');
+  });
+  await index[work]();
+  expect(notices).toEqual([expect.stringContaining('It was rebuilt from the log.')]);
+  expect(await allTexts(index)).toEqual(texts);
+});

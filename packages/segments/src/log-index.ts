@@ -23,6 +23,8 @@ export interface LogIndexOptions {
   onProgress?: (doneSeq: number, headSeq: number) => void;
 }
 
+type Finish = (map: SegmentMap, isLocked: boolean) => void;
+
 /** A new process derives at most this much again: a few milliseconds' work. */
 const MAX_UNSAVED_EVENTS = 128;
 const MAX_UNSAVED_BYTES = 96 << 10;
@@ -77,29 +79,15 @@ export class LogIndex {
   }
 
   /** Runs `read` on a map that holds every write acknowledged so far. Damage means another run. */
-  async use<T>(read: (map: SegmentMap) => T | Promise<T>): Promise<T> {
-    this.readers++;
-    try {
-      let next = (): Promise<SegmentMap> => this.advance();
-      for (let repairs = 0; ; repairs++) {
-        try {
-          return await read(await this.inTurn(next));
-        } catch (error) {
-          if (!isDamage(error) || repairs === MAX_REPAIRS) throw error;
-          this.notice(`${error.message} It was rebuilt from the log.`);
-          const damaged = this.map?.manifest;
-          next = () => this.advanceLocked(() => !this.wasRebuiltSince(damaged));
-        }
-      }
-    } finally {
-      this.readers--;
-      this.release();
-    }
+  use<T>(read: (map: SegmentMap) => T | Promise<T>): Promise<T> {
+    return this.repairing(() => this.advance(), read);
   }
 
   async rebuild(): Promise<void> {
-    await this.inTurn(() => this.advanceLocked(() => true));
-    this.release();
+    await this.repairing(
+      () => this.advanceLocked(() => true),
+      () => undefined,
+    );
   }
 
   /** @internal Removes every file that may hold what has been erased, or throws why it cannot. */
@@ -107,8 +95,11 @@ export class LogIndex {
     const { directory } = this.options;
     const removeOthers = (map: SegmentMap, isLocked: boolean): void =>
       removeSegmentsExcept(directory, isLocked ? map.manifest.segments : []);
-    await this.inTurn(() => this.advanceLocked(undefined, removeOthers));
-    this.release();
+    await this.repairing(
+      () => this.advanceLocked(undefined, removeOthers),
+      () => undefined,
+      removeOthers,
+    );
   }
 
   /** @internal Writes to the log, and keeps the events so that they need not be read again. */
@@ -134,6 +125,31 @@ export class LogIndex {
   close(): void {
     this.closed = true;
     this.release();
+  }
+
+  /** Even a segment that was just written may be found damaged, so all work on the index comes here. */
+  private async repairing<T>(
+    first: () => Promise<SegmentMap>,
+    read: (map: SegmentMap) => T | Promise<T>,
+    finish?: Finish,
+  ): Promise<T> {
+    this.readers++;
+    try {
+      let next = first;
+      for (let repairs = 0; ; repairs++) {
+        try {
+          return await read(await this.inTurn(next));
+        } catch (error) {
+          if (!isDamage(error) || repairs === MAX_REPAIRS) throw error;
+          this.notice(`${error.message} It was rebuilt from the log.`);
+          const damaged = this.map?.manifest;
+          next = () => this.advanceLocked(() => !this.wasRebuiltSince(damaged), finish);
+        }
+      }
+    } finally {
+      this.readers--;
+      this.release();
+    }
   }
 
   private release(): void {
@@ -167,10 +183,7 @@ export class LogIndex {
     return this.advanceLocked();
   }
 
-  private async advanceLocked(
-    fromScratch?: () => boolean,
-    finish?: (map: SegmentMap, isLocked: boolean) => void,
-  ): Promise<SegmentMap> {
+  private async advanceLocked(fromScratch?: () => boolean, finish?: Finish): Promise<SegmentMap> {
     const lock = await this.lock();
     try {
       let map = fromScratch?.() ? undefined : this.openSaved();
