@@ -6,8 +6,8 @@ import { basename } from 'node:path';
 const FOLDER_ORDERS = {
   workspace: 'util git settings adapters origins logs',
   agents: 'base watcher setup checks hooks',
-  memory: `base backend models vectors context semantic history record recall graph notes
-    transfer import erasure repair access health`,
+  memory: `base backend models vectors context semantic history record briefing learning recall
+    graph notes transfer import erasure repair access health`,
 };
 
 const order = FOLDER_ORDERS[basename(process.cwd())]?.split(/\s+/);

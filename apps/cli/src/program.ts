@@ -13,6 +13,7 @@ import { addForget } from './commands/forget.js';
 import { addHooks } from './commands/hook.js';
 import { addImport } from './commands/import.js';
 import { addInit } from './commands/init.js';
+import { addLessons } from './commands/lessons.js';
 import { addLog } from './commands/log.js';
 import { addNotes } from './commands/notes.js';
 import { addPostgres } from './commands/postgres.js';
@@ -49,6 +50,7 @@ export function createProgram(typed = ''): Command {
   const memory = program.command('memory').description('read and write memory');
   addRecall(memory);
   addRecord(memory);
+  addLessons(memory);
   addNotes(memory);
   addLog(memory);
   addShow(memory);

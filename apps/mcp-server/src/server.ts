@@ -1,13 +1,19 @@
 /* eslint-disable @typescript-eslint/no-deprecated -- McpServer would reject bad arguments in its own words, without our code and next step. */
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import {
+  GetPromptRequestSchema,
+  ListPromptsRequestSchema,
+} from '@modelcontextprotocol/sdk/types.js';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { AjvJsonSchemaValidator } from '@modelcontextprotocol/sdk/validation/ajv';
 import { isObject, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import { assertSafeToServe, type Memory, type Session } from '@zaxy/memory';
 import { assertAllowed, mayUse, sessionOf, type Access } from './access.js';
+import { getPrompt, PROMPTS } from './prompts.js';
 import { inputSchemaOf, parseArguments, type Effect } from './tool.js';
 import { TOOLS } from './tools/index.js';
+import { reflectTool } from './tools/record.js';
 
 export interface ServerOptions {
   version: string;
@@ -87,7 +93,7 @@ export function serverFor({ access, reply }: Client, memory: Memory, version: st
   jsonSchemaValidator ??= new AjvJsonSchemaValidator();
   const server = new Server(
     { name: 'zaxy-memory', version },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
+    { capabilities: { tools: {}, prompts: {} }, instructions: INSTRUCTIONS, jsonSchemaValidator },
   );
   server.setRequestHandler(ListToolsRequestSchema, () => ({
     tools: TOOLS.filter((tool) => mayUse(access, tool)).map((tool) => ({
@@ -100,6 +106,10 @@ export function serverFor({ access, reply }: Client, memory: Memory, version: st
   server.setRequestHandler(CallToolRequestSchema, ({ params }) =>
     reply(callTool(memory, access, params.name, params.arguments ?? {})),
   );
+  server.setRequestHandler(ListPromptsRequestSchema, () => ({
+    prompts: mayUse(access, reflectTool) ? PROMPTS : [],
+  }));
+  server.setRequestHandler(GetPromptRequestSchema, ({ params }) => getPrompt(params.name));
   return server;
 }
 

@@ -124,7 +124,12 @@ function trimEnvelope(result: Checkout): void {
 /** Ranked hits to a budgeted, cited prompt with a verdict. */
 export function buildCheckout(request: CheckoutRequest): Checkout {
   const { hits, termWeights } = request.found;
-  const prompt = buildPrompt({ ...request, hits, termWeights });
+  return checkoutOf(request, buildPrompt({ ...request, hits, termWeights }));
+}
+
+/** The same for a prompt that was laid out elsewhere. */
+export function checkoutOf(request: CheckoutRequest, prompt: Prompt): Checkout {
+  const { hits } = request.found;
   const shown = prompt.hits.map(({ item }) => item);
   const query = clipToTokens(request.query, MAX_ECHO_TOKENS);
   const leading = [...new Set(candidatesOf(hits).map(({ hit }) => hit))].slice(0, JUDGED_HITS);

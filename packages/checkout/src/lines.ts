@@ -1,5 +1,6 @@
 import { shortCitation } from '@zaxy/eventloom';
 import { textField, type Untrusted } from '@zaxy/projection';
+import { isAgentsRule } from '@zaxy/projection/internal';
 import type { Caveat, Hit } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
@@ -57,6 +58,7 @@ function remarks(item: Item, above: Item | undefined, { branch, annotate }: Line
   const isNews = branch && its && its !== (branchOf(above) ?? branch);
   const all = [
     ...(item.untrusted ? [UNTRUSTED[item.untrusted]] : []),
+    ...(isAgentsRule(item.event) ? ['recorded by an agent'] : []),
     ...(item.caveat ? [CAVEATS[item.caveat]] : []),
     ...(isNews ? [`on branch ${clip(its, MAX_LABEL)}`] : []),
     ...(annotate?.(item) ?? []),

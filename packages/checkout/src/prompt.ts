@@ -14,6 +14,8 @@ export interface PromptRequest {
   termWeights: ReadonlyMap<string, number>;
   /** Most important first. */
   workingSet: readonly Item[];
+  /** @internal How many rules hold, so that those left out are counted. */
+  ruleCount?: number;
   maxTokens: number;
   asOf?: number;
   /** The git branch in use: work from another is labelled. */
@@ -43,6 +45,13 @@ const CHARACTERS_PER_TOKEN = 6;
 /** Another paragraph will do as well, so one is not tried unless it is likely to fit. */
 const PARAGRAPH_CHARACTERS_PER_TOKEN = 4.5;
 
+/** A part of one may say the opposite of the whole, so it is shown whole or not at all. */
+const isOrder = ({ fact, untrusted }: Item): boolean =>
+  !untrusted && (fact?.entity.type === 'rule' || fact?.entity.type === 'preference');
+
+const moreRules = (count: number): string =>
+  `## Rules Not Shown: ${count} (ask "What are the rules?")`;
+
 /** The prompt while it is filled. */
 class Draft {
   readonly workingSet: Section<Item>;
@@ -50,6 +59,8 @@ class Draft {
   readonly evidence: Section<Hit>;
   /** The paragraphs shown of each hit, each as it is written. */
   readonly chosen = new Map<Hit, Map<Paragraph, string>>();
+  /** Set aside for the count of the rules that are left out. */
+  reserved = 0;
   private readonly titleTokens = countTokens(`${TITLE}\n`);
 
   constructor(private readonly request: PromptRequest) {
@@ -62,7 +73,7 @@ class Draft {
 
   get left(): number {
     const spent = this.workingSet.tokens + this.facts.tokens + this.evidence.tokens;
-    return this.request.maxTokens - this.titleTokens - spent;
+    return this.request.maxTokens - this.titleTokens - this.reserved - spent;
   }
 
   /** Shows up to so many characters of a text. With `shrink`, fewer if that is what fits. */
@@ -73,6 +84,10 @@ class Draft {
     { shrink = false, keep = 0 },
   ): void {
     const room = this.left - keep;
+    if (isOrder(item)) {
+      section.put(item, inert(item.passage.text), room);
+      return;
+    }
     const least = Math.min(characters, item.passage.text.length) / CHARACTERS_PER_TOKEN;
     if (room < SMALLEST_LINE_TOKENS || (!shrink && least > room)) return;
     const whole = inert(item.passage.text);
@@ -103,10 +118,24 @@ export function buildPrompt(request: PromptRequest): Prompt {
   const { maxTokens } = request;
   const draft = new Draft(request);
   const candidates = candidatesOf(request.hits);
-  const keep = candidates.length === 0 ? 0 : maxTokens * (1 - WORKING_SET_SHARE);
+  const keep =
+    candidates.length === 0
+      ? request.ruleCount
+        ? SMALLEST_LINE_TOKENS
+        : 0
+      : maxTokens * (1 - WORKING_SET_SHARE);
   for (const item of request.workingSet)
     if (!candidates.some(({ hit }) => hit.event.seq === item.event.seq))
       draft.addExcerpt(draft.workingSet, item, WORKING_SET_CHARACTERS, { keep });
+  const isRule = ({ fact, untrusted }: Item): boolean => fact?.entity.type === 'rule' && !untrusted;
+  const unshownRules = (): number =>
+    (request.ruleCount ?? 0) -
+    [...draft.workingSet.shown(), ...draft.facts.shown()].filter(({ item }) => isRule(item)).length;
+  const noteTokens = (): number =>
+    unshownRules() > 0 ? countTokens(`${moreRules(unshownRules())}\n`) : 0;
+  // In a tiny budget the answer comes first.
+  const counts = noteTokens() <= Math.min(draft.left, (maxTokens * WORKING_SET_SHARE) / 2);
+  if (counts) draft.reserved = noteTokens();
   candidates.forEach(({ hit, paragraph }, index) => {
     if (paragraph && (draft.addParagraph(hit, paragraph) || index > 0)) return;
     const section = isFact(hit) ? draft.facts : draft.evidence;
@@ -117,6 +146,8 @@ export function buildPrompt(request: PromptRequest): Prompt {
 
   const sections = [draft.workingSet, draft.facts, draft.evidence];
   const lines = [...(draft.left >= 0 ? [TITLE] : []), ...sections.flatMap((each) => each.lines())];
+  if (counts) draft.reserved = noteTokens();
+  if (draft.reserved > 0) lines.push(moreRules(unshownRules()));
   const text = lines.map((line) => `${line}\n`).join('');
   const hits = [...draft.facts.shown(), ...draft.evidence.shown()]
     .map((shown) => {

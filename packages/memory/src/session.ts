@@ -34,6 +34,9 @@ import { show, type Shown, type ShowOptions } from './history/show.js';
 import { verify, type SessionVerification } from './history/verify.js';
 import type { ImportOptions, ImportReport } from './import/import.js';
 import type { FileReport } from './import/report.js';
+import type { Lessons } from './learning/lessons.js';
+import type { Reflection, ReflectOptions } from './learning/reflect.js';
+import type { LessonSettled } from './learning/settle.js';
 import { Notes } from './notes/notes.js';
 import type { Repaired, RepairOptions } from './repair/repair.js';
 import { bootstrap, type Bootstrap, type BootstrapOptions } from './recall/bootstrap.js';
@@ -124,7 +127,7 @@ export class Session {
     await recordOnce(this.context, drafts);
   }
 
-  /** @internal What a hook puts before the model at a start or a prompt. Empty when nothing is worth it. */
+  /** @internal What a hook puts before the model at a start, a prompt or a tool call. Empty when nothing is worth it. */
   recall(request: RecallRequest): Promise<string> {
     return recall(this.context, request);
   }
@@ -188,6 +191,25 @@ export class Session {
 
   bootstrap(options?: BootstrapOptions): Promise<Bootstrap> {
     return bootstrap(this.context, options);
+  }
+
+  /** What the log teaches: commands that work, traps with their fixes, and the user's habits. */
+  async lessons(): Promise<Lessons> {
+    return (await import('./learning/lessons.js')).lessons(this.context);
+  }
+
+  /** Makes a lesson a standing rule, in its own words or in `wording`. */
+  async acceptLesson(id: string, wording?: string): Promise<LessonSettled> {
+    return (await import('./learning/settle.js')).acceptLesson(this.context, id, wording);
+  }
+
+  async dismissLesson(id: string): Promise<LessonSettled> {
+    return (await import('./learning/settle.js')).dismissLesson(this.context, id);
+  }
+
+  /** A page of the human turns that no reflection has covered, for a model to draw rules from. */
+  async reflect(options?: ReflectOptions): Promise<Reflection> {
+    return (await import('./learning/reflect.js')).reflect(this.context, options);
   }
 
   /** The event that a citation names. */

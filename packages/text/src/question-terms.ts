@@ -27,7 +27,7 @@ const isFrameTerm = (term: string): boolean =>
   term >= '\u3040' && (FRAME_WORDS.has(term) || HIRAGANA.test(term));
 
 /** By spelling and not by stem, or "provider" would go with "provide". "Go" is a name. */
-function isFrameWord(word: string, isFirst: boolean): boolean {
+export function isFrameWord(word: string, isFirst: boolean): boolean {
   const written = isFirst ? word.toLowerCase() : word;
   const bare = written.replace(/(?:s|ed|ing)$/, '');
   return [BASE_FORMS.get(written) ?? written, bare, `${bare}e`].some((form) =>

@@ -42,3 +42,4 @@ export { ancestors, isInside, realPath, wayWithin } from './util/paths.js';
 export { readState, writeState } from './util/state-file.js';
 export { readTextFile } from './util/text-file.js';
 export { zaxyHome } from './util/zaxy-home.js';
+export { areHooksOff } from './settings/hooks-off.js';

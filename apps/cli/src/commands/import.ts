@@ -2,6 +2,7 @@ import { sessionOfBundle, type FileReport, type ImportReport } from '@zaxy/memor
 import type { Command } from 'commander';
 import { memoryCommand, openMemory, withSession, type CommonFlags } from '../command.js';
 import { counted, progress, report, say, warn, shortPath } from '../output.js';
+import { describeLearned } from './lessons.js';
 
 export function sayProblems({ path, problems, problem_count: count }: FileReport): void {
   for (const { line, reason } of problems)
@@ -88,7 +89,8 @@ export function addImport(program: Command): void {
         const result = await session.import(paths, { onProgress: progress('Importing') });
         result.files.forEach(sayProblems);
         warn(...result.warnings);
-        report(flags, result, summary);
+        const learned = !flags.json && result.imported > 0 ? await describeLearned(session) : [];
+        report(flags, result, () => [...summary(result), ...learned]);
         adviceOn(result).forEach(say);
         const own = openMemory(flags, { onNotice: undefined }).settings.defaultSession();
         if (own !== session.id)

@@ -11,6 +11,7 @@ import { counted, progress, report } from '../output.js';
 import { describeClone, settleClone, type Cloned } from './adoption.js';
 import { describeWatcher, startCapture } from './capture.js';
 import { sayProblems } from './import.js';
+import { describeLearned } from './lessons.js';
 import { describeGraph } from './status.js';
 import { describeChanges } from './uninstall.js';
 
@@ -82,7 +83,7 @@ async function importPast(memory: Memory, flags: InitFlags): Promise<Initialised
   return { found, imported };
 }
 
-function describe(result: Initialised): string[] {
+function describe(result: Initialised, learned: readonly string[]): string[] {
   const { transcripts, backend, watcher, dry_run: dryRun } = result;
   const past = counted(transcripts.found, 'past conversation');
   return [
@@ -95,6 +96,7 @@ function describe(result: Initialised): string[] {
       : `Imported ${counted(transcripts.imported, 'event')} from ${past}.`,
     watcher ? describeWatcher(watcher) : '',
     ...describeClone(result, dryRun),
+    ...learned,
     'Next:',
     ...result.notes.map((note) => `  ${note}`),
     transcripts.found > 0 && transcripts.imported === null && !watcher
@@ -148,7 +150,9 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
     const checks = !flags.dryRun && flags.infra !== 'none';
     const backend = checks ? await (await memory.session()).graphStatus() : null;
     const watcher = flags.capture === 'start' && !flags.dryRun ? await startCapture(memory) : null;
-    report(flags, { ...connected, ...cloned, backend, transcripts, watcher }, describe);
+    const learned = flags.json || flags.dryRun ? [] : await describeLearned(await memory.session());
+    const result = { ...connected, ...cloned, backend, transcripts, watcher };
+    report(flags, result, () => describe(result, learned));
     if (flags.infra && backend?.error) process.exitCode = 1;
   };
   await withMemory(flags, run, { ...place, settings });

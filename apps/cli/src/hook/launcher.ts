@@ -2,7 +2,13 @@
 // hands a connected project to that project's own Zaxy, and does nothing in any other.
 import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { findProject, isPlainlyIn, registrationPath, type Registration } from '@zaxy/workspace';
+import {
+  areHooksOff,
+  findProject,
+  isPlainlyIn,
+  registrationPath,
+  type Registration,
+} from '@zaxy/workspace';
 import type { run } from './entry.js';
 import { readHookInput } from './input.js';
 
@@ -46,6 +52,7 @@ function findCli(root: string, { cli, pnp }: Registration): string {
 
 async function launch(args: string[]): Promise<void> {
   const input = await readHookInput();
+  if (areHooksOff()) process.exit(0);
   const variable = args.map((arg) => PROJECT_VARIABLES[arg]).find(Boolean);
   const folders = [variable && process.env[variable], statedFolder(input)];
   const stated = folders.find(

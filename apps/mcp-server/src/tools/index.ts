@@ -9,12 +9,13 @@ import {
   replayTool,
   verbatimTool,
 } from './recall.js';
-import { appendTool, feedbackTool, invalidateTool } from './record.js';
+import { appendTool, feedbackTool, invalidateTool, reflectTool } from './record.js';
 
 export const TOOLS: readonly Tool[] = [
   checkoutTool,
   appendTool,
   bootstrapTool,
+  reflectTool,
   queryTool,
   verbatimTool,
   invalidateTool,

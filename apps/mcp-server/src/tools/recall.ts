@@ -57,7 +57,7 @@ export const verbatimTool = defineTool({
 export const bootstrapTool = defineTool({
   name: 'memory_bootstrap',
   description:
-    'Call once as a conversation starts: standing rules, preferences, goals, open tasks and recent decisions.',
+    "Call once as a conversation starts: rules, the user's habits, commands and traps, open tasks, decisions and recent work.",
   effect: 'read',
   input: { current_task: text },
   run: ({ session }, { current_task }) => session.bootstrap({ currentTask: current_task }),

@@ -1,7 +1,7 @@
 import { FEEDBACK_KINDS } from '@zaxy/memory';
 import { onlyRetires, SUGGESTED_EVENTS } from '@zaxy/memory/internal';
 import * as z from 'zod/mini';
-import { defineTool, described, text } from '../tool.js';
+import { count, defineTool, described, text } from '../tool.js';
 
 const target = {
   citation: described(text, 'As shown, e.g. e12#3fa9; or give entity_name'),
@@ -13,7 +13,7 @@ export const appendTool = defineTool({
   name: 'memory_append',
   description: `Record what should outlive this conversation. event_type {payload}:
 ${SUGGESTED_EVENTS.join('\n')}
-Other types are searchable too. Any payload may add supersedes (the name or citation of what it replaces), files (paths), valid_from, valid_to. Secrets are masked.`,
+Other types are searchable too. Any payload may add supersedes (the name or citation of what it replaces), files (paths), valid_from, valid_to, and quotes: [{citation, text}], the exact words that it rests on (citation "latest" finds the user's recent turn). A rule may quote only the user. Secrets are masked.`,
   effect: 'write',
   input: {
     event_type: z.string(),
@@ -24,6 +24,19 @@ Other types are searchable too. Any payload may add supersedes (the name or cita
   admin: ({ event_type, actor, payload }) => onlyRetires({ type: event_type, actor, payload }),
   run: ({ session }, { event_type, actor, payload }) =>
     session.append({ type: event_type, actor, payload }),
+});
+
+export const reflectTool = defineTool({
+  name: 'memory_reflect',
+  description:
+    "Page through the user's turns that no reflection has covered, with the current rules, and record the rules and decisions in them with memory_append. Repeat with finished until no turns come.",
+  effect: 'write',
+  input: {
+    finished: described(text, 'The page of the last reply, once you have recorded its rules'),
+    max_tokens: described(count, 'Page size, default 4000'),
+  },
+  run: ({ session }, { finished, max_tokens }) =>
+    session.reflect({ finished, maxTokens: max_tokens }),
 });
 
 export const invalidateTool = defineTool({

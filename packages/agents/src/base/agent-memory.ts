@@ -1,11 +1,13 @@
 import type { Recall } from '@zaxy/capture';
 import type { EventDraft } from '@zaxy/eventloom';
+import type { Need } from '@zaxy/lessons';
 import type { Settings } from '@zaxy/workspace';
+import type { Listener } from './heard.js';
 import type { Transcript } from './transcript-source.js';
 
 // What this package needs of `Memory` and `Session`, which are in the package above it.
 
-export type RecallRequest = Recall & { conversation?: string };
+export type RecallRequest = (Recall | ({ kind: 'need' } & Need)) & Listener;
 
 export interface AgentSession {
   initialise(): Promise<boolean>;

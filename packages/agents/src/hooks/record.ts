@@ -8,13 +8,14 @@ import { pairingDraft, storedText } from '../base/pairing-event.js';
 export interface HookLog {
   log: EventLog;
   writer: LogWriter;
+  indexPath: string;
 }
 
 /** A watcher is at most a few events ahead of a hook. Reading them is far cheaper than the index. */
 const RECENT_EVENTS = 64;
 const LOCK_WAIT_MS = 1000;
 
-async function recentEvents(log: EventLog): Promise<LogEvent[]> {
+export async function recentEvents(log: EventLog): Promise<LogEvent[]> {
   const head = await log.head();
   const events: LogEvent[] = [];
   if (!head) return events;
@@ -63,18 +64,18 @@ function withoutLock(error: unknown): undefined {
   throw error;
 }
 
-/** Appends what a hook saw, less what the transcript delivered first. It opens no index. */
+/** Appends what a hook saw, less what the transcript delivered first. It opens no index. `recent` came before. */
 export async function recordFromHook(
   settings: Settings,
   { log, writer }: HookLog,
   drafts: readonly EventDraft[],
-): Promise<LogEvent[]> {
-  if (drafts.length === 0) return [];
+): Promise<{ recent: LogEvent[]; recorded: LogEvent[] }> {
   const lock: FileLock | undefined = await lockRecording(settings, log.session, LOCK_WAIT_MS).catch(
     withoutLock,
   );
   try {
-    return await writer.append(unseen(drafts, await recentEvents(log)));
+    const recent = await recentEvents(log);
+    return { recent, recorded: await writer.append(unseen(drafts, recent)) };
   } finally {
     lock?.release();
   }

@@ -4,12 +4,12 @@ import { captureHook, captureHookEvent, hookReply, parseHook } from '@zaxy/captu
 import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
 import { clientOf, ruleNote } from '@zaxy/capture/internal';
 import { formatTime, ifPossible, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
-import type { EventDraft, EventRecord } from '@zaxy/eventloom';
+import type { EventDraft, EventRecord, LogEvent } from '@zaxy/eventloom';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
 import { LogWriter } from '@zaxy/segments/internal';
 import { assertUsableSession, currentBranch, currentCommit, findRepository } from '@zaxy/workspace';
 import { indexPathOf, inTreeOf, openLogs, Settings, withDeadline } from '@zaxy/workspace';
-import { findProject, type SettingsOptions } from '@zaxy/workspace';
+import { areHooksOff, findProject, type SettingsOptions } from '@zaxy/workspace';
 import type { AgentMemory, AgentSession } from '../base/agent-memory.js';
 import { AwaitedTranscripts } from '../base/awaited-transcripts.js';
 import { captureOptions, otherNamesOf } from '../base/capture-options.js';
@@ -17,7 +17,8 @@ import { noteFailure } from '../base/hook-failure.js';
 import { leaveWarning } from '../base/left-warning.js';
 import { PROBE, reachedBy, type HookAnswer } from '../base/probe.js';
 import type { Transcript } from '../base/transcript-source.js';
-import { recordFromHook, type HookLog } from './record.js';
+import { unmetNeed } from './need.js';
+import { recentEvents, recordFromHook, type HookLog } from './record.js';
 import { tryWriting } from './try-writing.js';
 import { readUnhooked } from './unhooked.js';
 
@@ -63,6 +64,8 @@ export class HookRun {
   private session: Promise<AgentSession> | undefined;
   private log: Promise<HookLog> | undefined;
   private cwd: string | undefined;
+  /** The end of the log, as it was before this hook wrote. */
+  private recent: LogEvent[] | undefined;
 
   constructor(private readonly options: HookOptions) {
     this.cwd = options.cwd;
@@ -70,6 +73,7 @@ export class HookRun {
 
   /** Handles a client's payload, and returns what to print. */
   client(client: HookClient, input: string): Promise<string> {
+    if (areHooksOff()) return Promise.resolve('');
     const hook = parseHook(client, input);
     this.event = hook.event;
     // The agent may have changed to a folder outside the project, or to one that is gone.
@@ -85,6 +89,7 @@ export class HookRun {
 
   /** Records the event of `zaxy hook-event`. */
   trigger(trigger: string, flags: HookEventFlags): Promise<EventRecord[]> {
+    if (areHooksOff()) return Promise.resolve([]);
     this.event = trigger;
     const drafts = captureHookEvent(trigger, flags, this.context(undefined));
     return withDeadline(this.record(drafts), DEFAULT_DEADLINE_MS, late);
@@ -115,6 +120,7 @@ export class HookRun {
       ...captureOptions(settings),
       workspaceRoot,
       otherNames: otherNamesOf([cwd ?? settings.cwd, workspaceRoot], workspaceRoot),
+      env: process.env,
       invocationId: randomUUID(),
       observedAt: formatTime(Date.now()),
       gitBranch: tree && currentBranch(tree),
@@ -125,17 +131,17 @@ export class HookRun {
   private async handle(hook: Hook, readingMs: number): Promise<string> {
     const context = this.context(hook.cwd);
     const { drafts, fallbackDrafts, recall } = captureHook(hook, context);
-    const { transcriptPath: path, conversation } = hook;
+    const { transcriptPath: path, conversation, agent } = hook;
     const awaited = new AwaitedTranscripts(this.settings);
     const own = path && existsSync(path) && { path, workspaceRoot: context.workspaceRoot };
     if (fallbackDrafts) {
       if (!own || !awaited.tryAdd(own)) await this.record(fallbackDrafts);
-      return '';
+      return hookReply(hook, await this.help(hook, fallbackDrafts));
     }
 
     // A conversation that was killed had no Stop, so the next start reads its transcript.
     const due: Transcript[] =
-      recall?.kind === 'start' ? awaited.all() : own && awaited.has(own) ? [own] : [];
+      hook.event === 'SessionStart' ? awaited.all() : own && awaited.has(own) ? [own] : [];
     const read = async (): Promise<string> => {
       // A transcript that cannot be read must not cost the prompt its recall.
       if (own && due.length === 0 && TURN_BOUNDARIES.has(hook.event))
@@ -150,7 +156,7 @@ export class HookRun {
         if (!recall || this.isDatabaseDown(error)) throw error;
         this.fail(error);
       }
-      return recall ? session.recall({ ...recall, conversation }) : '';
+      return recall ? session.recall({ ...recall, conversation, agent }) : '';
     };
     const [reading] = await Promise.allSettled([withDeadline(read(), readingMs, late)]);
     // Recording would wait for the same database again.
@@ -158,13 +164,27 @@ export class HookRun {
     const [recording] = await Promise.allSettled([this.record(drafts)]);
     if (reading.status === 'rejected') throw reading.reason;
     if (recording.status === 'fulfilled')
-      return hookReply(hook, `${ruleNote(drafts)}\n${reading.value}`);
+      return hookReply(
+        hook,
+        `${ruleNote(drafts)}\n${reading.value || (await this.help(hook, drafts))}`,
+      );
     // What was recalled is worth showing even when the disk is full.
     const note = drafts.some(({ type }) => type === 'rule.declared') ? RULE_NOT_STORED : '';
     if (!note && !reading.value) throw recording.reason;
     this.options.onNotice?.(toZaxyError(recording.reason).message);
     this.fail(recording.reason);
     return hookReply(hook, `${note}\n${reading.value}`);
+  }
+
+  /** What memory has on the error that a tool call met, or on the file that it touched. */
+  private async help(hook: Hook, drafts: readonly EventDraft[]): Promise<string> {
+    if (!hook.event.startsWith('PostToolUse') || drafts.length === 0) return '';
+    const { log, indexPath } = await this.openLog();
+    const need = unmetNeed(indexPath, hook, drafts, this.recent ?? (await recentEvents(log)));
+    const { conversation, agent } = hook;
+    return need
+      ? (await this.openSession()).recall({ kind: 'need', ...need, conversation, agent })
+      : '';
   }
 
   /** Answers `zaxy doctor`. It goes the way of a start, short of writing or showing anything. */
@@ -230,13 +250,15 @@ export class HookRun {
         const remediation = 'Unless you did that yourself, restore the log from a backup.';
         this.fail(new ZaxyError('log_damaged', message, { remediation }));
       };
-      return { log, writer: new LogWriter(log, indexPath, onCutShort) };
+      return { log, indexPath, writer: new LogWriter(log, indexPath, onCutShort) };
     };
     return (this.log ??= open());
   }
 
   private async record(drafts: readonly EventDraft[]): Promise<EventRecord[]> {
     if (drafts.length === 0) return [];
-    return (await recordFromHook(this.settings, await this.openLog(), drafts)).map(toRecord);
+    const { recent, recorded } = await recordFromHook(this.settings, await this.openLog(), drafts);
+    this.recent = recent;
+    return recorded.map(toRecord);
   }
 }

@@ -20,6 +20,8 @@ export interface HookDrafts {
 export interface HookDialect {
   source: string;
   toolDrafts(use: ToolUse): HookDrafts;
+  /** See `Origin`. */
+  scriptedBy?(env: Readonly<Record<string, string | undefined>>): string | undefined;
   /** The size of injected text in the client's own measure, in which it allows 10,000. */
   sizeOf(text: string): number;
 }

@@ -15,6 +15,7 @@ export const COMMON_TIMEOUTS = {
   SessionStart: 20,
   UserPromptSubmit: 10,
   PostToolUse: 10,
+  SubagentStart: 10,
   PreCompact: 10,
   Stop: 10,
   // The most that every client allows.

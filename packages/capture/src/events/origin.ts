@@ -7,6 +7,8 @@ export interface Origin {
   observed_at?: string;
   git_branch?: string;
   git_commit?: string;
+  /** How the client was started, if that is how a script starts it. */
+  scripted_by?: string;
 }
 
 const MAX_NAME_LENGTH = 400;

@@ -13,7 +13,8 @@ import { hookOrigin, lifecycleDraft, type LifecycleTrigger } from './origin.js';
 
 /** A dialect allows 10,000; the rest is for the tags and for the client's own wrapping. */
 const MAX_INJECTED_SIZE = 9500;
-const MAX_QUERY_LENGTH = 2000;
+const MAX_QUERY_LENGTH = 8000;
+const TAKES_CONTEXT = /^(?:SessionStart|SubagentStart|UserPromptSubmit|PostToolUse(?:Failure)?)$/;
 const TAG_OPENING = new RegExp(`<(?=/?${MEMORY_TAG})`, 'gi');
 
 export interface Hook {
@@ -23,6 +24,8 @@ export interface Hook {
   conversation?: string;
   cwd?: string;
   transcriptPath?: string;
+  /** @internal Set in a subagent, which has a context of its own. */
+  agent?: string;
   payload: JsonObject;
 }
 
@@ -45,13 +48,15 @@ export function parseHook(client: HookClient, input: string): Hook {
   }
   const conversation = textOf(payload.session_id);
   const [cwd, transcriptPath] = [textOf(payload.cwd), textOf(payload.transcript_path)];
-  return { client, event, conversation, cwd, transcriptPath, payload };
+  const agent = textOf(payload.agent_id);
+  return { client, event, conversation, cwd, transcriptPath, ...(agent && { agent }), payload };
 }
 
 export function captureHook(hook: Hook, context: HookContext): HookCapture {
   const { payload } = hook;
   const dialect = hooksOf(hook.client).dialect;
   const origin = hookOrigin(dialect.source, hook.conversation, context);
+  origin.scripted_by = dialect.scriptedBy?.(context.env ?? {});
   const lifecycle = (trigger: LifecycleTrigger, reason?: unknown): EventDraft =>
     lifecycleDraft(trigger, origin, context, { reason: textOf(reason)?.slice(0, 200) });
   const turn = { id: nativeId(origin, context.invocationId), provisional: true } as const;
@@ -62,6 +67,8 @@ export function captureHook(hook: Hook, context: HookContext): HookCapture {
       const trigger = reason === 'resume' || reason === 'compact' ? 'resume' : 'session-start';
       return { drafts: [lifecycle(trigger, reason)], recall: { kind: 'start', reason } };
     }
+    case 'SubagentStart':
+      return { drafts: [], recall: { kind: 'start', reason: 'subagent' } };
     case 'UserPromptSubmit': {
       // A subagent's prompt comes from the agent that gave it the task.
       const drafts = promptDrafts(
@@ -102,7 +109,7 @@ export function captureHook(hook: Hook, context: HookContext): HookCapture {
  * takes none. Whole lines are dropped from the end to stay under the client's cap.
  */
 export function hookReply(hook: Hook, text: string): string {
-  if (hook.event !== 'SessionStart' && hook.event !== 'UserPromptSubmit') return '';
+  if (!TAKES_CONTEXT.test(hook.event)) return '';
   let room = MAX_INJECTED_SIZE;
   const kept = text
     .replace(TAG_OPENING, '&lt;')

@@ -8,4 +8,6 @@ export interface HookContext extends CaptureOptions {
   observedAt?: string;
   gitBranch?: string;
   gitCommit?: string;
+  /** @internal The hook's environment, in which a client may say how it was started. */
+  env?: Readonly<Record<string, string | undefined>>;
 }

@@ -1,94 +1,84 @@
-import { buildPrompt, countTokens, inert, renderLine, toWorkingSet } from '@zaxy/checkout';
-import type { Item, Prompt, WorkingSet } from '@zaxy/checkout';
+import { countTokens } from '@zaxy/checkout';
+import { awaitingReflection } from '@zaxy/lessons';
+import { labelCode } from '@zaxy/retrieval/internal';
 import { knownDamage } from '@zaxy/segments';
-import { clip } from '@zaxy/text';
-import { currentBranch } from '@zaxy/workspace';
-import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
-import { staleMarks } from '../history/file-hashes.js';
-import { readStoppingPoint } from './stopping-point.js';
-import { BOOTSTRAP_QUOTAS, readWorkingSet } from './working-set.js';
+import { conversationSpans, realConversations, type Span } from './conversations.js';
+import { decisionsPart, openPart, rulesPart } from './fact-parts.js';
+import { conversationsPart, stoppedPart } from './history-parts.js';
+import { layOut, type Cost, type Layout, type Part } from './layout.js';
+import { habitsPart, workParts } from './lesson-parts.js';
+import type { Source } from './source.js';
+import { lastWork } from './stopping-point.js';
+
+export interface BriefingRequest {
+  budget: number;
+  cost?: Cost;
+  /** A conversation that goes on, as after compaction. */
+  conversation?: string;
+  /** A subagent has its task, and no user to hear from. */
+  isForSubagent?: boolean;
+}
+
+export interface Briefing extends Layout {
+  /** What is amiss with the log. The text begins with it. */
+  notice: string;
+}
 
 const FORKED =
   'The log is forked, as after a git merge. Rules may be missing here until the user runs `zaxy repair`.';
-const STOPPED_HEADING = '## Where We Stopped\n';
-const STOPPED_SHARE = 0.35;
-const STOPPED_CHARACTERS = { user: 400, assistant: 700, other: 160 };
+const RECORD_CORRECTIONS =
+  'When the user corrects you or states a preference, record it at once: memory_append rule.declared {rule, quotes: [{citation: "latest", text: their words}]}.';
+const RECENT_CONVERSATIONS = 6;
+/** About a page of `memory_reflect`. */
+const MUCH_WAITING = 50;
 
-/** `items` come newest first, and are shown oldest first. */
-function stoppedSection(
-  items: readonly Item[],
-  maxTokens: number,
-  branch: string | undefined,
-): { text: string; tokens: number; seqs: number[] } {
-  let tokens = countTokens(STOPPED_HEADING);
-  const fitting = items.flatMap((item) => {
-    const { role, text } = item.passage;
-    const length = STOPPED_CHARACTERS[role === 'user' || role === 'assistant' ? role : 'other'];
-    const line = `${renderLine(item, clip(inert(text), length), { branch })}\n`;
-    const cost = countTokens(line);
-    if (tokens + cost > maxTokens) return [];
-    tokens += cost;
-    return { line, seq: item.event.seq };
-  });
-  if (fitting.length === 0) return { text: '', tokens: 0, seqs: [] };
-  const text = STOPPED_HEADING + fitting.reduce((later, { line }) => line + later, '');
-  return { text, tokens, seqs: fitting.map(({ seq }) => seq) };
+export async function historyParts(source: Source, conversation?: string): Promise<[Part, Part]> {
+  const { reader, branch } = source;
+  const { columns, exchanges } = reader.table;
+  const spans = conversationSpans(reader);
+  const isOwn = ({ exchanges: [first = 0] }: Span): boolean =>
+    columns.conversation[exchanges.requests[first] ?? 0] === labelCode(conversation);
+  const others = spans.filter((span) => !isOwn(span));
+  const recent = await realConversations(reader, others, RECENT_CONVERSATIONS);
+  const stopped = await stoppedPart(source, spans.find(isOwn) ?? lastWork(recent, branch));
+  return [conversationsPart(recent, others.length), stopped];
 }
 
-/** A notice may take half of the budget at most. */
-function noticeLine(notice: string, maxTokens: number): string {
-  return notice && countTokens(`${notice}\n`) <= maxTokens / 2 ? `${notice}\n` : '';
+/** All that a conversation starts with, most important first. */
+export async function briefingParts(source: Source, request: BriefingRequest): Promise<Part[]> {
+  const { budget, conversation, isForSubagent } = request;
+  const [rules, work] = [await rulesPart(source, budget), await workParts(source)];
+  const decisions = await decisionsPart(source, budget);
+  const habits = await habitsPart(source);
+  if (isForSubagent) return [rules, ...work, decisions, { ...habits, assured: 0, most: 5 }];
+  const open = await openPart(source, budget);
+  return [rules, habits, ...work, open, decisions, ...(await historyParts(source, conversation))];
 }
 
-/** The working set and where the last conversation stopped. It opens no store. */
+function adviceOf({ reader }: Source): string {
+  const waiting = awaitingReflection(reader).length;
+  const reflect = `${waiting} of the user's turns have not been read for rules yet. memory_reflect does that, when they ask or agree.`;
+  return [RECORD_CORRECTIONS, ...(waiting >= MUCH_WAITING ? [reflect] : [])].join('\n');
+}
+
+/** It opens no store. */
 export async function briefing(
   context: SessionContext,
-  budget: number,
-  conversation?: string,
-): Promise<{
-  text: string;
-  notice: string;
-  shown: number[];
-  upTo: number;
-  workingSet: WorkingSet;
-}> {
-  const { repository } = context.services.settings;
-  const branch = repository && currentBranch(repository);
-  const { items, lastItems, upTo, isForked } = await context.read(async (ledger) => {
-    const present = presentOf(ledger);
-    return {
-      items: await readWorkingSet(context.log, ledger, present, BOOTSTRAP_QUOTAS),
-      lastItems: await readStoppingPoint(context.log, ledger, present, { branch, conversation }),
-      upTo: ledger.upTo,
-      isForked: knownDamage(ledger.map).some(({ forked }) => forked),
-    };
-  });
-  await context.recordActivity('memory.bootstrap.shown', { activity: 'bootstrap' }, upTo === 0);
-
-  const notices = [context.trust.notice() ?? [], isForked ? FORKED : []].flat().join('\n');
-  const notice = noticeLine(notices, budget);
-  const maxTokens = budget - countTokens(notice);
-  const annotate = staleMarks(context.services);
-  const promptOf = (workingSet: Item[], tokens: number): Prompt =>
-    buildPrompt({
-      hits: [],
-      termWeights: new Map(),
-      workingSet,
-      maxTokens: tokens,
-      branch,
-      annotate,
-    });
-  // Standing rules come before all else.
-  const rules = items.filter(({ fact }) => fact?.entity.type === 'rule');
-  const room = Math.min(maxTokens * STOPPED_SHARE, maxTokens - promptOf(rules, maxTokens).tokens);
-  const stopped = stoppedSection(lastItems, room, branch);
-  const prompt = promptOf(items, maxTokens - stopped.tokens);
-  return {
-    text: notice + prompt.text + stopped.text,
-    notice,
-    shown: [...prompt.workingSet.map(({ item }) => item.event.seq), ...stopped.seqs],
-    upTo,
-    workingSet: toWorkingSet(context.id, items, prompt),
-  };
+  source: Source,
+  request: BriefingRequest,
+): Promise<Briefing> {
+  const { budget, cost = countTokens, isForSubagent } = request;
+  const fitting = (text: string, share: number): string =>
+    text && cost(`${text}\n`) <= share * budget ? `${text}\n` : '';
+  const isForked = knownDamage(source.reader.ledger.map).some(({ forked }) => forked);
+  const notices = [context.trust.notice() ?? [], isForked ? FORKED : []].flat();
+  const notice = fitting(notices.join('\n'), 1 / 2);
+  const advice = isForSubagent ? '' : fitting(adviceOf(source), 1 / 8);
+  const layout = layOut(
+    await briefingParts(source, request),
+    budget - cost(notice) - cost(advice),
+    cost,
+  );
+  return { ...layout, notice, text: notice + layout.text + (layout.text && advice) };
 }

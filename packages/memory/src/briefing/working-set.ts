@@ -3,38 +3,34 @@ import type { EventLog } from '@zaxy/eventloom';
 import { extract, holdsAt, type Fact, type Ledger } from '@zaxy/projection';
 import { PassageTable } from '@zaxy/retrieval';
 
-/** How many of each entity type to take, most important first. */
-export type Quotas = readonly (readonly [type: string, count: number])[];
-
-export const CHECKOUT_QUOTAS: Quotas = [
-  ['rule', 8],
+const MAX_RULES = 8;
+/** How many of each other entity type to take, most important first. */
+const QUOTAS: readonly (readonly [type: string, count: number])[] = [
   ['context_policy', 2],
   ['preference', 4],
   ['goal', 2],
   ['task', 3],
   ['decision', 3],
 ];
-export const BOOTSTRAP_QUOTAS: Quotas = [
-  ['rule', 100],
-  ['context_policy', 5],
-  ['preference', 20],
-  ['handoff', 1],
-  ['goal', 5],
-  ['task', 10],
-  ['decision', 10],
-];
 
-/** Standing rules are always found; of other types, only so many retired versions are passed over. */
+/** A checkout must be quick, so past this many retired versions it leaves the rest to the briefing. */
 const MAX_PASSED_OVER = 200;
 
-function newestHolding(ledger: Ledger, type: string, count: number, at: number): Fact[] {
+/** The newest `count` facts of a type that hold, and may instruct. */
+export function holdingFacts(
+  ledger: Ledger,
+  type: string,
+  at: number,
+  count: number,
+  mostPassedOver = Infinity,
+): Fact[] {
   const found: Fact[] = [];
   let passedOver = 0;
   for (const fact of ledger.factsOfType(type)) {
     if (ledger.untrusted(fact.seq)) continue;
     if (holdsAt(fact, at)) found.push(fact);
-    else if (type !== 'rule' && fact.validFrom <= at) passedOver++;
-    if (found.length >= count || passedOver >= MAX_PASSED_OVER) break;
+    else if (fact.validFrom <= at) passedOver++;
+    if (found.length >= count || passedOver >= mostPassedOver) break;
   }
   return found;
 }
@@ -56,16 +52,16 @@ export async function readItems(
   });
 }
 
-/** What an agent should know whatever it asks: rules, preferences, goals, open tasks, decisions. */
-export function readWorkingSet(
+/** What an agent should know whatever it asks: the newest rules, preferences, goals, tasks and decisions. */
+export async function readWorkingSet(
   log: EventLog,
   ledger: Ledger,
   at: number,
-  quotas: Quotas,
-): Promise<Item[]> {
-  return readItems(
-    log,
-    ledger,
-    quotas.flatMap(([type, count]) => newestHolding(ledger, type, count, at)),
+): Promise<{ workingSet: Item[]; ruleCount: number }> {
+  const rules = holdingFacts(ledger, 'rule', at, Infinity);
+  const others = QUOTAS.flatMap(([type, count]) =>
+    holdingFacts(ledger, type, at, count, MAX_PASSED_OVER),
   );
+  const workingSet = await readItems(log, ledger, [...rules.slice(0, MAX_RULES), ...others]);
+  return { workingSet, ruleCount: rules.length };
 }

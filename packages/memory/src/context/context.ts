@@ -1,6 +1,7 @@
 import { takeLeftWarning } from '@zaxy/agents';
 import { ensureLogFolder, ERASURE_EVENT, messageOf } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, LogEvent } from '@zaxy/eventloom';
+import { lessonIndexer } from '@zaxy/lessons';
 import { Ledger, ledgerIndexer } from '@zaxy/projection';
 import { passageIndexer, type Tracer } from '@zaxy/retrieval';
 import { LogIndex } from '@zaxy/segments';
@@ -51,7 +52,7 @@ export class SessionContext {
     this.indexPath = indexPathOf(services.settings, log.session);
     this.index = new LogIndex(log, {
       directory: this.indexPath,
-      indexers: [ledgerIndexer, passageIndexer, historyIndexer],
+      indexers: [ledgerIndexer, passageIndexer, historyIndexer, lessonIndexer],
       onNotice: (message) => this.notice(message),
       onProgress: services.onIndexProgress,
     });

@@ -1,6 +1,7 @@
 import { closeSync, existsSync, fstatSync, ftruncateSync, lstatSync } from 'node:fs';
 import { openSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { removeCues } from '@zaxy/agents';
 import {
   lockFile,
   makePrivateFolder,
@@ -110,6 +111,7 @@ export class ErasedCaches {
     try {
       if (again || readBytes(lock.fd, 0, fstatSync(lock.fd).size).toString() !== stamp) {
         await removeDerivedFiles(this.settings);
+        removeCues(this.indexPath);
         removeTornLines(this.settings.eventloomPath, this.session, erasure);
         const log = join(this.settings.eventloomPath, `${this.session}.jsonl`);
         rmSync(repairFilesOf(log).draft, { force: true });

@@ -1,5 +1,6 @@
 import { tryParseCitation, type LogEvent, type PayloadPath } from '@zaxy/eventloom';
 import { extract, nameKey, textField, type Ledger } from '@zaxy/projection';
+import { quotesOf } from '@zaxy/projection/internal';
 import { passagesWithTerm } from '@zaxy/retrieval';
 import { textTerms } from '@zaxy/text';
 import { fieldSet, textsOf, type PayloadText } from '../history/payload-text.js';
@@ -10,7 +11,7 @@ import type { Targets } from './targets.js';
 const REFERENCES = fieldSet('supersedes entity_name goalTitle goal taskId task_id task');
 /** Fields that say where an event came from, or of what kind it is. */
 const LABELS = fieldSet(`source conversation record_id call_id git_branch git_commit session_id
-  workspace file_hashes entity_type replaces_records`);
+  workspace file_hashes entity_type replaces_records scripted_by lesson_id`);
 /** Unrelated events repeat these word for word. */
 const RECURRING = fieldSet('command file files path');
 /** What bookkeeping says about a memory, in anyone's words. */
@@ -99,8 +100,13 @@ export class Originals {
     const cited = tryParseCitation(textField(event.payload, 'citation') ?? '');
     const name = textField(event.payload, 'entity_name');
     const isAbout = cited ? this.targets.takesWhole(cited.seq) : name && this.isGoneName(name);
+    const quoted = (quotesOf(event.payload) ?? [])
+      .filter(({ citation }) => this.targets.takesWhole(tryParseCitation(citation)?.seq ?? 0))
+      .map(({ text }) => text);
     return textsOf(event.payload)
       .filter((each) => {
+        // A rule in the very words of its quote goes with them.
+        if (quoted.includes(each.text)) return true;
         if (isAbout && ASIDES.has(each.field) && !extract(event).passage) return true;
         return (REFERENCES.has(each.field) || isEdgeEnd(event, each)) && this.isGoneName(each.text);
       })

@@ -23,6 +23,7 @@ const TOOLS = [
     use_when: 'Earlier work, decisions or preferences may bear on the task.',
   },
   { name: 'memory_append', use_when: 'Something was decided, finished, diagnosed or preferred.' },
+  { name: 'memory_reflect', use_when: 'The user wants rules drawn from what they have said.' },
   { name: 'memory_invalidate', use_when: 'A fact is wrong and nothing replaces it.' },
   { name: 'memory_feedback', use_when: 'A cited item helped or misled.' },
 ];

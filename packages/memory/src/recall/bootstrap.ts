@@ -1,7 +1,10 @@
 import type { WorkingSet } from '@zaxy/checkout';
+import { formatCitation } from '@zaxy/eventloom';
 import { checkCount } from '../base/arguments.js';
+import { briefing } from '../briefing/briefing.js';
+import { linesOf, type Layout } from '../briefing/layout.js';
+import { sourceOf } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
-import { briefing } from './briefing.js';
 import { DEFAULT_MAX_TOKENS, MAX_TOKENS } from './checkout.js';
 import { checkoutCall, type NextCall } from './next-call.js';
 
@@ -18,12 +21,32 @@ export interface Bootstrap {
   session_id: string;
   workspace: string;
   current_task: string | null;
-  /** The working set and where the last conversation stopped, cited. */
+  /** The briefing: rules, lessons, open work, decisions and recent conversations, cited. */
   prompt: string;
   startup_sequence: NextCall[];
   trust_policy: { prefer: string; ignore: string; record: string };
   warnings: string[];
   working_set?: WorkingSet;
+}
+
+/** The stated facts among a briefing's lines. */
+function workingSetOf(session: string, layout: Layout): WorkingSet {
+  const items = linesOf(layout)
+    .flatMap(({ shown }) => shown)
+    .flatMap(({ item: { event, passage, fact }, text: summary }) =>
+      fact && passage.role === 'fact'
+        ? {
+            category: fact.entity.type,
+            summary,
+            citation: formatCitation(session, event),
+            source: event.type,
+          }
+        : [],
+    );
+  return {
+    items,
+    truncated: layout.cut.some(({ lines }) => lines[0]?.shown[0]?.item.passage.role === 'fact'),
+  };
 }
 
 /** What a conversation should start out knowing. */
@@ -32,13 +55,17 @@ export async function bootstrap(
   options: BootstrapOptions = {},
 ): Promise<Bootstrap> {
   const maxTokens = checkCount(options.maxTokens ?? DEFAULT_MAX_TOKENS, 'max_tokens', MAX_TOKENS);
-  const { text, workingSet } = await briefing(context, maxTokens);
+  const { isEmpty, ...told } = await context.read(async (ledger) => ({
+    ...(await briefing(context, sourceOf(context, ledger), { budget: maxTokens })),
+    isEmpty: ledger.upTo === 0,
+  }));
+  await context.recordActivity('memory.bootstrap.shown', { activity: 'bootstrap' }, isEmpty);
   return {
     mode: 'session_start',
     session_id: context.id,
     workspace: context.services.settings.root,
     current_task: options.currentTask ?? null,
-    prompt: text,
+    prompt: told.text,
     startup_sequence: [checkoutCall(context.id, options.currentTask)],
     trust_policy: {
       prefer: 'Cited, current lines.',
@@ -46,6 +73,6 @@ export async function bootstrap(
       record: 'Decisions, finished tasks, diagnoses and preferences, with memory_append.',
     },
     warnings: context.takeNotices(),
-    ...(options.detail ? { working_set: workingSet } : {}),
+    ...(options.detail ? { working_set: workingSetOf(context.id, told) } : {}),
   };
 }

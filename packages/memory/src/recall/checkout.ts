@@ -1,16 +1,18 @@
 import { buildCheckout, type Checkout } from '@zaxy/checkout';
+import { checkoutOf } from '@zaxy/checkout/internal';
 import { maskSecrets } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip } from '@zaxy/text';
-import { currentBranch } from '@zaxy/workspace';
 import { checkCount, MAX_LIMIT } from '../base/arguments.js';
+import { overview } from '../briefing/overview.js';
+import { sourceOf } from '../briefing/source.js';
+import { readWorkingSet } from '../briefing/working-set.js';
 import type { SessionContext } from '../context/context.js';
-import { staleMarks } from '../history/file-hashes.js';
 import { viewAt } from '../history/view.js';
+import { asSearched } from './as-checkout.js';
 import { find, toFindRequest, type FindOptions } from './find.js';
-import { whereWeStopped } from './where-we-stopped.js';
-import { CHECKOUT_QUOTAS, readWorkingSet } from './working-set.js';
+import { ASKS_WHERE_WE_STOPPED, whereWeStopped } from './where-we-stopped.js';
 
 export interface CheckoutOptions extends FindOptions {
   /** A hard bound on the prompt, in o200k tokens. Default: 2,000. */
@@ -49,17 +51,27 @@ export async function checkout(
   const request = toFindRequest(query, stated, options);
   const isPresent = options.ref === undefined && request.asOf === undefined;
 
-  const { found, workingSet, isEmpty, ref } = await context.read(async (newest) => {
+  const { prompt, isEmpty, ...read } = await context.read(async (newest) => {
     const { ledger, clock, ref } = await viewAt(context, newest, options.ref);
+    const [source, isEmpty] = [sourceOf(context, ledger), newest.upTo === 0];
+    const { branch, annotate } = source;
+    const asksWhere = isPresent && ASKS_WHERE_WE_STOPPED.test(request.query);
+    const asked = { question: request.query, budget: maxTokens, now: request.now };
+    const whole = isPresent && !asksWhere && (await overview(source, asked));
+    if (whole) return { ...asSearched(whole), workingSet: [], isEmpty };
+
     // A store knows only the present.
     const localOnly = ref !== undefined || request.localOnly;
     const limit = options.limit ?? fitting(maxTokens, ledger);
     const found = await find(context, ledger, { ...request, limit, clock, localOnly });
-    const latest = isPresent ? await whereWeStopped(context, ledger, request.query) : [];
+    const latest = asksWhere ? await whereWeStopped(source) : [];
     return {
       found: latest.length > 0 ? { ...found, hits: latest.slice(0, limit) } : found,
-      workingSet: await readWorkingSet(context.log, ledger, request.asOf ?? clock, CHECKOUT_QUOTAS),
-      isEmpty: newest.upTo === 0,
+      ...(await readWorkingSet(context.log, ledger, request.asOf ?? clock)),
+      prompt: undefined,
+      branch,
+      annotate: isPresent ? annotate : undefined,
+      isEmpty,
       ref,
     };
   });
@@ -69,19 +81,14 @@ export async function checkout(
   };
   await context.recordActivity('memory.checkout.completed', activity, isEmpty);
 
-  const { settings } = context.services;
-  const { repository } = settings;
-  return buildCheckout({
+  const assembled = {
+    ...read,
     session: context.id,
     query: request.query,
-    found,
-    workingSet,
     maxTokens,
     asOf: request.asOf,
-    branch: repository && currentBranch(repository),
-    annotate: isPresent ? staleMarks(context.services) : undefined,
-    ref,
-    warnings: [...found.warnings, ...context.takeNotices()],
+    warnings: [...read.found.warnings, ...context.takeNotices()],
     detail: options.detail ?? false,
-  });
+  };
+  return prompt ? checkoutOf(assembled, prompt) : buildCheckout(assembled);
 }

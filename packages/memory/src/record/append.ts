@@ -6,6 +6,7 @@ import type { SessionContext } from '../context/context.js';
 import { withFileHashes } from '../history/file-hashes.js';
 import { resolveCitation } from '../history/resolve-citation.js';
 import { toReference, type FactReference } from './fact-reference.js';
+import { markedAsAppended, withCheckedQuotes } from './quotes.js';
 import { similarFacts } from './similar-facts.js';
 
 export interface Appended {
@@ -16,7 +17,7 @@ export interface Appended {
   masked?: string[];
   /** The facts that this event closed. */
   superseded?: FactReference[];
-  /** Current decisions that this one closely resembles, and perhaps should supersede. */
+  /** Current decisions or rules that this one closely resembles, and perhaps should supersede. */
   similar?: FactReference[];
   hint?: string;
   warnings?: string[];
@@ -24,8 +25,8 @@ export interface Appended {
 
 const TIME_FIELDS = ['observed_at', 'valid_from', 'valid_to', 'expires_at'];
 const MAX_SUPERSEDED = 100;
-const SIMILAR_HINT =
-  'If this replaces a similar decision, append it again with supersedes set to that citation.';
+const similarHint = (type = 'fact'): string =>
+  `If this replaces a similar ${type}, append it again with supersedes set to that citation.`;
 
 /** A citation from before a repair is stored as it reads now. */
 async function upToDate(context: SessionContext, name: string): Promise<string> {
@@ -36,9 +37,10 @@ async function upToDate(context: SessionContext, name: string): Promise<string> 
 }
 
 /** Refuses what would otherwise be stored and then silently not take effect. */
-async function checked(context: SessionContext, draft: EventDraft): Promise<EventDraft> {
+async function checked(context: SessionContext, given: EventDraft): Promise<EventDraft> {
+  if (!isObject(given.payload)) return given;
+  const draft = markedAsAppended(context, await withCheckedQuotes(context, given));
   const { payload } = draft;
-  if (!isObject(payload)) return draft;
   for (const field of TIME_FIELDS) if (payload[field] != null) parseTime(payload[field], field);
   const { supersedes = null } = payload;
   const names = supersedes === null ? [] : [supersedes].flat();
@@ -58,8 +60,11 @@ async function checked(context: SessionContext, draft: EventDraft): Promise<Even
 function consequences(event: LogEvent, ledger: Ledger): Partial<Appended> {
   const superseded = ledger.closedBy(event.seq).map(toReference);
   const fact = ledger.fact(event.seq);
+  const type = fact?.entity.type;
   const similar =
-    fact?.entity.type === 'decision' ? similarFacts(fact, ledger, presentOf(ledger)) : [];
+    fact && (type === 'decision' || type === 'rule')
+      ? similarFacts(fact, ledger, presentOf(ledger))
+      : [];
   const warnings = extract(event).retirements.flatMap((each) =>
     'name' in each && ledger.versions(each.name).length === 0
       ? `Nothing is named ${JSON.stringify(each.name.slice(0, 80))}, so it was not superseded. Use its exact name or its citation.`
@@ -67,7 +72,7 @@ function consequences(event: LogEvent, ledger: Ledger): Partial<Appended> {
   );
   return {
     ...(superseded.length > 0 ? { superseded } : {}),
-    ...(similar.length > 0 ? { similar: similar.map(toReference), hint: SIMILAR_HINT } : {}),
+    ...(similar.length > 0 ? { similar: similar.map(toReference), hint: similarHint(type) } : {}),
     warnings,
   };
 }

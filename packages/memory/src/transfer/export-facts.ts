@@ -4,7 +4,7 @@ import { singleLine } from '@zaxy/text';
 import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
 import { statedFacts } from '../history/versions.js';
-import { readItems } from '../recall/working-set.js';
+import { readItems } from '../briefing/working-set.js';
 
 export interface ExportedFact {
   entity_type: string;

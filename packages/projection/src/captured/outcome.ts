@@ -25,7 +25,7 @@ const TIMED_OUT = /^command timed out after|^\[Request interrupted by user/im;
 /** `timeout`'s status, and Codex's for a command that it cut off. */
 const CUT_OFF: readonly (number | undefined)[] = [124, -1];
 
-function onlyShows({ program, words }: Step): boolean {
+export function onlyShows({ program, words }: Step): boolean {
   const hasSubcommands = /^(?:git|gh|glab|docker|kubectl)$/.test(program);
   return hasSubcommands
     ? words.slice(0, 4).some((word) => VIEWING.test(word))

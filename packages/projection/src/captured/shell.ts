@@ -3,6 +3,8 @@ export interface Step {
   /** Without its folder, and without what merely launches it, such as `sudo` or `A=1`. */
   program: string;
   words: string[];
+  /** All its words, as they were written. */
+  written: string[];
   /** The operator after it. A line break is `;`, and the last step has none. */
   then: '' | ';' | '&' | '|' | '&&' | '||';
 }
@@ -38,8 +40,8 @@ export function stepsOf(command: string): Step[] {
   const end = (then: Step['then']): void => {
     const start = words.findIndex((word) => !LAUNCHER.test(word));
     const [path, ...rest] = start < 0 ? [] : words.slice(start);
-    if (path && !NO_COMMAND.test(path))
-      steps.push({ program: path.slice(path.lastIndexOf('/') + 1), words: rest, then });
+    const program = path?.slice(path.lastIndexOf('/') + 1) ?? '';
+    if (path && !NO_COMMAND.test(path)) steps.push({ program, words: rest, written: words, then });
     words = [];
   };
   for (const [token] of code.matchAll(TOKEN)) {

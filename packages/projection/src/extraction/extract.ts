@@ -11,7 +11,9 @@ import { reread } from '../captured/reread.js';
 import { storable, type EntityRef } from '../model.js';
 import { describePayload, textField, textList } from '../payload-fields.js';
 import type { Extraction, Passage, RelationClaim, Retirement } from './extraction.js';
+import { quotesOf } from './quotes.js';
 import { FALLBACK_RULE, RULES, type Link, type Rule } from './rules.js';
+import { runOf } from './run.js';
 import { UNDONE_EVENT } from './spoken.js';
 
 /** Enough to recognise and search a fact in a store. Its whole text is its passage. */
@@ -26,7 +28,7 @@ export const ACTIVITY_EVENTS: ReadonlySet<string> = new Set([
 ]);
 
 const BOOKKEEPING =
-  /^(?:memory\.(?:checkout|bootstrap|reinforcement|ref|reminder)\b|hook\.(?!checkpoint$)|projection\.|workspace\.instructions\.)/;
+  /^(?:memory\.(?:checkout|bootstrap|reinforcement|ref|reminder|lesson|reflection)\b|hook\.(?!checkpoint$)|projection\.|workspace\.instructions\.)/;
 const OWN_TOOL = /^(?:mcp__zaxy[\w-]*__|memory_|context_(?:assemble|after_turn))/;
 
 function isBookkeeping({ type, payload }: LogEvent): boolean {
@@ -174,7 +176,8 @@ function applyRule(rule: Rule, event: LogEvent, found: Extraction): boolean {
   // A document that was emptied or is gone is recorded as one empty chunk, which only retires the old ones.
   if (rule.entityType === 'document' && payload.content === '') return true;
 
-  const details = describePayload(payload, [nameField ?? '', ...(rule.shows ?? [])]);
+  const shown = [nameField ?? '', ...(rule.shows ?? []), ...(quotesOf(payload) ? ['quotes'] : [])];
+  const details = describePayload(payload, shown);
   if (rule === FALLBACK_RULE && !details) return false;
   const headline = rule.headline?.(event, field) ?? name;
   const text = [headline, details, rule.body?.(payload)].filter(Boolean).join(' — ');
@@ -223,5 +226,15 @@ export function extract(stored: LogEvent): Extraction {
   if (reader) reader(event, found);
   else if (!rule || !applyRule(rule, event, found)) applyRule(FALLBACK_RULE, event, found);
   found.retirements = found.retirements.concat(supersessions(payload, found.from));
+  found.run = runOf(event);
+  return found;
+}
+
+const batches = new WeakMap<readonly LogEvent[], Extraction[]>();
+
+/** Every indexer is handed the same batch, which is then read once. */
+export function extractAll(events: readonly LogEvent[]): readonly Extraction[] {
+  const found = batches.get(events) ?? events.map(extract);
+  batches.set(events, found);
   return found;
 }

@@ -1,5 +1,6 @@
 import type { Citation, JsonObject } from '@zaxy/eventloom';
 import type { EntityRef, Inference } from '../model.js';
+import type { CommandRun } from './run.js';
 
 export interface Assertion {
   entity: EntityRef;
@@ -63,4 +64,6 @@ export interface Extraction {
   relations: RelationClaim[];
   retirements: Retirement[];
   feedback?: Feedback;
+  /** @internal */
+  run?: CommandRun;
 }

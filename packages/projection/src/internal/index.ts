@@ -1,10 +1,17 @@
 // For Zaxy's own packages. Any release may change or remove these.
 export { elementText, tagRemover } from '../captured/elements.js';
-export { onlyLooks, outcomeOf } from '../captured/outcome.js';
+export { onlyLooks, onlyShows, outcomeOf } from '../captured/outcome.js';
 export type { Outcome } from '../captured/outcome.js';
 export { backgroundTaskOf, neverRan, unwrappedOutput } from '../captured/output.js';
 export { readPrompt } from '../captured/prompt.js';
+export { stepsOf } from '../captured/shell.js';
+export type { Step } from '../captured/shell.js';
 export { approvedPlan, menuAnswer, reportIn, toolKindOf } from '../captured/tools.js';
+export { extractAll } from '../extraction/extract.js';
+export { runOf } from '../extraction/run.js';
+export type { CommandRun } from '../extraction/run.js';
+export { APPENDED, isAgentsRule, LATEST_TURN, quotesOf } from '../extraction/quotes.js';
+export type { Quote } from '../extraction/quotes.js';
 export { recordIdOf, UNDONE_EVENT } from '../extraction/spoken.js';
 export {
   importedDocuments,

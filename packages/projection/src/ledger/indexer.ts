@@ -1,7 +1,7 @@
 import { vouchersOf, type LogEvent } from '@zaxy/eventloom';
 import type { Indexer, SegmentMap } from '@zaxy/segments';
 import { ANALYSIS_VERSION, textTerms } from '@zaxy/text';
-import { ACTIVITY_EVENTS, extract } from '../extraction/extract.js';
+import { ACTIVITY_EVENTS, extractAll } from '../extraction/extract.js';
 import type { Assertion, Extraction, RelationClaim, Retirement } from '../extraction/extraction.js';
 import { kindOf } from '../extraction/rules.js';
 import { recordIdOf, recordKey } from '../extraction/spoken.js';
@@ -16,7 +16,7 @@ import * as tables from './tables.js';
 import type { Edge, LedgerEntry } from './tables.js';
 
 /** Change it with any change to the facts that a log yields: indexes and stores then rebuild. */
-export const PROJECTION_VERSION = `2.${ANALYSIS_VERSION}`;
+export const PROJECTION_VERSION = `3.${ANALYSIS_VERSION}`;
 
 /** The terms under which a store's keyword search finds a fact. */
 export function factTerms({ entity, summary }: Pick<Fact, 'entity' | 'summary'>): string[] {
@@ -142,8 +142,9 @@ export const ledgerIndexer: Indexer = {
   version: PROJECTION_VERSION,
   index(events, map) {
     const latest = new Map<string, LogEvent>();
-    for (const event of events) {
-      const found = extract(event);
+    const extractions = extractAll(events);
+    for (const [at, event] of events.entries()) {
+      const found = extractions[at] as Extraction;
       recordGraph(event, found, map);
       recordBookkeeping(event, found, map);
       latest.set(event.type, event);

@@ -1,4 +1,5 @@
-import { extract } from '@zaxy/projection';
+import type { Extraction } from '@zaxy/projection';
+import { extractAll } from '@zaxy/projection/internal';
 import type { Indexer, SegmentMap } from '@zaxy/segments';
 import { ANALYSIS_VERSION } from '@zaxy/text';
 import { COLUMN_NAMES, columnKey, labelCode, newColumns, ROLE_CODES } from './columns.js';
@@ -20,9 +21,10 @@ export const passageIndexer: Indexer = {
     const columns = newColumns((events.at(-1)?.seq ?? 0) - first + 1);
     const vocabulary = spare?.map.deref() === map ? spare.vocabulary : new Vocabulary();
     spare = undefined;
-    for (const event of events) {
+    const extractions = extractAll(events);
+    for (const [at, event] of events.entries()) {
       const row = event.seq - first;
-      const extraction = extract(event);
+      const extraction = extractions[at] as Extraction;
       const { passage, from, assertion } = extraction;
       columns.position[row] = event.position;
       columns.time[row] = passage?.date?.time ?? from;

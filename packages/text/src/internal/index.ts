@@ -2,6 +2,7 @@
 export { plainLetters } from '../letters.js';
 export type { Lexicon } from '../lexicon.js';
 export { localDay } from '../local-day.js';
+export { isFrameWord } from '../question-terms.js';
 export { standInsFor } from '../stand-ins.js';
 export { termFinder } from '../term-finder.js';
 export { spellingsOf } from '../terms.js';

@@ -49,6 +49,10 @@ export const SETTINGS = {
     fromTrackedFile: /^production$/,
     meaning: '`production` or `prod` [refuses unsafe settings](deployment.md#production)',
   },
+  ZAXY_DISABLED: {
+    type: 'text',
+    meaning: '`1` turns the hooks off for one run of an agent. Read only from the environment',
+  },
   ZAXY_DOCTOR_PROBE: {
     type: 'text',
     meaning:

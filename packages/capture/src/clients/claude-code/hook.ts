@@ -2,6 +2,7 @@ import { isObject, type Json } from '@zaxy/eventloom';
 import { contentText, numberOf, objectOf, textOf } from '../../input/values.js';
 import type { HookDialect } from '../dialect.js';
 import { endedCommandIn } from './background.js';
+import { scriptedBy } from './entrypoint.js';
 import { claudeCall, claudeResult } from './tools.js';
 import { CLAUDE_CODE } from './transcript.js';
 
@@ -33,6 +34,7 @@ function responseText(response: Json | undefined): string {
 export const claudeHooks: HookDialect = {
   source: CLAUDE_CODE,
   sizeOf: (text) => text.length,
+  scriptedBy: (env) => scriptedBy(env.CLAUDE_CODE_ENTRYPOINT),
   toolDrafts({ id, name, payload, calls, origin }) {
     const failed = payload.hook_event_name === 'PostToolUseFailure';
     const text = failed ? (textOf(payload.error) ?? '') : responseText(payload.tool_response);

@@ -10,6 +10,7 @@ import { promptDrafts, turnDrafts, type Turn } from '../../events/turn.js';
 import { contentText, objectOf, objectsOf, textOf, timeOf } from '../../input/values.js';
 import { Background, type BackgroundTask } from './background.js';
 import { beginBranch, extendBranch, type Branch } from './branches.js';
+import { scriptedBy } from './entrypoint.js';
 import { Queue, type QueueState } from './queue.js';
 import { claudeCall, claudeResult, refusalReason, userShellResult } from './tools.js';
 
@@ -58,6 +59,7 @@ class ClaudeReader implements RecordReader {
       conversation: textOf(record.sessionId) ?? this.context.fileName,
       observed_at: timeOf(record.timestamp),
       git_branch: textOf(record.gitBranch),
+      scripted_by: scriptedBy(textOf(record.entrypoint)),
     };
     const { trail } = this.state;
     const { content } = objectOf(record.message);

@@ -29,6 +29,7 @@ interface Thread {
   isSubagent: boolean;
   /** One that the client runs for itself, as to approve a call or to compact a history. */
   isInternal: boolean;
+  isExec?: boolean;
   branch?: string;
   commit?: string;
 }
@@ -149,6 +150,7 @@ class RolloutReader implements RecordReader {
       startedAt: timeOf(header.timestamp),
       isSubagent: subagent !== undefined,
       isInternal: internal !== undefined || /guardian|compact|memory/.test(role),
+      isExec: header.source === 'exec' || header.originator === 'codex_exec',
       branch: textOf(git.branch),
       commit: textOf(git.commit_hash),
     };
@@ -183,6 +185,7 @@ class RolloutReader implements RecordReader {
       observed_at: textOf(time) ?? thread?.startedAt,
       git_branch: thread?.branch,
       git_commit: thread?.commit,
+      scripted_by: thread?.isExec ? 'exec' : undefined,
     };
   }
 

@@ -1,0 +1,113 @@
+import type { Lesson, LessonSettled, Session } from '@zaxy/memory';
+import { clip } from '@zaxy/text';
+import type { Command } from 'commander';
+import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { counted, oneLine, progress, report, say, warn } from '../output.js';
+
+const HEADINGS: Readonly<Record<Lesson['kind'], string>> = {
+  instruction: 'What you ask for',
+  command: 'Commands that work',
+  trap: 'Traps',
+};
+const KINDS = Object.keys(HEADINGS) as Lesson['kind'][];
+const [LISTED, PREVIEWED, PREVIEW_CHARACTERS] = [15, 3, 140];
+
+const shortCitation = (citation = ''): string => citation.replace(/^.*\/(\d+#.{4}).*$/, 'e$1');
+
+function listed(lessons: readonly Lesson[], most: number): string[] {
+  return KINDS.flatMap((kind) => {
+    const own = lessons.filter((lesson) => lesson.kind === kind);
+    const lines = own
+      .slice(0, most)
+      .map(
+        ({ id, text, conversations, citations: [first] }) =>
+          `  ${id}  ${oneLine(text)} (${counted(conversations, 'conversation')}) [${shortCitation(first)}]`,
+      );
+    const more = own.length > most ? [`  and ${own.length - most} more (--all lists them)`] : [];
+    return own.length > 0 ? [`${HEADINGS[kind]}:`, ...lines, ...more] : [];
+  });
+}
+
+/** How `import` and `init` end. Empty when nothing was learned. */
+export async function describeLearned(session: Session): Promise<string[]> {
+  const { lessons } = await session.lessons();
+  if (lessons.length === 0) return [];
+  const groups = KINDS.map((kind) => ({
+    kind,
+    own: lessons.filter((each) => each.kind === kind),
+  })).filter(({ own }) => own.length > 0);
+  return [
+    `Learned ${groups.map(({ kind, own }) => counted(own.length, kind)).join(', ')}:`,
+    ...groups.flatMap(({ kind, own }) =>
+      own.slice(0, PREVIEWED).map(({ text, conversations }) => {
+        const line = clip(oneLine(text), PREVIEW_CHARACTERS * (kind === 'trap' ? 2 : 1));
+        return `  ${kind === 'instruction' ? `You ask: "${line}"` : line} (${counted(conversations, 'conversation')})`;
+      }),
+    ),
+    'See them all with `zaxy memory lessons`.',
+  ];
+}
+
+function settle(
+  command: Command,
+  act: (session: Session, flags: { as?: string }) => Promise<LessonSettled>,
+  describe: (result: LessonSettled) => string[],
+): Promise<void> {
+  // `lessons` takes the same flags, and so has read them, wherever they stand.
+  const flags = command.optsWithGlobals<CommonFlags & { as?: string }>();
+  return withSession(flags, async (session) => {
+    const result = await act(session, flags);
+    warn(...(result.warnings ?? []));
+    report(flags, result, describe);
+  });
+}
+
+export function addLessons(memory: Command): void {
+  const lessons = memoryCommand(
+    memory,
+    'lessons',
+    'list what Zaxy has learned: your habits, commands that work, and traps',
+  )
+    .option('--all', `list more than ${LISTED} of each kind`)
+    .action((flags: CommonFlags & { all?: boolean }) =>
+      withSession(
+        flags,
+        async (session) => {
+          const result = await session.lessons();
+          warn(...result.warnings);
+          report(flags, result, () => listed(result.lessons, flags.all ? Infinity : LISTED));
+          if (flags.json) return;
+          say(
+            result.lessons.length > 0
+              ? 'Make one a rule with `zaxy memory lessons accept <id>`, or hide it with `zaxy memory lessons dismiss <id>`.'
+              : "No lessons yet. They come from an agent's conversations: `zaxy init --import` reads past ones.",
+          );
+        },
+        { onIndexProgress: progress('Indexing') },
+      ),
+    );
+
+  memoryCommand(lessons, 'accept <id>', 'make a lesson a standing rule')
+    .option('--as <rule>', "the rule's words (default: the lesson's)")
+    .action((id: string, _: unknown, command: Command) =>
+      settle(
+        command,
+        (session, flags) => session.acceptLesson(id, flags.as),
+        ({ rule = '', citation, similar = [] }) => [
+          `Now a rule: ${oneLine(rule)} (${shortCitation(citation)})`,
+          ...similar.map(
+            (fact) =>
+              `  resembles ${oneLine(fact.entity_name)} (${shortCitation(fact.citation)}), which is still current`,
+          ),
+        ],
+      ),
+    );
+  memoryCommand(lessons, 'dismiss <id>', 'hide a lesson for good').action(
+    (id: string, _: unknown, command: Command) =>
+      settle(
+        command,
+        (session) => session.dismissLesson(id),
+        ({ lesson }) => [`Dismissed: ${oneLine(lesson.text)}`],
+      ),
+  );
+}

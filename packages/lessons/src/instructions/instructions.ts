@@ -1,0 +1,52 @@
+import { digest } from '@zaxy/projection';
+import { lessonId, type Lesson } from '../base/lesson.js';
+import type { Reader } from '../base/reader.js';
+import { newestFirst, onePerConversation, weigher } from '../base/sighting.js';
+import { REQUESTS, type Request, type Settled } from '../base/tables.js';
+import { isScripted } from '../base/scripted.js';
+import { habitsOf } from './habits.js';
+import { statedIn } from './stated.js';
+
+const READ_REQUESTS = 1500;
+const HALF_LIFE = 40;
+/** Saying that it is for good counts as much as asking in so many conversations. */
+const STATED_WEIGHT = 3;
+const CITED_REQUESTS = 4;
+
+/** By this a dismissal knows a habit again, should it come to be grouped under other words. */
+export const sentenceKey = (text: string): string => digest(text);
+
+/** What the user keeps asking for or has stated as a preference, each in one of their sentences. */
+export async function instructions(
+  reader: Reader,
+  settled: readonly Settled[],
+  most: number,
+): Promise<Lesson[]> {
+  const requests = reader
+    .newest(REQUESTS, READ_REQUESTS)
+    .filter((request) => !request.isScripted || !isScripted(reader, request.seq))
+    .sort(newestFirst);
+  const weigh = weigher(requests, HALF_LIFE);
+  const weightOf = (own: readonly Request[]): number =>
+    weigh(own) + (STATED_WEIGHT - 1) * weigh(own.filter(({ isStated }) => isStated).slice(0, 1));
+  const habits = [...habitsOf(requests), ...statedIn(requests)]
+    .map((habit) => ({ ...habit, weight: weightOf(habit.requests) }))
+    .sort((a, b) => b.weight - a.weight);
+
+  const lessons: Lesson[] = [];
+  const hidden = new Set(settled.flatMap(({ id, sentence }) => [id, sentence]));
+  for (const { topic, requests: own, conversations, weight } of habits) {
+    if (lessons.length === most) break;
+    const id = lessonId('instruction', topic);
+    const isKnown = ({ text, isRule }: Request): boolean =>
+      isRule ?? (settled.length > 0 && hidden.has(sentenceKey(text)));
+    if (hidden.has(id) || own.some(isKnown)) continue;
+    const cited = [...new Set([...own.slice(0, 1), ...onePerConversation(own)])];
+    const turns = await reader.read(cited.slice(0, CITED_REQUESTS).map(({ seq }) => seq));
+    const text = cited.find(({ seq }) => seq === turns[0]?.event.seq)?.text;
+    if (text === undefined || lessons.some((each) => each.text === text)) continue;
+    const events = turns.map(({ event }) => event);
+    lessons.push({ id, kind: 'instruction', text, conversations, events, weight });
+  }
+  return lessons;
+}

@@ -1,0 +1,75 @@
+import { inert, type Item } from '@zaxy/checkout';
+import type { Fact } from '@zaxy/projection';
+import { isAgentsRule } from '@zaxy/projection/internal';
+import { clip } from '@zaxy/text';
+import type { Line, Part } from './layout.js';
+import { itemLine, type Source } from './source.js';
+import { holdingFacts, readItems } from './working-set.js';
+
+const FACT_CHARACTERS = 300;
+/** No line of a fact is shorter. */
+const LEAST_LINE_TOKENS = 14;
+/** So many are counted, however few are shown. */
+const COUNTED = 500;
+const FORBIDS = /\b(?:never|not|no|don['’]t|must|only)\b/i;
+
+export const QUESTIONS = {
+  rules: 'What are the rules?',
+  open: 'What is still open?',
+  decisions: 'What are the decisions?',
+  lessons: 'What are the lessons?',
+  history: 'What did we do recently?',
+} as const;
+
+/** A part of a rule may say the opposite of the whole. */
+export function factLine(source: Source, item: Item): Line {
+  const isWhole = /^(?:rule|preference|context_policy)$/.test(item.fact?.entity.type ?? '');
+  const text = inert(item.passage.text);
+  return itemLine(source, item, isWhole ? text : clip(text, FACT_CHARACTERS));
+}
+
+async function read(
+  { log, reader: { ledger, at } }: Source,
+  quotas: Readonly<Record<string, number>>,
+  most: number,
+): Promise<{ items: Item[]; unread: Part['unread'] }> {
+  const limit = Math.max(COUNTED, most);
+  const lists = Object.entries(quotas).map(([type, quota]): Fact[] =>
+    holdingFacts(ledger, type, at, Math.min(quota, limit)),
+  );
+  const facts = lists.flat();
+  const isLeast = lists.some(({ length }) => length === limit);
+  const items = await readItems(log, ledger, facts.slice(0, most));
+  return { items, unread: { count: Math.max(0, facts.length - most), isLeast } };
+}
+
+/** Where not all fit, the user's own come first, and of those what forbids. */
+export async function rulesPart(source: Source, budget: number): Promise<Part> {
+  const quotas = { rule: Infinity, context_policy: Infinity, preference: Infinity };
+  const { items, unread } = await read(
+    source,
+    quotas,
+    Math.max(COUNTED, budget / LEAST_LINE_TOKENS) | 0,
+  );
+  const rank = ({ event, passage }: Item): number =>
+    2 * Number(isAgentsRule(event)) + Number(!FORBIDS.test(passage.text));
+  const lines = items.sort((a, b) => rank(a) - rank(b)).map((item) => factLine(source, item));
+  return { title: 'Rules', lines, unread, question: QUESTIONS.rules, assured: Infinity };
+}
+
+export async function openPart(source: Source, budget: number): Promise<Part> {
+  const quotas = { handoff: 1, task: Infinity, goal: Infinity };
+  const { items, unread } = await read(source, quotas, Math.ceil(budget / LEAST_LINE_TOKENS));
+  const lines = items.map((item) => factLine(source, item));
+  return { title: 'Open Work', lines, unread, question: QUESTIONS.open, assured: 5 };
+}
+
+export async function decisionsPart(source: Source, budget: number): Promise<Part> {
+  const { items, unread } = await read(
+    source,
+    { decision: Infinity },
+    Math.ceil(budget / LEAST_LINE_TOKENS),
+  );
+  const lines = items.map((item) => factLine(source, item));
+  return { title: 'Decisions', lines, unread, question: QUESTIONS.decisions, assured: 5 };
+}

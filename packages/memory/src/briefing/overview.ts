@@ -1,0 +1,73 @@
+import { periodsOf } from '@zaxy/retrieval/internal';
+import { briefingParts, historyParts } from './briefing.js';
+import { conversationSpans, realConversations } from './conversations.js';
+import { decisionsPart, openPart, rulesPart } from './fact-parts.js';
+import { conversationsPart } from './history-parts.js';
+import { layOut, type Cost, type Layout, type Part } from './layout.js';
+import { habitsPart, workParts } from './lesson-parts.js';
+import type { Source } from './source.js';
+import { topicOf, type Topic } from './topics.js';
+
+export interface OverviewRequest {
+  question: string;
+  budget: number;
+  cost?: Cost;
+  /** Anchors "last week". */
+  now?: number;
+}
+
+export interface Overview extends Layout {
+  /** Whether it only comes close, as where the last work stopped does to "What is still open?". */
+  isPartial: boolean;
+}
+
+const LEAST_CONVERSATION_TOKENS = 40;
+const DAY_MS = 86_400_000;
+
+async function conversationsAsked(source: Source, request: OverviewRequest): Promise<Part[]> {
+  const { question, budget, now = source.reader.at } = request;
+  const periods = await periodsOf(question, now);
+  // On a Friday, "last week" may mean the last seven days or the week before this one.
+  const reach = /last week/i.test(question)
+    ? ((new Date(now).getDay() + 6) % 7) * DAY_MS + DAY_MS
+    : 0;
+  const spans = conversationSpans(source.reader).filter(
+    ({ start, end }) =>
+      periods.length === 0 || periods.some(({ from, to }) => end >= from - reach && start < to),
+  );
+  const most = Math.ceil(budget / LEAST_CONVERSATION_TOKENS);
+  const listed = await realConversations(source.reader, spans, most);
+  return [conversationsPart(listed, listed.length < most ? listed.length : spans.length)];
+}
+
+async function partsOn(topic: Topic, source: Source, request: OverviewRequest): Promise<Part[]> {
+  const { budget } = request;
+  if (topic === 'everything') return briefingParts(source, request);
+  if (topic === 'history') return conversationsAsked(source, request);
+  if (topic === 'open') return [await openPart(source, budget)];
+  if (topic === 'decisions') return [await decisionsPart(source, budget)];
+  const habits = { ...(await habitsPart(source)), most: undefined };
+  return topic === 'rules'
+    ? [await rulesPart(source, budget), habits]
+    : [...(await workParts(source, true)), habits];
+}
+
+const isEmpty = (parts: readonly Part[]): boolean => parts.every(({ lines }) => lines.length === 0);
+
+/**
+ * Answers a question about the whole from the briefing's material. Undefined for any other, and
+ * where only a search by words could find something, as among chats.
+ */
+export async function overview(
+  source: Source,
+  request: OverviewRequest,
+): Promise<Overview | undefined> {
+  const topic = topicOf(request.question);
+  const hasWork = source.reader.table.working.size > 0;
+  if (!topic || (topic === 'history' && !hasWork)) return undefined;
+  let parts = await partsOn(topic, source, request);
+  const isPartial = isEmpty(parts);
+  if (isPartial && hasWork && (topic === 'open' || topic === 'history'))
+    parts = await historyParts(source);
+  return isEmpty(parts) ? undefined : { ...layOut(parts, request.budget, request.cost), isPartial };
+}

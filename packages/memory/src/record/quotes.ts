@@ -1,0 +1,104 @@
+import { formatCitation, invalidRequest, type EventDraft, type LogEvent } from '@zaxy/eventloom';
+import { humanTurns, isHumanTurn, Reader, unquoted } from '@zaxy/lessons';
+import { extract, type Ledger } from '@zaxy/projection';
+import {
+  APPENDED,
+  isAgentsRule,
+  LATEST_TURN,
+  quotesOf,
+  type Quote,
+} from '@zaxy/projection/internal';
+import { clip } from '@zaxy/text';
+import { presentOf } from '../base/present.js';
+import type { SessionContext } from '../context/context.js';
+import { textsOf } from '../history/payload-text.js';
+import { resolveCitation } from '../history/resolve-citation.js';
+
+const MAX_QUOTES = 20;
+const SEARCHED_TURNS = 20;
+const NOTHING_STORED = 'Nothing was stored.';
+
+/** A prompt shows a text on one line, and a model may straighten its quotation marks. */
+const plain = (text: string): string =>
+  text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, ' ').trim();
+
+const holds = (whole: string, part: string): boolean =>
+  plain(part) !== '' && plain(whole).includes(plain(part));
+
+function isUsers(event: LogEvent, ledger: Ledger, text: string): boolean {
+  const { passage } = extract(event);
+  const stands = !ledger.untrusted(event.seq) && !ledger.isUndone(event.seq);
+  return stands && isHumanTurn(event, passage) && !!passage && holds(unquoted(passage), text);
+}
+
+async function latestTurn(context: SessionContext, text: string): Promise<LogEvent> {
+  const turn = await context.read(async (ledger) => {
+    const reader = new Reader(context.log, ledger, presentOf(ledger));
+    const turns = await reader.peek(humanTurns(reader).slice(-SEARCHED_TURNS));
+    return turns.findLast((event) => isUsers(event, ledger, text));
+  });
+  if (turn) return turn;
+  throw invalidRequest(
+    `None of the user's last ${SEARCHED_TURNS} recorded turns says ${JSON.stringify(clip(text, 80))}. ${NOTHING_STORED}`,
+    'Copy their words exactly. If this client records no turns, leave out quotes.',
+  );
+}
+
+async function checkedQuote(
+  context: SessionContext,
+  quote: Quote,
+  isRule: boolean,
+): Promise<Quote> {
+  const { citation, text } = quote;
+  const event = await (citation === LATEST_TURN
+    ? latestTurn(context, text)
+    : resolveCitation(context, citation));
+  const texts = [
+    extract(event).passage?.text ?? '',
+    ...textsOf(event.payload).map((each) => each.text),
+  ];
+  if (!texts.some((each) => holds(each, text))) {
+    throw invalidRequest(
+      `${citation} does not say ${JSON.stringify(clip(text, 80))}. ${NOTHING_STORED}`,
+      'Copy the words exactly, misspellings too, or cite the event that has them.',
+    );
+  }
+  if (isRule && !(await context.read((ledger) => isUsers(event, ledger, text)))) {
+    throw invalidRequest(
+      `A rule may quote only what the user typed, and in ${citation} those words are not that. ${NOTHING_STORED}`,
+      'Quote a turn of the user that a client recorded, outside anything pasted. Or record a decision instead.',
+    );
+  }
+  return citation === LATEST_TURN
+    ? { ...quote, citation: formatCitation(context.id, event) }
+    : quote;
+}
+
+/** Refuses a fact whose quotes are not in the events that they cite. */
+export async function withCheckedQuotes(
+  context: SessionContext,
+  draft: EventDraft,
+): Promise<EventDraft> {
+  const given = quotesOf(draft.payload);
+  if (!given) return draft;
+  if (given.length > MAX_QUOTES)
+    throw invalidRequest(`A fact may have ${MAX_QUOTES} quotes at most.`, 'Keep the clearest few.');
+  const quotes: Quote[] = [];
+  for (const quote of given)
+    quotes.push(await checkedQuote(context, quote, draft.type === 'rule.declared'));
+  return { ...draft, payload: { ...draft.payload, quotes } };
+}
+
+/** An agent may name any actor and copy any field, so what could pass for the user's words is marked. */
+export function markedAsAppended({ services }: SessionContext, draft: EventDraft): EventDraft {
+  const { type, payload } = draft;
+  const isRule = type === 'rule.declared';
+  const passesAsCaptured =
+    (isRule || type === 'transcript.turn') && payload.record_id !== undefined;
+  const passesAsUsers = isRule && !quotesOf(payload) && !isAgentsRule(draft);
+  const isMarked =
+    services.source === 'mcp'
+      ? passesAsCaptured || passesAsUsers
+      : services.source === 'cli' && passesAsCaptured;
+  return isMarked ? { ...draft, payload: { ...payload, entered_via: APPENDED } } : draft;
+}
