@@ -124,6 +124,13 @@ async function measureServer(setup, place, peer) {
         tool_input: { command: 'ls' },
         tool_response: { stdout: 'a' },
       }),
+    failure: (question) =>
+      place.hook('PostToolUseFailure', {
+        tool_name: 'Bash',
+        tool_use_id: `failed ${question}`,
+        tool_input: { command: 'npm test' },
+        error: `Exit code 1\nError: ${question}`,
+      }),
     start: () => place.hook('SessionStart', { source: 'startup' }),
     prompt: (prompt) => place.hook('UserPromptSubmit', { prompt }),
   });

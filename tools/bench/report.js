@@ -37,6 +37,7 @@ function targets({ facts, scales }, backend) {
         one.warm.zaxy.p95,
       ],
       ['A recording hook, against `node -e 0`', 2, one.hooks.recording.p50, bare],
+      ['A hook after an unknown error, against `node -e 0`', 2.5, one.hooks.failure.p50, bare],
       ['A start hook, against `node -e 0`', 8, one.hooks.start.p50, bare],
       ['A prompt hook, against `node -e 0`', 8, one.hooks.prompt.p50, bare],
       ['Cold `zaxy memory checkout`, against `node -e 0`', 8, one.cold.zaxy.p50, one.cold.bare.p50],

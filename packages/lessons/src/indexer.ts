@@ -87,7 +87,7 @@ function noteBookkeeping({ type, seq, payload }: LogEvent, map: SegmentMap): voi
 
 /** Notes what lessons are drawn from. The drawing is done when they are read, so that they age. */
 export const lessonIndexer: Indexer = {
-  version: `1.${ANALYSIS_VERSION}`,
+  version: `2.${ANALYSIS_VERSION}`,
   index(events, map) {
     const [extractions, humanTurns] = [extractAll(events), [] as number[]];
     for (const [at, event] of events.entries()) {

@@ -1,4 +1,4 @@
-import { crc32 } from 'node:zlib';
+import { sha256 } from '@zaxy/eventloom';
 
 /** A short name for a text. A rare clash only makes a hook look in vain. */
-export const codeOf = (text: string): string => crc32(text).toString(36);
+export const codeOf = (text: string): string => sha256(text).slice(0, 8);

@@ -33,13 +33,13 @@ class Tallies extends Map<number, { score: number; weight: number; matched: numb
   }
 
   addTerm(counts: ReadonlyMap<number, number>, weight: number): void {
-    for (const [unit, count] of counts) {
+    counts.forEach((count, unit) => {
       const tally = this.get(unit) ?? { score: 0, weight: 0, matched: 0 };
       tally.score += (weight * count) / (count + K1 * (1 - B + B * this.relativeLength(unit)));
       tally.weight += weight;
       tally.matched++;
       this.set(unit, tally);
-    }
+    });
   }
 }
 
@@ -50,16 +50,16 @@ function countOf(kind: number, occurrences: number): number {
 
 /** By working conversation: the length of its talk, and how many have come since. */
 function conversationsIn(
-  { exchanges, columns, conversationOf, working }: PassageTable,
-  isEligible: (seq: number) => boolean,
+  { exchanges, columns, conversationOf }: PassageTable,
+  isSearched: readonly boolean[],
 ): Map<number, { length: number; age: number }> {
   const found = new Map<number, { length: number; end: number }>();
-  for (const [exchange, request] of working.size > 0 ? exchanges.requests.entries() : []) {
+  exchanges.requests.forEach((request, exchange) => {
+    if (!isSearched[exchange]) return;
     const talk = conversationOf[request] ?? 0;
-    if (!working.has(talk) || !isEligible(request)) continue;
     const length = (found.get(talk)?.length ?? 0) + (exchanges.lengths[exchange] ?? 0);
     found.set(talk, { length, end: columns.time[request] ?? 0 });
-  }
+  });
   const newestFirst = [...found].sort(([, a], [, b]) => b.end - a.end);
   return new Map(newestFirst.map(([talk, { length }], age) => [talk, { length, age }]));
 }
@@ -74,7 +74,12 @@ export function matchByWords(
   isEligible: (seq: number) => boolean,
 ): Matches {
   const { exchanges, columns, conversationOf, exchangeOf } = table;
-  const talks = conversationsIn(table, isEligible);
+  const talkOf = (exchange: number): number =>
+    conversationOf[exchanges.requests[exchange] ?? 0] ?? 0;
+  const isSearched = exchanges.requests.map(
+    (request, exchange) => table.working.has(talkOf(exchange)) && isEligible(request),
+  );
+  const talks = conversationsIn(table, isSearched);
   const length = Math.max(
     1,
     [...talks.values()].reduce((sum, each) => sum + each.length, 0),
@@ -85,14 +90,15 @@ export function matchByWords(
   const [weights, edited] = [new Map<string, number>(), new Set<number>()];
   for (const { term, stress, seqs, counts } of terms) {
     const [inTalks, inExchanges] = [new Map<number, number>(), new Map<number, number>()];
-    for (const [at, seq] of talks.size > 0 ? seqs.entries() : []) {
-      const [talk = 0, kind = 0] = [conversationOf[seq], columns.kind[seq]];
+    for (let at = 0; at < seqs.length && talks.size > 0; at++) {
+      const seq = seqs[at] ?? 0;
+      const kind = columns.kind[seq] ?? 0;
       const count = countOf(kind, counts[at] ?? 0);
-      if (count === 0 || !talks.has(talk) || !isEligible(seq)) continue;
-      increase(inTalks, talk, count);
+      if (count === 0 || !isSearched[exchangeOf[seq] ?? 0]) continue;
       increase(inExchanges, exchangeOf[seq] ?? 0, count);
       if (isEdit(kind)) edited.add(exchangeOf[seq] ?? 0);
     }
+    inExchanges.forEach((count, exchange) => increase(inTalks, talkOf(exchange), count));
     // A term that no conversation has counts against them all, as much as the rarest counts for one.
     const weight = stress * idfOf(Math.max(1, inTalks.size), Math.max(1, talks.size));
     weights.set(term, weight);
@@ -103,7 +109,7 @@ export function matchByWords(
   const total = [...weights.values()].reduce((a, b) => a + b, 0);
   const best = new Map<number, Match>();
   for (const [exchange, { score: own, weight, matched }] of byExchange) {
-    const talk = conversationOf[exchanges.requests[exchange] ?? 0] ?? 0;
+    const talk = talkOf(exchange);
     const recency = OLD_WORTH + (1 - OLD_WORTH) * 0.5 ** ((talks.get(talk)?.age ?? 0) / HALF_LIFE);
     const words = own + (byTalk.get(talk)?.score ?? 0);
     const score = words * recency * (edited.has(exchange) ? 1 : WITHOUT_EDITS);

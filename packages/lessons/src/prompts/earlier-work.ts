@@ -31,6 +31,9 @@ const RUNNER_UP = 0.7;
 /** A short prompt must be covered for the most part, and a long one in many terms. */
 const LEAST_EVIDENCE = 0.45;
 
+/** Plans and scratch files. */
+const AGENTS_OWN = /^\/(?:private\/)?tmp\/|^[/~].*\/\.(?:claude|codex)\/(?:plans|projects)\//;
+
 /** The end of a path is the same in every clone and worktree. */
 const tailOf = (path: string): string => path.split('/').slice(-2).join('/');
 
@@ -88,7 +91,9 @@ export function earlierWork(
     .slice(0, CANDIDATES)
     .map((match): Earlier => {
       const talk = table.columns.conversation[table.exchanges.requests[match.exchange] ?? 0] ?? 0;
-      const all = EDITS_IN.all(ledger.map, talk).filter(({ seq }) => counts(seq));
+      const all = EDITS_IN.all(ledger.map, talk).filter(
+        ({ seq, path }) => counts(seq) && !AGENTS_OWN.test(path),
+      );
       const edits = [...new Map(all.map((edit) => [edit.path, edit])).values()];
       const named = edits.reduce((sum, { path }) => sum + cues.of(path).named, 0);
       const inWords = Math.max(0, ...edits.map(({ path }) => cues.of(path).inWords));

@@ -19,20 +19,30 @@ const STRESS = 1.5;
 const ERROR_LINE = /error|exception|fail|fatal|panic/i;
 const MAX_TERMS = 400;
 
+/** After these a word such as "retry" or "check" is the order, and elsewhere a subject. */
+const BEFORE_VERB =
+  /^(?:|you|we|i|please|let'?s|to|and|then|now|just|ok(?:ay)?|yes|yeah|also|so|but|go|it|this|that|not?)$/i;
+
 const namesNothing = (term: string): boolean =>
-  isVague(term) || isErrand(term) || isMaking(term) || /^\d{1,2}$/.test(term);
+  isVague(term) || isMaking(term) || /^\d{1,2}$/.test(term);
 
 export function subjectOf(prompt: string): Subject {
   const counts = new Map<string, number>();
   let [namesCode, wordCount] = [false, 0];
   for (const line of prompt.split('\n')) {
     const isError = ERROR_LINE.test(line);
-    for (const word of words(line)) {
+    const all = words(line);
+    for (const [at, word] of all.entries()) {
+      const isVerb = BEFORE_VERB.test(all[at - 1] ?? '');
       const isCode = CODE.test(word);
       namesCode ||= isCode;
       if (isFrameWord(word, wordCount++ === 0)) continue;
       for (const term of termsOfWord(word))
-        if (!namesNothing(term) && (counts.size < MAX_TERMS || counts.has(term)))
+        if (
+          !namesNothing(term) &&
+          !(isVerb && isErrand(term)) &&
+          (counts.size < MAX_TERMS || counts.has(term))
+        )
           counts.set(term, (counts.get(term) ?? 0) + (isCode || isError ? STRESS : 1));
     }
   }
@@ -59,5 +69,7 @@ export const isShort = ({ wordCount, namesCode }: Subject): boolean =>
 export function isFollowUp(prompt: string, subject: Subject, isUnderWay: boolean): boolean {
   const named = namedBy(subject).length;
   if (!isShort(subject)) return named === 0;
-  return isUnderWay ? named < 2 || POINTS_BACK.test(prompt) : named === 0 || subject.terms.size < 2;
+  return isUnderWay
+    ? named < 2 || POINTS_BACK.test(prompt)
+    : named === 0 || (subject.terms.size < 2 && !prompt.includes('?'));
 }

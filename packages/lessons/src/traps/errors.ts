@@ -13,19 +13,21 @@ const MAX_LINE = 400;
 /** Output of so few lines is the error, however it is worded. */
 const TERSE_LINES = 4;
 
-const HINT =
-  /err|fail|fatal|panic|exception|not |no such|can['’]?t|unable|denied|refused|invalid|illegal|unknown|unrecognized|missing|[×✘✖✗●]|\.\w+[:(]\d+[:,]\d/i;
 const LABELS =
   /^(?:\s|\[[\w:@/. -]{1,60}\]|[\w@/.-]{1,60}:[a-z][\w:-]{0,40}: |@[\w/.-]{1,60} [a-z][\w:-]{0,40}: |E {2,})+/;
+
+// These are for lines in lower case. Ignoring case would cost the hook 2 ms to compile.
+const HINT =
+  /err|fail|fatal|panic|exception|not |no such|can['’]?t|unable|denied|refused|invalid|illegal|unknown|unrecognized|missing|[×✘✖✗●]|\.\w+[:(]\d+[:,]\d/;
 /** Source code, stack frames, passing tests and warnings. */
 const ASIDE =
-  /^(?:>? ?\d+ +[|│]|at |File "|[$+|>] |[-/#*]+ (?!FAIL)|[✓✔]|ok\b|PASS|=== |(?:hint|note|help|warn(?:ing)?)\b)|│|\(pass\)|\d \| |[;{]$|\bwarning:/i;
+  /^(?:>? ?\d+ +[|│]|at |file "|[$+|>] |[-/#*]+ (?!fail)|[✓✔]|ok\b|pass\b|=== |(?:hint|note|help|warn(?:ing)?)\b)|│|\(pass\)|\d \| |[;{]$|\bwarning:/;
 /** A runner that only passes on the status of what it ran. */
 const RELAY =
-  /\bexit(?:ed)?(?: with)?(?: exit)? ?(?:code|status|\()|ELIFECYCLE|\*\*\* \[|complete log of this run|^npm (?:ERR!|error) (?:code|path|command|location|workspace|Lifecycle)/i;
+  /\bexit(?:ed)?(?: with)?(?: exit)? ?(?:code|status|\()|elifecycle|\*\*\* \[|complete log of this run|^npm (?:err!|error) (?:code|path|command|location|workspace|lifecycle)/;
 const CAUSE =
-  /(?:error|exception|fatal|panic|ERR!)\]?(?: ?\[?[A-Z_]+\d*\]?)?:|^(?:npm )?(?:error|fatal)\b|^[×✘✖✗] |^\S+\.\w+[:(]\d+[:,]\d+\)?:? |^(?:\S+ ){0,8}(?:command not found|not found$|no such |permission denied|cannot |can't |could not |unable to |failed to |connection refused|(?:illegal|invalid|unknown|unrecognized) (?:option|flag|argument))/i;
-const FAILED_TEST = /^(?:--- FAIL: |\(fail\) |FAIL(?:ED)?:? +\S+(?: > |::)|not ok |● )/;
+  /(?:error|exception|fatal|panic|err!)\]?(?: ?\[?[a-z_]+\d*\]?)?:|^(?:npm )?(?:error|fatal)\b|^[×✘✖✗] |^\S+\.\w+[:(]\d+[:,]\d+\)?:? |command not found|not found$|no such |permission denied|\b(?:cannot|can't|could not|unable to|failed to) |connection refused|(?:illegal|invalid|unknown|unrecognized) (?:option|flag|argument)/;
+const FAILED_TEST = /^(?:--- fail: |\(fail\) |fail(?:ed)?:? +\S+(?: > |::)|not ok |● )/;
 /** Any failure may be told in these words. */
 const GENERIC = new Set(
   `error errors err fatal panic exception assertionerror assertion assert fail failed failing failure
@@ -37,7 +39,7 @@ const GENERIC = new Set(
   ),
 );
 /** A look at a file that is not there teaches nothing. */
-const MISSING_FILE = /no such file|is a directory|no matches found/i;
+const MISSING_FILE = /no such file|is a directory|no matches found/;
 
 function normalised(line: string): string {
   return line
@@ -66,19 +68,19 @@ function isTelling(line: string): boolean {
 export function errorsOf({ command, outcome, output }: CommandRun): ErrorLine[] {
   const all = output.split('\n').filter((line) => line.trim());
   const isTerse = outcome === 'failed' && all.length <= TERSE_LINES;
-  const lines = (isTerse ? all : all.filter((line) => HINT.test(line)))
+  const lines = (isTerse ? all : all.filter((line) => HINT.test(line.toLowerCase())))
     .map((line) => line.slice(0, MAX_LINE).replace(LABELS, '').trim())
-    .filter((line) => !ASIDE.test(line) && !RELAY.test(line));
+    .map((text) => ({ text, lower: text.toLowerCase() }))
+    .filter(({ lower }) => !ASIDE.test(lower) && !RELAY.test(lower));
   if (lines.length === 0) return [];
-  const isLookup = onlyLooks(command);
-  const tests = lines.filter((line) => FAILED_TEST.test(line));
-  const causes = lines.filter((line) => CAUSE.test(line) && !FAILED_TEST.test(line));
-  const candidates = isLookup
-    ? causes.filter((line) => isTerse && !MISSING_FILE.test(line))
+  const tests = lines.filter(({ lower }) => FAILED_TEST.test(lower));
+  const causes = lines.filter((line) => !tests.includes(line) && CAUSE.test(line.lower));
+  const candidates = onlyLooks(command)
+    ? causes.filter(({ lower }) => isTerse && !MISSING_FILE.test(lower))
     : [...causes, ...tests, ...(isTerse && causes.length === 0 ? lines.slice(0, 1) : [])];
 
   const found = new Map<string, ErrorLine>();
-  for (const text of candidates) {
+  for (const { text } of candidates) {
     const plain = normalised(text);
     const signature = codeOf(plain);
     if (isTelling(plain) && !found.has(signature)) found.set(signature, { text, signature });

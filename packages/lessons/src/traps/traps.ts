@@ -85,6 +85,11 @@ function likeliest(mends: readonly Mend[]): { mend: Mend; agreement: number } | 
   return rated.sort((a, b) => b.agreement - a.agreement || a.size - b.size)[0];
 }
 
+/** An edit that mended an error twice is as a rule one fix, made on two branches. */
+function isAgreed(best: ReturnType<typeof likeliest>): boolean {
+  return best !== undefined && best.agreement > (best.mend.files.length > 0 ? 2 : 1);
+}
+
 function commandOf({ command }: CommandRun): string {
   return (
     jobsOf(command)
@@ -97,12 +102,20 @@ export async function trapOf(reader: Reader, recurrence: Recurrence): Promise<Tr
   const { signature, failures, weight } = recurrence;
   if (isHarmless(reader, recurrence)) return undefined;
   const cases = [];
-  for (const { event } of await reader.read(failures.slice(0, FOLLOWED).map(({ seq }) => seq))) {
-    const { run } = extract(event);
-    const mend = run && (await mendOf(reader, event.seq, run.command, signature));
-    if (run) cases.push({ event, run, mend, command: commandOf(run) });
+  let best: ReturnType<typeof likeliest>;
+  for (const { seq } of failures.slice(0, FOLLOWED)) {
+    const event = (await reader.one(seq))?.event;
+    const run = event && extract(event).run;
+    if (!event || !run) continue;
+    cases.push({
+      event,
+      run,
+      mend: await mendOf(reader, seq, run.command, signature),
+      command: commandOf(run),
+    });
+    best = likeliest(cases.flatMap(({ mend }) => mend ?? []));
+    if (isAgreed(best)) break;
   }
-  const best = likeliest(cases.flatMap(({ mend }) => mend ?? []));
   const [shown] = cases
     .filter(({ mend }) => mend === best?.mend)
     .sort((a, b) => a.command.length - b.command.length);
@@ -114,8 +127,6 @@ export async function trapOf(reader: Reader, recurrence: Recurrence): Promise<Tr
   const remedy = mend ? remedyOf(mend) : NO_MEND;
   const parts = mend ? partsOf(mend) : [];
   const isOneCommand = parts.length === 1 && mend?.files.length === 0;
-  // An edit that mended an error twice is as a rule one fix, made on two branches.
-  const isAgreed = parts.length > 0 && (best?.agreement ?? 0) > (mend?.files.length ? 2 : 1);
   return {
     id: lessonId('trap', signature),
     kind: 'trap',
@@ -127,7 +138,8 @@ export async function trapOf(reader: Reader, recurrence: Recurrence): Promise<Tr
     remedy,
     lastMet: failures[0]?.time ?? 0,
     isMended: mend !== undefined,
-    isRepeatable: (isOneCommand || isAgreed) && parts.every(isPortable),
+    isRepeatable:
+      (isOneCommand || (mend !== undefined && isAgreed(best))) && parts.every(isPortable),
     edits: steps.filter(({ event }) => event.payload.path),
   };
 }

@@ -7,10 +7,10 @@ import { itemLine, type Source } from './source.js';
 import { holdingFacts, readItems } from './working-set.js';
 
 const FACT_CHARACTERS = 300;
-/** No line of a fact is shorter. */
-const LEAST_LINE_TOKENS = 14;
+/** Hardly any line of a fact is shorter. */
+const LEAST_LINE_TOKENS = 24;
 /** So many are counted, however few are shown. */
-const COUNTED = 500;
+const COUNTED = 250;
 const FORBIDS = /\b(?:never|not|no|don['’]t|must|only)\b/i;
 
 export const QUESTIONS = {

@@ -9,7 +9,7 @@ import type { Source } from './source.js';
 
 const MAX_INSTRUCTIONS = 40;
 /** Each trap costs a walk through several conversations, so a start looks at no more than this. */
-const EXAMINED_TRAPS = 8;
+const [EXAMINED_TRAPS, SHOWN_TRAPS] = [8, 4];
 /** An error that nothing is known to mend is worth its tokens only if it keeps coming. */
 const UNMENDED_FROM = 4;
 /** Beside commands that are used all the time, one with less than this share of their use is chance. */
@@ -58,7 +58,10 @@ export async function workParts({ reader }: Source, isFull = false): Promise<[Pa
   const recurring: Trap[] = [];
   let isLeast = false;
   for await (const trap of traps(reader, isSettled, 2)) {
-    isLeast = recurring.push(trap) === EXAMINED_TRAPS && !isFull;
+    const isEnough =
+      recurring.push(trap) === EXAMINED_TRAPS ||
+      recurring.filter(isWorthTelling).length > SHOWN_TRAPS;
+    isLeast = isEnough && !isFull;
     if (isLeast) break;
   }
   const lines = recurring
@@ -72,6 +75,6 @@ export async function workParts({ reader }: Source, isFull = false): Promise<[Pa
   ];
   return [
     { title: 'Commands That Work Here', lines: commands, question, assured: 4 },
-    { title: 'Traps', lines, unread, question, assured: 2, most: isFull ? undefined : 4 },
+    { title: 'Traps', lines, unread, question, assured: 2, most: isFull ? undefined : SHOWN_TRAPS },
   ];
 }

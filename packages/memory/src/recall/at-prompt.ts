@@ -45,7 +45,9 @@ async function earlierEntries(
   for (const earlier of exchanges) {
     if (isUnderWay && isShort(subject) && earlier.coverage < WHOLLY) continue;
     const entry = await earlierEntry(source, earlier, termWeights);
-    if (entry) entries.push(entry);
+    // A forked conversation repeats its parent.
+    const wordsOf = ({ shown }: Line): string => shown.map(({ text }) => text).join();
+    if (entry && !entries.map(wordsOf).includes(wordsOf(entry))) entries.push(entry);
   }
   return entries;
 }

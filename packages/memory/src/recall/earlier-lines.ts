@@ -51,13 +51,7 @@ export async function earlierEntry(
   const caveat = caveatOf(sequel);
 
   const told: [Item, string][] = [];
-  if (asked) {
-    const isPlan = asked.passage.form === 'plan';
-    told.push([
-      asked,
-      isPlan ? gistOf(asked.passage, ASKED_CHARACTERS) : telling(asked, weights, ASKED_CHARACTERS),
-    ]);
-  }
+  if (asked) told.push([asked, gistOf(asked.passage, ASKED_CHARACTERS)]);
   if (reply) told.push([{ ...reply, caveat }, telling(reply, weights, REPLY_CHARACTERS)]);
   const last = told.at(-1);
   if (!last) return undefined;

@@ -1,4 +1,3 @@
-import { crc32 } from 'node:zlib';
 import type { Passage } from '@zaxy/projection';
 import { fold } from '@zaxy/text';
 
@@ -55,7 +54,12 @@ export function newColumns(rows: number): Columns {
   };
 }
 
-/** Two labels may share a code, rarely. That only blurs a ranking signal. */
+/** Two labels may share a code, rarely. FNV-1a by hand: loading `zlib` would cost each hook 1 ms. */
 export function labelCode(label: string | undefined): number {
-  return label === undefined ? 0 : crc32(fold(label)) || 1;
+  if (label === undefined) return 0;
+  const folded = fold(label);
+  let code = 0x811c9dc5;
+  for (let at = 0; at < folded.length; at++)
+    code = Math.imul(code ^ folded.charCodeAt(at), 0x01000193);
+  return code >>> 0 || 1;
 }
