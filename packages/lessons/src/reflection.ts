@@ -1,10 +1,19 @@
 import type { Reader } from './base/reader.js';
 import { HUMAN_TURNS, REFLECTIONS } from './base/tables.js';
 
-/** In the order of the log. */
-export function humanTurns(reader: Reader): number[] {
-  const bytes = Uint8Array.from(reader.ledger.map.get(HUMAN_TURNS));
-  return [...new Uint32Array(bytes.buffer)].filter((seq) => reader.counts(seq));
+/** The one that the log got last comes first. */
+export function humanTurns(
+  reader: Reader,
+  most: number,
+  isWanted: (seq: number) => boolean = () => true,
+): number[] {
+  const all = new Uint32Array(new Uint8Array(reader.ledger.map.get(HUMAN_TURNS)).buffer);
+  const turns: number[] = [];
+  for (let at = all.length - 1; at >= 0 && turns.length < most; at--) {
+    const seq = all[at] ?? 0;
+    if (reader.counts(seq) && isWanted(seq)) turns.push(seq);
+  }
+  return turns;
 }
 
 /** Compares events by when they happened. An import may bring old ones late. */
@@ -12,10 +21,10 @@ export function inTime({ table: { columns } }: Reader): (a: number, b: number) =
   return (a, b) => (columns.time[a] ?? 0) - (columns.time[b] ?? 0) || a - b;
 }
 
-/** The human turns that no reflection has covered, in the order of the log. */
-export function awaitingReflection(reader: Reader): number[] {
+/** The human turns that no reflection has covered. */
+export function awaitingReflection(reader: Reader, most = Infinity): number[] {
   const [pages, compare] = [reader.newest(REFLECTIONS, Infinity), inTime(reader)];
-  return humanTurns(reader).filter(
-    (seq) => !pages.some(({ last, upTo }) => seq <= upTo && compare(seq, last) <= 0),
-  );
+  const isCovered = (seq: number): boolean =>
+    pages.some(({ last, upTo }) => seq <= upTo && compare(seq, last) <= 0);
+  return humanTurns(reader, most, (seq) => !isCovered(seq));
 }

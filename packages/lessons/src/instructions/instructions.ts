@@ -7,7 +7,7 @@ import { isScripted } from '../base/scripted.js';
 import { habitsOf } from './habits.js';
 import { statedIn } from './stated.js';
 
-const READ_REQUESTS = 1500;
+const READ_REQUESTS = 1000;
 const HALF_LIFE = 40;
 /** Saying that it is for good counts as much as asking in so many conversations. */
 const STATED_WEIGHT = 3;

@@ -29,16 +29,16 @@ const FORKED =
   'The log is forked, as after a git merge. Rules may be missing here until the user runs `zaxy repair`.';
 const RECORD_CORRECTIONS =
   'When the user corrects you or states a preference, record it at once: memory_append rule.declared {rule, quotes: [{citation: "latest", text: their words}]}.';
+const REFLECT =
+  "Many of the user's turns have not been read for rules yet. memory_reflect does that, when they ask or agree.";
 const RECENT_CONVERSATIONS = 6;
 /** About a page of `memory_reflect`. */
 const MUCH_WAITING = 50;
 
 export async function historyParts(source: Source, conversation?: string): Promise<[Part, Part]> {
   const { reader, branch } = source;
-  const { columns, exchanges } = reader.table;
-  const spans = conversationSpans(reader);
-  const isOwn = ({ exchanges: [first = 0] }: Span): boolean =>
-    columns.conversation[exchanges.requests[first] ?? 0] === labelCode(conversation);
+  const [spans, own] = [conversationSpans(reader), labelCode(conversation)];
+  const isOwn = ({ request }: Span): boolean => reader.table.columns.conversation[request] === own;
   const others = spans.filter((span) => !isOwn(span));
   const recent = await realConversations(reader, others, RECENT_CONVERSATIONS);
   const stopped = await stoppedPart(source, spans.find(isOwn) ?? lastWork(recent, branch));
@@ -49,17 +49,16 @@ export async function historyParts(source: Source, conversation?: string): Promi
 export async function briefingParts(source: Source, request: BriefingRequest): Promise<Part[]> {
   const { budget, conversation, isForSubagent } = request;
   const [rules, work] = [await rulesPart(source, budget), await workParts(source)];
-  const decisions = await decisionsPart(source, budget);
+  const decisions = await decisionsPart(source, budget / 2);
   const habits = await habitsPart(source);
   if (isForSubagent) return [rules, ...work, decisions, { ...habits, assured: 0, most: 5 }];
-  const open = await openPart(source, budget);
+  const open = await openPart(source, budget / 2);
   return [rules, habits, ...work, open, decisions, ...(await historyParts(source, conversation))];
 }
 
 function adviceOf({ reader }: Source): string {
-  const waiting = awaitingReflection(reader).length;
-  const reflect = `${waiting} of the user's turns have not been read for rules yet. memory_reflect does that, when they ask or agree.`;
-  return [RECORD_CORRECTIONS, ...(waiting >= MUCH_WAITING ? [reflect] : [])].join('\n');
+  const waiting = awaitingReflection(reader, MUCH_WAITING).length;
+  return [RECORD_CORRECTIONS, ...(waiting >= MUCH_WAITING ? [REFLECT] : [])].join('\n');
 }
 
 /** It opens no store. */

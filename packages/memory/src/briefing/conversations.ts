@@ -11,9 +11,9 @@ import { KINDS } from '@zaxy/retrieval/internal';
 
 /** Where a conversation is in the index. */
 export interface Span {
-  /** Its exchanges, in order. */
-  exchanges: number[];
-  start: number;
+  /** Its last exchange, and the prompt that opens that. */
+  last: number;
+  request: number;
   end: number;
 }
 
@@ -31,21 +31,26 @@ const READ_PROMPTS = 4;
 
 /** Those that may teach, the one that ended last first. An import may bring old ones late. */
 export function conversationSpans(reader: Reader): Span[] {
-  const { exchanges, conversationOf, columns } = reader.table;
-  const spans = new Map<number, Span>();
-  exchanges.requests.forEach((request, exchange) => {
-    if (!reader.counts(request)) return;
-    const [talk = 0, start = 0] = [conversationOf[request], columns.time[request]];
-    const span = spans.get(talk) ?? { exchanges: [], start, end: start };
-    span.exchanges.push(exchange);
-    span.end = Math.max(span.end, start, columns.time[exchanges.replies[exchange] ?? 0] ?? 0);
-    spans.set(talk, span);
-  });
-  return [...spans.values()].reverse().sort((a, b) => b.end - a.end);
+  const { requests, replies, next } = reader.table.exchanges;
+  const { time } = reader.table.columns;
+  const spans: Span[] = [];
+  for (let last = requests.length - 1; last > 0; last--) {
+    const request = requests[last] ?? 0;
+    if (next[last] || reader.ledger.untrusted(request)) continue;
+    spans.push({ last, request, end: Math.max(time[request] ?? 0, time[replies[last] ?? 0] ?? 0) });
+  }
+  return spans.sort((a, b) => b.end - a.end);
 }
 
-export function lastPassage({ table }: Reader, { exchanges }: Span): number {
-  let last = table.exchanges.requests[exchanges.at(-1) ?? 0] ?? 0;
+/** In order. */
+export function exchangesOf({ table }: Reader, { last }: Span): number[] {
+  const exchanges: number[] = [];
+  for (let each = last; each; each = table.exchanges.previous[each] ?? 0) exchanges.push(each);
+  return exchanges.reverse();
+}
+
+export function lastPassage({ table }: Reader, { request }: Span): number {
+  let last = request;
   while (table.next[last]) last = table.next[last] ?? 0;
   return last;
 }
@@ -63,7 +68,8 @@ export async function readConversation(
 ): Promise<Conversation | undefined> {
   const { table, ledger } = reader;
   const { requests, replies } = table.exchanges;
-  const openings = span.exchanges.slice(0, READ_PROMPTS).flatMap((exchange) => {
+  const exchanges = exchangesOf(reader, span);
+  const openings = exchanges.slice(0, READ_PROMPTS).flatMap((exchange) => {
     const plan = table.stepsOf(exchange).find((seq) => table.columns.kind[seq] === KINDS.plan);
     return [requests[exchange] ?? 0, plan ?? 0];
   });
@@ -76,15 +82,15 @@ export async function readConversation(
   const asked = named ?? first;
   if (!asked) return undefined;
 
-  const closing = span.exchanges.map((exchange) => replies[exchange] ?? 0).findLast(Boolean);
+  const closing = exchanges.map((exchange) => replies[exchange] ?? 0).findLast(Boolean);
   const reply = closing === asked.event.seq ? undefined : await reader.one(closing ?? 0);
-  const [last] = await reader.peek([lastPassage(reader, span)]);
+  const [ending] = await reader.peek([lastPassage(reader, span)]);
   const { seq } = asked.event;
   const hasEdits = EDITS_IN.has(ledger.map, table.columns.conversation[seq] ?? 0);
   return {
     ...span,
     id: asked.passage.conversation,
-    branch: textField((last ?? asked.event).payload, 'git_branch'),
+    branch: textField((ending ?? asked.event).payload, 'git_branch'),
     asked,
     reply,
     isReal: (hasEdits || named !== undefined) && !isScripted(reader, seq),
@@ -101,9 +107,10 @@ export async function realConversations(
   count: number,
 ): Promise<Conversation[]> {
   const [real, minor] = [[] as Conversation[], [] as Conversation[]];
-  const isPersons = ({ exchanges: [first = 0] }: Span): boolean =>
-    !isScripted(reader, reader.table.exchanges.requests[first] ?? 0);
-  for (const span of spans.some(isPersons) ? spans.filter(isPersons) : spans.slice(0, count)) {
+  const isPersons = ({ request }: Span): boolean => !isScripted(reader, request);
+  const hasPersons = spans.some(isPersons);
+  for (const span of hasPersons ? spans : spans.slice(0, count)) {
+    if (hasPersons && !isPersons(span)) continue;
     const conversation = await readConversation(reader, span);
     if (conversation) (conversation.isReal ? real : minor).push(conversation);
     if (real.length === count || minor.length === PASSED_OVER) break;

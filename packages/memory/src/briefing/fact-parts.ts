@@ -8,9 +8,9 @@ import { holdingFacts, readItems } from './working-set.js';
 
 const FACT_CHARACTERS = 300;
 /** Hardly any line of a fact is shorter. */
-const LEAST_LINE_TOKENS = 24;
-/** So many are counted, however few are shown. */
-const COUNTED = 250;
+const LEAST_LINE_TOKENS = 20;
+/** Of a type with more versions than this, those that hold are not all counted. */
+const COUNTED = 600;
 const FORBIDS = /\b(?:never|not|no|don['’]t|must|only)\b/i;
 
 export const QUESTIONS = {
@@ -33,14 +33,15 @@ async function read(
   quotas: Readonly<Record<string, number>>,
   most: number,
 ): Promise<{ items: Item[]; unread: Part['unread'] }> {
-  const limit = Math.max(COUNTED, most);
-  const lists = Object.entries(quotas).map(([type, quota]): Fact[] =>
-    holdingFacts(ledger, type, at, Math.min(quota, limit)),
-  );
-  const facts = lists.flat();
-  const isLeast = lists.some(({ length }) => length === limit);
+  const unread = { count: 0, isLeast: false };
+  const facts = Object.entries(quotas).flatMap(([type, quota]): Fact[] => {
+    const limit = ledger.seqsOfType(type).length <= COUNTED ? Infinity : most + 1;
+    const holding = holdingFacts(ledger, type, at, Math.min(quota, limit));
+    unread.isLeast ||= holding.length === limit;
+    return holding;
+  });
   const items = await readItems(log, ledger, facts.slice(0, most));
-  return { items, unread: { count: Math.max(0, facts.length - most), isLeast } };
+  return { items, unread: { ...unread, count: Math.max(0, facts.length - most) } };
 }
 
 /** Where not all fit, the user's own come first, and of those what forbids. */

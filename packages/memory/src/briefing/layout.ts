@@ -35,6 +35,8 @@ export interface Layout {
 export type Cost = (text: string) => number;
 
 const DEFAULT_TOKENS = 2000;
+/** Clients refuse a tool's result of more than 25,000 tokens. */
+const MOST_SUGGESTED = 20_000;
 /** For the lines that were not read. */
 const USUAL_LINE_TOKENS = 60;
 
@@ -44,8 +46,10 @@ function headingOf(part: Part, kept: number): string {
   if (left === 0 || !question) return `## ${title}\n`;
   const characters = lines.reduce((sum, { text }) => sum + text.length, 0);
   const whole = characters / 3 + (unread?.count ?? 0) * USUAL_LINE_TOKENS;
-  const budget =
-    whole > DEFAULT_TOKENS * 0.6 ? `, max_tokens ${Math.ceil(whole / 1000 + 1) * 1000}` : '';
+  const tokens = unread?.isLeast
+    ? MOST_SUGGESTED
+    : Math.min(MOST_SUGGESTED, Math.ceil(whole / 1000 + 1) * 1000);
+  const budget = whole > DEFAULT_TOKENS * 0.6 ? `, max_tokens ${tokens}` : '';
   const count = `${unread?.isLeast ? 'at least ' : ''}${left}`;
   return `## ${title} (${count} more: memory_checkout "${question}"${budget})\n`;
 }

@@ -1,6 +1,7 @@
+import { inert } from '@zaxy/checkout';
 import { periodsOf } from '@zaxy/retrieval/internal';
 import { briefingParts, historyParts } from './briefing.js';
-import { conversationSpans, realConversations } from './conversations.js';
+import { conversationSpans, exchangesOf, realConversations, type Span } from './conversations.js';
 import { decisionsPart, openPart, rulesPart } from './fact-parts.js';
 import { conversationsPart } from './history-parts.js';
 import { layOut, type Cost, type Layout, type Part } from './layout.js';
@@ -31,13 +32,17 @@ async function conversationsAsked(source: Source, request: OverviewRequest): Pro
   const reach = /last week/i.test(question)
     ? ((new Date(now).getDay() + 6) % 7) * DAY_MS + DAY_MS
     : 0;
-  const spans = conversationSpans(source.reader).filter(
-    ({ start, end }) =>
-      periods.length === 0 || periods.some(({ from, to }) => end >= from - reach && start < to),
-  );
+  const { exchanges, columns } = source.reader.table;
+  const startOf = (span: Span): number =>
+    columns.time[exchanges.requests[exchangesOf(source.reader, span)[0] ?? 0] ?? 0] ?? 0;
+  const isInPeriod = (span: Span): boolean =>
+    periods.length === 0 ||
+    periods.some(({ from, to }) => span.end >= from - reach && startOf(span) < to);
+  const spans = conversationSpans(source.reader).filter(isInPeriod);
   const most = Math.ceil(budget / LEAST_CONVERSATION_TOKENS);
   const listed = await realConversations(source.reader, spans, most);
-  return [conversationsPart(listed, listed.length < most ? listed.length : spans.length)];
+  const part = conversationsPart(listed, listed.length < most ? listed.length : spans.length);
+  return [{ ...part, question: inert(question).replaceAll('"', '') }];
 }
 
 async function partsOn(topic: Topic, source: Source, request: OverviewRequest): Promise<Part[]> {

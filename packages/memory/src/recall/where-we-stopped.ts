@@ -1,6 +1,6 @@
 import type { Hit } from '@zaxy/retrieval';
 import { KINDS } from '@zaxy/retrieval/internal';
-import { conversationSpans, realConversations } from '../briefing/conversations.js';
+import { conversationSpans, lastPassage, realConversations } from '../briefing/conversations.js';
 import type { Source } from '../briefing/source.js';
 import { lastWork, readStoppingPoint } from '../briefing/stopping-point.js';
 
@@ -12,10 +12,10 @@ const COMPARED_CONVERSATIONS = 6;
 /** The end of the last real work. A conversation with only prompts, as the one that asks may be, is none. */
 export async function whereWeStopped({ reader, branch }: Source): Promise<Hit[]> {
   const { table } = reader;
-  const answered = conversationSpans(reader).filter(({ exchanges }) =>
-    exchanges.some((each) =>
-      table.stepsOf(each).some((seq) => table.columns.kind[seq] !== KINDS.prompt),
-    ),
+  const answered = conversationSpans(reader).filter(
+    (span) =>
+      table.exchanges.previous[span.last] ||
+      table.columns.kind[lastPassage(reader, span)] !== KINDS.prompt,
   );
   const last = lastWork(await realConversations(reader, answered, COMPARED_CONVERSATIONS), branch);
   const rating = { score: 1, support: 1, signals: { stoppingPoint: 1 } };

@@ -34,8 +34,8 @@ function isUsers(event: LogEvent, ledger: Ledger, text: string): boolean {
 async function latestTurn(context: SessionContext, text: string): Promise<LogEvent> {
   const turn = await context.read(async (ledger) => {
     const reader = new Reader(context.log, ledger, presentOf(ledger));
-    const turns = await reader.peek(humanTurns(reader).slice(-SEARCHED_TURNS));
-    return turns.findLast((event) => isUsers(event, ledger, text));
+    const turns = await reader.peek(humanTurns(reader, SEARCHED_TURNS));
+    return turns.find((event) => isUsers(event, ledger, text));
   });
   if (turn) return turn;
   throw invalidRequest(
