@@ -1,4 +1,4 @@
-import type { LogEvent } from '@zaxy/eventloom';
+import { tryParseCitation, type LogEvent } from '@zaxy/eventloom';
 import { textField, textList, type Extraction } from '@zaxy/projection';
 import { extractAll, quotesOf, type CommandRun } from '@zaxy/projection/internal';
 import { ASKS_TO_REVERT, DISCARDING_COMMAND, labelCode } from '@zaxy/retrieval/internal';
@@ -9,7 +9,6 @@ import type { Sighting } from './base/sighting.js';
 import * as tables from './base/tables.js';
 import { isNarrow, isPortable, jobsOf } from './commands/jobs.js';
 import { fileNameOf, pathsIn, toName } from './files/paths.js';
-import { sentenceKey } from './instructions/instructions.js';
 import { isHumanTurn, ownSentences } from './instructions/own-words.js';
 import { readSentence } from './instructions/wishes.js';
 import { errorsOf } from './traps/errors.js';
@@ -72,13 +71,11 @@ function noteBookkeeping({ type, seq, payload }: LogEvent, map: SegmentMap): voi
   const id = textField(payload, 'lesson_id');
   if (id && type === DISMISSAL_EVENT)
     tables.SETTLED.append(map, '', { seq, id, sentence: textField(payload, 'sha256') });
-  if (id && type === 'rule.declared')
-    tables.SETTLED.append(map, '', {
-      seq,
-      id,
-      sentence: sentenceKey(quotesOf(payload)?.[0]?.text ?? ''),
-      isAccepted: true,
-    });
+  if (type === 'rule.declared') {
+    if (id) tables.SETTLED.append(map, '', { seq, id, isAccepted: true });
+    for (const { citation, text } of quotesOf(payload) ?? [])
+      tables.QUOTED.append(map, '', { seq, turn: tryParseCitation(citation)?.seq ?? 0, text });
+  }
   if (type === REFLECTION_EVENT) {
     const [last, upTo] = [Number(payload.last_seq), Number(payload.through_seq)];
     tables.REFLECTIONS.append(map, '', { seq, last, upTo });
@@ -87,7 +84,7 @@ function noteBookkeeping({ type, seq, payload }: LogEvent, map: SegmentMap): voi
 
 /** Notes what lessons are drawn from. The drawing is done when they are read, so that they age. */
 export const lessonIndexer: Indexer = {
-  version: `2.${ANALYSIS_VERSION}`,
+  version: `3.${ANALYSIS_VERSION}`,
   index(events, map) {
     const [extractions, humanTurns] = [extractAll(events), [] as number[]];
     for (const [at, event] of events.entries()) {

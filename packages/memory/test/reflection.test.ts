@@ -63,6 +63,15 @@ describe('quotes', () => {
     );
   });
 
+  it('take the place of the habit that they put in words', async () => {
+    const { hears, lessons, append } = await hookedWorkspace();
+    await hears('we only do patch releases');
+    const [{ citations }] = await lessons('instruction');
+    const quotes = [{ citation: citations[0], text: 'only do patch' }];
+    await append('rule.declared', { rule: 'Bump the third number alone', quotes });
+    expect(await lessons('instruction')).toEqual([]);
+  });
+
   it("are refused for a rule unless they are the user's own words", async () => {
     const { rule, user, agent, forged, session, decide } = await spoken();
     const before = (await session.status()).event_count;

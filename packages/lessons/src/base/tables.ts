@@ -66,6 +66,8 @@ export const FAILURES = new RecordList<Failure>('failure');
 /** By signature: the passing runs that printed it too. */
 export const HARMLESS = new RecordList<number>('harmless');
 export const REQUESTS = new RecordList<Request>('request');
+/** The words of a turn on which a rule rests. */
+export const QUOTED = new RecordList<{ seq: number; turn: number; text: string }>('quoted');
 export const SETTLED = new RecordList<Settled>('settled');
 export const REFLECTIONS = new RecordList<Reflection>('reflection');
 export const FILE_FACTS = new RecordList<Concern>('file-fact');

@@ -1,8 +1,8 @@
 import { digest } from '@zaxy/projection';
 import { lessonId, type Lesson } from '../base/lesson.js';
 import type { Reader } from '../base/reader.js';
-import { newestFirst, onePerConversation, weigher } from '../base/sighting.js';
-import { REQUESTS, type Request, type Settled } from '../base/tables.js';
+import { groupBy, newestFirst, onePerConversation, weigher } from '../base/sighting.js';
+import { QUOTED, REQUESTS, type Request, type Settled } from '../base/tables.js';
 import { isScripted } from '../base/scripted.js';
 import { habitsOf } from './habits.js';
 import { statedIn } from './stated.js';
@@ -35,11 +35,16 @@ export async function instructions(
 
   const lessons: Lesson[] = [];
   const hidden = new Set(settled.flatMap(({ id, sentence }) => [id, sentence]));
+  const quoted = groupBy(reader.newest(QUOTED, READ_REQUESTS), ({ turn }) => [turn]);
+  const isKnown = ({ seq, text, isRule }: Request): boolean =>
+    isRule === true ||
+    (quoted.get(seq) ?? []).some(
+      (quote) => text.includes(quote.text) || quote.text.includes(text),
+    ) ||
+    (settled.length > 0 && hidden.has(sentenceKey(text)));
   for (const { topic, requests: own, conversations, weight } of habits) {
     if (lessons.length === most) break;
     const id = lessonId('instruction', topic);
-    const isKnown = ({ text, isRule }: Request): boolean =>
-      isRule ?? (settled.length > 0 && hidden.has(sentenceKey(text)));
     if (hidden.has(id) || own.some(isKnown)) continue;
     const cited = [...new Set([...own.slice(0, 1), ...onePerConversation(own)])];
     const turns = await reader.read(cited.slice(0, CITED_REQUESTS).map(({ seq }) => seq));

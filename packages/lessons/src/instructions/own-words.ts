@@ -18,7 +18,7 @@ const MENU_ANSWER = /"="([^]*?)"(?=, "|\.?$|\n\nOptions: )/g;
 /** A turn without what is marked as pasted or quoted, and a menu without the agent's questions. */
 export function unquoted({ text, form }: Passage): string {
   if (form === 'answer') return Array.from(text.matchAll(MENU_ANSWER), (m) => m[1]).join('\n');
-  return text.replace(MARKED_AS_PASTED, '\n\n');
+  return text.replace(MARKED_AS_PASTED, '\n[pasted]\n');
 }
 
 /** People type less than this in one go. A longer message is a document, or holds one. */

@@ -1,7 +1,7 @@
 import { countTokens, inert } from '@zaxy/checkout';
 import { invalidRequest, shortCitation } from '@zaxy/eventloom';
 import { awaitingReflection, inTime, Reader, REFLECTION_EVENT, unquoted } from '@zaxy/lessons';
-import type { Standing } from '@zaxy/lessons';
+import { instructions, settledLessons, type Standing } from '@zaxy/lessons';
 import type { Ledger } from '@zaxy/projection';
 import { clip, singleLine } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
@@ -36,12 +36,15 @@ export interface Reflection {
   /** Null when no turn waits. */
   page: string | null;
   rules: { citation: string; rule: string }[];
+  /** What Zaxy has seen the user ask for again and again, which one page may not show. */
+  often_asked: { citation: string; text: string; conversations: number }[];
   next: string;
   warnings: string[];
 }
 
 const [PAGE_TOKENS, MAX_PAGE_TOKENS] = [4000, 20_000];
 const LEAST_TURN_TOKENS = 12;
+const MAX_HABITS = 10;
 const [HEAD_CHARACTERS, TAIL_CHARACTERS, CONTEXT_CHARACTERS] = [400, 150, 160];
 /** A turn that begins so makes no sense without the reply before it. */
 const REACTS =
@@ -49,7 +52,7 @@ const REACTS =
 const PAGE = /^(.+)@(\d{1,15})$/;
 
 const TASK = [
-  'Record with memory_append what a new agent here should know: rule.declared {rule, quotes} for what the user wants every time or keeps asking for, decision.made {decision, rationale, quotes} for a choice that stands.',
+  'Record with memory_append what a new agent here should know: rule.declared {rule, quotes} for what the user wants every time or keeps asking for, decision.made {decision, rationale, quotes, valid_from: its day} for a choice that stands.',
   "quotes is [{citation, text}], with the user's exact words. Set supersedes to the citation of a rule that a later turn reverses or sharpens.",
   'Skip one-off tasks, pasted text, and what the rules already say.',
   'Then call memory_reflect with finished set to page.',
@@ -82,6 +85,13 @@ function currentRules({ ledger, at }: Reader): Reflection['rules'] {
     citation: shortCitation({ seq, hash: ledger.entry(seq)?.hash ?? '' }),
     rule: entity.name,
   }));
+}
+
+async function oftenAsked(reader: Reader): Promise<Reflection['often_asked']> {
+  const habits = await instructions(reader, settledLessons(reader), MAX_HABITS);
+  return habits.flatMap(({ events: [event], text, conversations }) =>
+    event && conversations > 1 ? { citation: shortCitation(event), text, conversations } : [],
+  );
 }
 
 /** Conversations that overlap in time are told one after the other. */
@@ -117,6 +127,7 @@ async function nextPage(
     remaining: waiting.length - passed,
     page: last ? `${shortCitation(last.event)}@${ledger.upTo}` : null,
     rules: currentRules(reader),
+    often_asked: last ? await oftenAsked(reader) : [],
     next: last ? TASK : 'Every turn is covered.',
   };
 }
