@@ -1,6 +1,6 @@
 import { tryParseCitation, type LogEvent } from '@zaxy/eventloom';
 import { textField, textList, type Extraction } from '@zaxy/projection';
-import { extractAll, quotesOf, type CommandRun } from '@zaxy/projection/internal';
+import { extractAll, isAgentsRule, quotesOf, type CommandRun } from '@zaxy/projection/internal';
 import { ASKS_TO_REVERT, DISCARDING_COMMAND, labelCode } from '@zaxy/retrieval/internal';
 import type { Indexer, SegmentMap } from '@zaxy/segments';
 import { ANALYSIS_VERSION } from '@zaxy/text';
@@ -24,13 +24,16 @@ function noteRun(run: CommandRun, seen: Sighting, map: SegmentMap): void {
   const passed = run.outcome === 'passed';
   if (!passed && run.outcome !== 'failed') return;
   const jobs = jobsOf(run.command);
-  // Of several steps, the output does not say which one failed.
-  for (const job of passed || jobs.length === 1 ? jobs : []) {
+  // Of several steps, the outcome does not say which one failed. After `||` one may have.
+  const isTold = passed ? !run.command.includes('||') : jobs.length === 1;
+  for (const job of isTold ? jobs : []) {
     const { text, purpose } = job;
     if (purpose && text.length <= MAX_JOB_LENGTH && isPortable(text) && !isNarrow(job))
       tables.JOB_RUNS.append(map, '', { ...seen, job: text, purpose, passed });
   }
-  if (passed && DISCARDING_COMMAND.test(run.command)) tables.REVERSALS.append(map, '', seen);
+  // `git revert` takes back a commit, which may be any.
+  if (passed && DISCARDING_COMMAND.test(run.command.replaceAll('git revert', '')))
+    tables.REVERSALS.append(map, '', seen);
   if (passed && !jobs.some(({ purpose }) => purpose)) return;
   const errors = errorsOf(run).map(({ signature }) => signature);
   if (passed) for (const error of errors) tables.HARMLESS.append(map, error, seen.seq);
@@ -48,13 +51,12 @@ function noteRequests(event: LogEvent, words: string, seen: Sighting, map: Segme
   for (const text of ownSentences(words)) {
     const { wishes, isStated } = readSentence(text);
     if (wishes.length === 0) continue;
-    tables.REQUESTS.append(map, '', {
+    tables.REQUESTS.append(map, isRule || isStated ? tables.STATED : '', {
       ...seen,
       text,
       wishes,
       isStated: isRule || isStated || undefined,
       isRule: isRule || undefined,
-      isScripted: event.payload.scripted_by ? true : undefined,
     });
   }
 }
@@ -76,15 +78,16 @@ function noteBookkeeping({ type, seq, payload }: LogEvent, map: SegmentMap): voi
     for (const { citation, text } of quotesOf(payload) ?? [])
       tables.QUOTED.append(map, '', { seq, turn: tryParseCitation(citation)?.seq ?? 0, text });
   }
-  if (type === REFLECTION_EVENT) {
-    const [last, upTo] = [Number(payload.last_seq), Number(payload.through_seq)];
-    tables.REFLECTIONS.append(map, '', { seq, last, upTo });
-  }
+  if (type === REFLECTION_EVENT && Array.isArray(payload.seqs))
+    tables.REFLECTIONS.append(map, '', {
+      seq,
+      turns: payload.seqs.filter((each) => typeof each === 'number'),
+    });
 }
 
 /** Notes what lessons are drawn from. The drawing is done when they are read, so that they age. */
 export const lessonIndexer: Indexer = {
-  version: `3.${ANALYSIS_VERSION}`,
+  version: `4.${ANALYSIS_VERSION}`,
   index(events, map) {
     const [extractions, humanTurns] = [extractAll(events), [] as number[]];
     for (const [at, event] of events.entries()) {
@@ -101,11 +104,11 @@ export const lessonIndexer: Indexer = {
       if (assertion?.entity.type === 'file_edit') noteEdit(event, seen(), map);
       if (payload.scripted_by && passage && !tables.SCRIPTED.has(map, seen().talk))
         tables.SCRIPTED.append(map, seen().talk, seq);
-      if (assertion?.entity.type === 'rule')
+      if (assertion?.entity.type === 'rule' && !isAgentsRule(event))
         noteRequests(event, assertion.entity.name, seen(), map);
       if (passage?.role !== 'user' || !isHumanTurn(event, passage)) continue;
       humanTurns.push(seq);
-      if (passage.form || CHAT_SOURCES.has(String(payload.source))) continue;
+      if (passage.form || CHAT_SOURCES.has(textField(payload, 'source') ?? '')) continue;
       noteRequests(event, passage.text, seen(), map);
       if (ASKS_TO_REVERT.test(passage.text.slice(0, OPENING_CHARACTERS)))
         tables.REVERSALS.append(map, '', { seq });

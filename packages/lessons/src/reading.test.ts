@@ -33,7 +33,15 @@ describe('an error', () => {
     ["Error: Cannot find module 'zod'", "Error: Cannot find module 'yaml'"],
     ["error: Cannot find module '@a/core'", "error: Cannot find module '@a/util'"],
     ['a.ts(1,2): error TS2304: Bad name', 'a.ts(1,2): error TS2552: Bad name'],
-  ])('%s is not %s', (a, b) => expect(signatures(a)).not.toEqual(signatures(b)));
+    [
+      'error[E0308]: mismatched types\n --> a.rs:1:1\n  |\n1 | f(x)\n  |   ^ expected `u32`, found `String`',
+      'error[E0308]: mismatched types\n --> a.rs:1:1\n  |\n1 | f(x)\n  |   ^ expected `Tls`, found `Tcp`',
+    ],
+    ['invalid source release: 21', 'SDK location missing'].map(
+      (reason) =>
+        `FAILURE: Build failed with an exception.\n\n* What went wrong:\nExecution failed for task ':app'.\n> ${reason}\n\n* Try:\n> Run with --info\nBUILD FAILED in 2s`,
+    ),
+  ])('%j is not %j', (a, b) => expect(signatures(a)).not.toEqual(signatures(b)));
 
   it.each([
     "ModuleNotFoundError: No module named 'yaml'",
@@ -52,6 +60,12 @@ it.each([
   ['go test ./... 2>&1 | tail -5', 'go test ./...', 'test'],
   ['cd web && CI=1 pnpm run lint:css > out.txt', 'cd web && CI=1 pnpm run lint:css', 'lint'],
   ['dotenv -e ci -- ./gradlew check', 'dotenv -e ci -- ./gradlew check', 'check'],
+  [
+    'docker compose exec web bundle exec rspec',
+    'docker compose exec web bundle exec rspec',
+    'test',
+  ],
+  ['(cd web && npm test)', 'cd web && npm test', 'test'],
   ['uv run pytest -q', 'uv run pytest -q', 'test'],
   ['npm install jest', 'npm install jest', undefined],
   ['mkdir build', 'mkdir build', undefined],

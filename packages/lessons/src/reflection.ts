@@ -1,4 +1,5 @@
 import type { Reader } from './base/reader.js';
+import { isScripted } from './base/scripted.js';
 import { HUMAN_TURNS, REFLECTIONS } from './base/tables.js';
 
 /** The one that the log got last comes first. */
@@ -21,10 +22,8 @@ export function inTime({ table: { columns } }: Reader): (a: number, b: number) =
   return (a, b) => (columns.time[a] ?? 0) - (columns.time[b] ?? 0) || a - b;
 }
 
-/** The human turns that no reflection has covered. */
+/** The human turns that no reflection has covered. A script's prompts are none. */
 export function awaitingReflection(reader: Reader, most = Infinity): number[] {
-  const [pages, compare] = [reader.newest(REFLECTIONS, Infinity), inTime(reader)];
-  const isCovered = (seq: number): boolean =>
-    pages.some(({ last, upTo }) => seq <= upTo && compare(seq, last) <= 0);
-  return humanTurns(reader, most, (seq) => !isCovered(seq));
+  const covered = new Set(reader.newest(REFLECTIONS, Infinity).flatMap(({ turns }) => turns));
+  return humanTurns(reader, most, (seq) => !covered.has(seq) && !isScripted(reader, seq));
 }

@@ -146,6 +146,7 @@ describe('after a tool call', () => {
 
   it.each([
     ['a command', (talk) => talk.passes('git restore src/pool.ts')],
+    ['both', (talk) => talk.say('Revert it').then(() => talk.passes('git checkout -- src'))],
     [
       'a prompt',
       (talk) => talk.say('revert that').then(() => talk.edit('src/pool.ts', 'size = 5')),
@@ -156,7 +157,10 @@ describe('after a tool call', () => {
     await talk.say('Enlarge the pool');
     await talk.edit('src/pool.ts', 'size = 500');
     await talk.reply('Enlarged.');
+    await talk.passes('git restore dist');
+    expect(await conversation().read('src/pool.ts')).toBe('');
     await revert(talk);
-    expect(await conversation().read('src/pool.ts')).toMatch(/reverted later.*size = 500/);
+    const told = await conversation().read('src/pool.ts');
+    expect(told.match(/reverted later.*size = 500/g)).toHaveLength(1);
   });
 });

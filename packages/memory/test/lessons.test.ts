@@ -17,6 +17,7 @@ describe('a command', () => {
     await talk.passes('cd /home/me/shop && npm test 2>&1 | tail -20');
     await talk.passes('npm test -- src/cart.test.ts');
     await talk.passes('git commit -m "test the build"');
+    await talk.passes('npm run build || true');
     await conversation().passes('npm test && cargo clippy');
     expect(await lessons('command')).toMatchObject([
       { text: 'To test: `npm test`', conversations: 2 },
@@ -63,6 +64,7 @@ describe('a trap', () => {
 
   it.each([
     ['npm test', 'npm test -- src/one.test.ts'],
+    ['cargo test', 'cargo test other_case'],
     ['git commit -m x', 'git commit -m x --no-verify'],
   ])('in `%s` is not mended by `%s`', async (command, retry) => {
     const { conversation, lessons } = await hookedWorkspace();
@@ -107,6 +109,41 @@ describe('an instruction', () => {
   });
 
   it.each([
+    ['Never log request bodies in production.', 'Always log request bodies in staging.', 2],
+    ['Always run the tests before committing.', 'Always run the linter before committing.', 2],
+    ['Always use pip to install packages.', 'Use uv from now on, not pip.', 1],
+    ['Never push without asking me.', 'You can push without asking now.', 1],
+    ['Always use mocks.', 'Never use mocks.', 1],
+  ])('%j and then %j leave %i', async (first, second, count) => {
+    const { hears, lessons } = await hookedWorkspace();
+    await hears(first, second);
+    expect(texts(await lessons('instruction'))).toEqual([second, first].slice(0, count));
+  });
+
+  it.each([
+    'Always run the migrations after pulling. But NEVER against production.',
+    'When you touch billing, be careful. Always ask me first.',
+    'No emojis in commit messages, ever.',
+  ])('is kept whole, whatever an agent or an exception says: %j', async (prompt) => {
+    const { hears, lessons, append } = await hookedWorkspace({ source: 'mcp' });
+    await hears(
+      prompt,
+      "It's only a typo, don't run the migrations.",
+      "Don't run the migrations, just commit.",
+    );
+    await append('rule.declared', { rule: 'Never run the migrations' });
+    expect(texts(await lessons('instruction'))).toEqual([prompt]);
+  });
+
+  it('no longer counts a turn that was retired', async () => {
+    const { hears, lessons, session } = await hookedWorkspace();
+    await hears(...CHANGELOG);
+    await session.invalidate({ citation: (await lessons('instruction'))[0].citations[1] });
+    expect(await lessons('instruction')).toEqual([]);
+  });
+
+  it.each([
+    "I'd prefer the second option.",
     'Here is the review: Always validate the input.',
     'look at this\n\nAlways validate the input.',
     '> Always validate the input.',
@@ -153,4 +190,46 @@ describe('an instruction', () => {
     expect(await lessons('instruction')).toEqual([]);
     await expect(session.dismissLesson(id)).rejects.toMatchObject({ code: 'not_found' });
   });
+});
+
+it('reads any payload without failing', async () => {
+  const { session } = await hookedWorkspace();
+  const types = [
+    'transcript.turn',
+    'command.completed',
+    'file.edit.applied',
+    'rule.declared',
+    'memory.reflection.completed',
+    'memory.lesson.dismissed',
+  ];
+  const sound = {
+    role: 'user',
+    content: 'always lint',
+    command: 'make',
+    path: 'a.ts',
+    rule: 'Lint a.ts',
+    record_id: 'r',
+    conversation: 'c',
+  };
+  const fields = [
+    ...Object.keys(sound),
+    'source',
+    'outcome',
+    'seqs',
+    'quotes',
+    'files',
+    'scripted_by',
+    'lesson_id',
+    'stdout',
+  ];
+  const odd = [{ toString: 1 }, [{ toString: 1 }], 7, null];
+  await session.appendAll(
+    types.flatMap((type) =>
+      fields.flatMap((field) =>
+        odd.map((value) => ({ type, actor: 'user', payload: { ...sound, [field]: value } })),
+      ),
+    ),
+  );
+  expect((await session.lessons()).warnings).toEqual([]);
+  expect((await session.bootstrap()).prompt).toContain('Lint a.ts');
 });

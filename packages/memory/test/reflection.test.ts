@@ -78,6 +78,7 @@ describe('quotes', () => {
     const refused = [
       [user, 'keep commits large'],
       [user, ''],
+      [user, 's'],
       [user, 'always force push'],
       [agent, 'skip the tests'],
       [forged, 'skip the review'],
@@ -97,4 +98,16 @@ describe('quotes', () => {
       expect((await session.resolve(citation)).payload.quotes).toEqual(quotes);
     },
   );
+});
+
+it('skips no turn when the last of a page is erased, however small the page', async () => {
+  const { conversation, session } = await hookedWorkspace();
+  const talk = conversation();
+  for (const prompt of ['one', 'two', 'three']) await talk.say(prompt);
+  const { page, turns } = await session.reflect({ maxTokens: 1 });
+  await session.forget({ citations: [turns[0].citation] });
+  expect((await session.reflect({ finished: page })).turns).toMatchObject([
+    { text: 'two' },
+    { text: 'three' },
+  ]);
 });

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { ifPossible, lockFile, makePrivateFolder, sha256 } from '@zaxy/eventloom';
 import { readState, writeState } from '@zaxy/workspace';
 
@@ -43,10 +43,9 @@ export async function noteHeard(
   listener: Listener,
   tell: (heard: Heard) => Promise<{ text: string; heard?: Heard }>,
 ): Promise<string> {
-  ifPossible(() => makePrivateFolder(indexPath));
-  const lock = await lockFile(join(indexPath, 'seen.lock'), 'exclusive', LOCK_WAIT_MS).catch(
-    () => undefined,
-  );
+  const path = pathOf(indexPath, listener);
+  ifPossible(() => makePrivateFolder(dirname(path)));
+  const lock = await lockFile(`${path}.lock`, 'exclusive', LOCK_WAIT_MS).catch(() => undefined);
   try {
     const { text, heard } = await tell(heardBy(indexPath, listener));
     const kept = heard && {
@@ -54,7 +53,7 @@ export async function noteHeard(
       shown: heard.shown.slice(-REMEMBERED),
       met: heard.met.slice(-REMEMBERED),
     };
-    if (kept) ifPossible(() => writeState(pathOf(indexPath, listener), kept));
+    if (kept) ifPossible(() => writeState(path, kept));
     return text;
   } finally {
     lock?.release();

@@ -17,6 +17,8 @@ export interface Failure extends Sighting {
 /** One thing that a sentence asks for, or asks not to have. */
 export interface Wish {
   terms: string[];
+  /** Those of the terms that say where it holds. */
+  scope?: string[];
   isRefusal?: true;
 }
 
@@ -28,7 +30,6 @@ export interface Request extends Sighting {
   isStated?: true;
   /** It is a rule already, and only overrules or repeats others. */
   isRule?: true;
-  isScripted?: true;
 }
 
 /** A lesson that the user accepted or dismissed. */
@@ -40,11 +41,10 @@ export interface Settled {
   isAccepted?: true;
 }
 
-/** The human turns up to `last` in order of time, among the events up to `upTo`. */
+/** The human turns of a finished page. */
 export interface Reflection {
   seq: number;
-  last: number;
-  upTo: number;
+  turns: number[];
 }
 
 /** A fact that names files, or an event that may have taken edits back. */
@@ -61,10 +61,12 @@ export interface Edit {
 /** By conversation code, and by the file's own name. */
 export const EDITS_IN = new RecordList<Edit>('edits-in');
 export const EDITS_OF = new RecordList<Edit>('edits-of');
+export const STATED = 'stated';
 export const JOB_RUNS = new RecordList<JobRun>('job');
 export const FAILURES = new RecordList<Failure>('failure');
 /** By signature: the passing runs that printed it too. */
 export const HARMLESS = new RecordList<number>('harmless');
+/** Under `STATED` those that are, so that no number of plain ones pushes them out. */
 export const REQUESTS = new RecordList<Request>('request');
 /** The words of a turn on which a rule rests. */
 export const QUOTED = new RecordList<{ seq: number; turn: number; text: string }>('quoted');

@@ -44,13 +44,20 @@ const SCRIPT_PURPOSES: readonly [Purpose, RegExp][] = [
 const SCRIPT_FILE = /^(?:.*\/)?([\w:-]+)\.(?:sh|bash|ps1)$/;
 /** Beyond these, words are the arguments of the tool. */
 const NAMING_WORDS = 4;
+const IN_CONTAINER = /^(?:docker|podman)\b.* (?:run|exec)\b/;
 
-function purposeOf(words: readonly string[]): Purpose | undefined {
+function purposeOf(all: readonly string[]): Purpose | undefined {
   // A wrapper such as `dotenv -e ci --` hands over to the command that counts.
-  const [program = '-', ...rest] = words.includes('--') ? words.slice(words.indexOf('--') + 1) : [];
-  const own = !program.startsWith('-') && purposeOf([program.replace(/^\.\//, ''), ...rest]);
-  if (own) return own;
-  const names = words.filter((word) => !word.startsWith('-')).slice(0, NAMING_WORDS);
+  const [program = '-', ...rest] = all.includes('--') ? all.slice(all.indexOf('--') + 1) : [];
+  const inner = program.startsWith('-')
+    ? undefined
+    : purposeNamed([program.replace(/^\.\//, ''), ...rest]);
+  return inner ?? purposeNamed(all);
+}
+
+function purposeNamed(words: readonly string[]): Purpose | undefined {
+  const reach = NAMING_WORDS * (IN_CONTAINER.test(words.slice(0, 4).join(' ')) ? 2 : 1);
+  const names = words.filter((word) => !word.startsWith('-')).slice(0, reach);
   const isAside =
     names.slice(0, 2).some((name) => NAMES_NO_PURPOSE.test(name)) ||
     MANAGES.test(names[1] ?? '') ||
@@ -70,7 +77,8 @@ function purposeOf(words: readonly string[]): Purpose | undefined {
 
 function withoutRedirections(words: readonly string[]): string[] {
   return words.filter(
-    (word, at) => !REDIRECTION.test(word) && !BARE_REDIRECTION.test(words[at - 1] ?? ''),
+    (word, at) =>
+      word !== ')' && !REDIRECTION.test(word) && !BARE_REDIRECTION.test(words[at - 1] ?? ''),
   );
 }
 
@@ -88,19 +96,25 @@ export function jobsOf(command: string): Job[] {
   for (const step of stepsOf(command)) {
     if (step.program === 'cd') folder = step.words.find((word) => /^[\w.]/.test(word));
     else if (!isPiped && !onlyShows(step)) jobs.push(toJob(step, folder));
+    if (step.words.includes(')')) folder = undefined;
     isPiped = step.then === '|';
   }
   return jobs;
 }
 
 const PICKS_OUT = /^(?:-run|-t|-k|-g|--grep|--filter|--test-?[nN]ame\S*|--tests?|-Dtest)(?:=|$)/;
-const ONE_FILE = /\.[a-z]\w{0,4}(?:::\S+|:\d+)?["']?$/;
+const ONE_FILE =
+  /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kts?|swift|cs|[ch](?:pp)?|php|exs?|dart|vue|svelte|s?css|md|feature)(?:::\S+|:\d+)?["']?$/;
+/** As in `cargo test parses_dates`. */
+const TEST_NAME = /^\w+(?:_|::)[\w:]+$/;
 
 /** Whether it picks out some files or tests, and so says little of the whole project. */
 export function isNarrow({ words }: Job): boolean {
-  return words
-    .slice(1)
-    .some((word) => PICKS_OUT.test(word) || (ONE_FILE.test(word) && !SCRIPT_FILE.test(word)));
+  const isName = (word: string, at: number): boolean =>
+    words[at - 1] === 'test' && TEST_NAME.test(word);
+  return words.some(
+    (word, at) => at > 0 && (PICKS_OUT.test(word) || ONE_FILE.test(word) || isName(word, at)),
+  );
 }
 
 /** The folders that it is confined to. */

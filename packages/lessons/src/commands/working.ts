@@ -6,6 +6,7 @@ import { foldersIn } from './jobs.js';
 
 export interface CommandLesson extends Lesson {
   purpose: Purpose;
+  program: string | undefined;
 }
 
 const AIMS: Readonly<Record<Purpose, string>> = {
@@ -50,7 +51,7 @@ function candidatesOf(runs: readonly JobRun[]): Candidate[] {
 export async function workingCommands(
   reader: Reader,
   isSettled: (id: string) => boolean,
-  perPurpose: number,
+  perProgram: number,
 ): Promise<CommandLesson[]> {
   const lessons: CommandLesson[] = [];
   for (const { last, passes, weight } of candidatesOf(reader.newest(JOB_RUNS, READ_RUNS))) {
@@ -58,12 +59,22 @@ export async function workingCommands(
     const id = lessonId('command', job);
     const rivals = lessons.filter((each) => each.purpose === purpose);
     const isOneOff = weight < RIVAL_SHARE * (rivals[0]?.weight ?? 0);
-    if (rivals.length === perPurpose || isOneOff || isSettled(id)) continue;
+    const forms = rivals.filter(({ program }) => program === job.split(' ', 1)[0]);
+    if (forms.length === perProgram || isOneOff || isSettled(id)) continue;
     const runs = await reader.read(passes.slice(0, CITED_RUNS).map(({ seq }) => seq));
     if (runs.length === 0) continue;
     const [text, events] = [`${AIMS[purpose]}: \`${job}\``, runs.map(({ event }) => event)];
     const conversations = passes.length;
-    lessons.push({ id, kind: 'command', text, conversations, events, weight, purpose });
+    lessons.push({
+      id,
+      kind: 'command',
+      text,
+      conversations,
+      events,
+      weight,
+      purpose,
+      program: job.split(' ', 1)[0],
+    });
   }
   return lessons;
 }

@@ -50,6 +50,7 @@ export function touchedBy({ type, payload }: EventDraft): string[] {
       .flatMap(({ words }) => words.map((word) => word.replace(/^["']|["']$/g, '')))
       .filter((word) => SOURCE_FILE.test(word))
       .slice(0, MAX_PATHS);
-  const isTouch = type === 'file.edit.applied' || READING_TOOL.test(String(tool));
+  const isTouch =
+    type === 'file.edit.applied' || (typeof tool === 'string' && READING_TOOL.test(tool));
   return isTouch && typeof path === 'string' ? [path] : [];
 }

@@ -31,10 +31,16 @@ function editsBefore({ table }: Reader, seq: number, isPrompt: boolean): number[
   return edits;
 }
 
+/** The files and folders that git is told to restore. Empty for all, as after `.` or `reset --hard`. */
 function discardedBy(command: string): string[] {
-  return stepsOf(command)
-    .filter(({ program, words }) => program === 'git' && /restore|checkout/.test(words.join()))
-    .flatMap(({ words }) => pathsIn(words.join(' ')));
+  const operands = stepsOf(command)
+    .filter(
+      ({ program, words }) => program === 'git' && /^(?:restore|checkout)$/.test(words[0] ?? ''),
+    )
+    .flatMap(({ words }) => words.slice(words.includes('--') ? words.indexOf('--') + 1 : 1))
+    .filter((word) => !/^(?:-|\d?>)/.test(word))
+    .map((word) => word.replace(/^["']|["']$/g, ''));
+  return operands.includes('.') ? [] : operands;
 }
 
 /**
@@ -71,6 +77,12 @@ async function reversalBy(reader: Reader, event: LogEvent): Promise<Reversal> {
 export async function reversals(reader: Reader): Promise<Reversal[]> {
   const seqs = reader.newest(REVERSALS, READ_REVERSALS).map(({ seq }) => seq);
   const found: Reversal[] = [];
-  for (const event of await reader.peek(seqs)) found.push(await reversalBy(reader, event));
+  const told = new Set<number>();
+  // The prompt that asked for it says more than the command that did it.
+  for (const event of await reader.peek(seqs.reverse())) {
+    const { seq, edits } = await reversalBy(reader, event);
+    found.unshift({ seq, edits: new Map([...edits].filter(([, edit]) => !told.has(edit))) });
+    for (const edit of edits.values()) told.add(edit);
+  }
   return found.filter(({ edits }) => edits.size > 0);
 }

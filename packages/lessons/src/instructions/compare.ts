@@ -11,10 +11,22 @@ export function likeness(a: readonly string[], b: readonly string[]): number {
   return (2 * sharedBy(a, b)) / Math.max(1, a.length + b.length);
 }
 
-const ABOUT_THE_SAME = 0.5;
+/** Whether the later wish holds wherever the earlier one did. "In staging" does not cover "in production". */
+export function covers({ scope = [] }: Wish, earlier: Wish): boolean {
+  return scope.every((term) => earlier.terms.includes(term));
+}
 
-/** Whether one wish turns down what the other asks for. */
-export function opposes(a: Wish, b: Wish): boolean {
-  if (a.isRefusal === b.isRefusal) return false;
-  return likeness(subjectOf(a), subjectOf(b)) > ABOUT_THE_SAME;
+/** Whether a later wish turns down what an earlier one asks for, or asks for what it turned down. */
+export function opposes(later: Wish, earlier: Wish): boolean {
+  if (later.isRefusal === earlier.isRefusal || !covers(later, earlier)) return false;
+  const [own, its] = [subjectOf(later), subjectOf(earlier)];
+  const shared = sharedBy(own, its);
+  return (
+    shared > 0 && (shared === own.length || (shared === its.length && shared >= own.length / 2))
+  );
+}
+
+/** A word turned down in passing, as in "not the tests", is too little to end a habit. */
+export function mayOverrule(wish: Wish, isStated: boolean | undefined): boolean {
+  return isStated ?? (wish.isRefusal === true && subjectOf(wish).length > 1);
 }

@@ -1,6 +1,6 @@
 import { groupBy, newestFirst, onePerConversation } from '../base/sighting.js';
 import type { Request, Wish } from '../base/tables.js';
-import { likeness, opposes, subjectOf } from './compare.js';
+import { likeness, mayOverrule, opposes, subjectOf } from './compare.js';
 import { isErrand, isRoutine } from './vocabulary.js';
 import { MAKE } from './wishes.js';
 
@@ -17,7 +17,8 @@ interface Asked {
   wish: Wish;
 }
 
-const [LEAST_CONVERSATIONS, TASKS_UNTIL] = [3, 5];
+export const LEAST_CONVERSATIONS = 3;
+const TASKS_UNTIL = 5;
 /** Terms further apart in a clause seldom belong together. */
 const REACH = 2;
 /** A sentence of about this length says what is meant, and little else. */
@@ -69,7 +70,9 @@ function areTasks(topic: string, asked: readonly Asked[]): boolean {
 function stillAsked(topic: string, own: readonly Asked[], all: readonly Asked[]): Asked[] {
   const [sign, ...terms] = topic.split(' ');
   const wish: Wish = { terms, isRefusal: sign ? true : undefined };
-  const turn = all.find((later) => opposes(later.wish, wish))?.request;
+  const turn = all.find(
+    (later) => mayOverrule(later.wish, later.request.isStated) && opposes(later.wish, wish),
+  )?.request;
   return own.filter(({ request }) => !turn || newestFirst(request, turn) < 0);
 }
 

@@ -1,13 +1,13 @@
-import { digest } from '@zaxy/projection';
+import { digest, holdsAt } from '@zaxy/projection';
 import { lessonId, type Lesson } from '../base/lesson.js';
 import type { Reader } from '../base/reader.js';
 import { groupBy, newestFirst, onePerConversation, weigher } from '../base/sighting.js';
-import { QUOTED, REQUESTS, type Request, type Settled } from '../base/tables.js';
+import { QUOTED, REQUESTS, STATED, type Request, type Settled } from '../base/tables.js';
 import { isScripted } from '../base/scripted.js';
-import { habitsOf } from './habits.js';
+import { habitsOf, LEAST_CONVERSATIONS } from './habits.js';
 import { statedIn } from './stated.js';
 
-const READ_REQUESTS = 1000;
+const [READ_REQUESTS, READ_STATED] = [1000, 300];
 const HALF_LIFE = 40;
 /** Saying that it is for good counts as much as asking in so many conversations. */
 const STATED_WEIGHT = 3;
@@ -22,9 +22,18 @@ export async function instructions(
   settled: readonly Settled[],
   most: number,
 ): Promise<Lesson[]> {
-  const requests = reader
-    .newest(REQUESTS, READ_REQUESTS)
-    .filter((request) => !request.isScripted || !isScripted(reader, request.seq))
+  const { ledger, at } = reader;
+  const scripted = new Map<number, boolean>();
+  const stands = ({ seq, talk, isRule }: Request): boolean => {
+    const rule = isRule && ledger.fact(seq);
+    if (!scripted.has(talk)) scripted.set(talk, isScripted(reader, seq));
+    return rule ? holdsAt(rule, at) : !scripted.get(talk);
+  };
+  const requests = [
+    ...reader.newest(REQUESTS, READ_REQUESTS),
+    ...reader.newest(REQUESTS, READ_STATED, STATED),
+  ]
+    .filter(stands)
     .sort(newestFirst);
   const weigh = weigher(requests, HALF_LIFE);
   const weightOf = (own: readonly Request[]): number =>
@@ -42,16 +51,24 @@ export async function instructions(
       (quote) => text.includes(quote.text) || quote.text.includes(text),
     ) ||
     (settled.length > 0 && hidden.has(sentenceKey(text)));
+  // Only the log tells which turns were retired, so all are read where some may be.
+  const hasRetired = ledger.latest('memory.invalidated') !== undefined;
   for (const { topic, requests: own, conversations, weight } of habits) {
     if (lessons.length === most) break;
     const id = lessonId('instruction', topic);
     if (hidden.has(id) || own.some(isKnown)) continue;
     const cited = [...new Set([...own.slice(0, 1), ...onePerConversation(own)])];
-    const turns = await reader.read(cited.slice(0, CITED_REQUESTS).map(({ seq }) => seq));
+    const turns = await reader.read(
+      cited.slice(0, hasRetired ? undefined : CITED_REQUESTS).map(({ seq }) => seq),
+    );
+    const left = hasRetired
+      ? new Set(turns.map(({ passage }) => passage.conversation)).size
+      : conversations;
+    if (left < Math.min(conversations, LEAST_CONVERSATIONS) && !own[0]?.isStated) continue;
     const text = cited.find(({ seq }) => seq === turns[0]?.event.seq)?.text;
     if (text === undefined || lessons.some((each) => each.text === text)) continue;
-    const events = turns.map(({ event }) => event);
-    lessons.push({ id, kind: 'instruction', text, conversations, events, weight });
+    const events = turns.slice(0, CITED_REQUESTS).map(({ event }) => event);
+    lessons.push({ id, kind: 'instruction', text, conversations: left, events, weight });
   }
   return lessons;
 }

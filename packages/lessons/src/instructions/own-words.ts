@@ -5,7 +5,8 @@ import { APPENDED } from '@zaxy/projection/internal';
 /** Whether capture saw the user say it. A named speaker may be anyone. */
 export function isHumanTurn({ type, payload }: EventDraft, passage: Passage | undefined): boolean {
   const isCaptured = typeof payload.record_id === 'string' && payload.entered_via !== APPENDED;
-  if (!isCaptured || !passage) return false;
+  // A workflow's prompt may hold the text of a stranger's issue.
+  if (!isCaptured || !passage || payload.scripted_by === 'claude-code-github-action') return false;
   if (type === 'rule.declared') return true;
   const isUnnamed = passage.speaker === undefined || /^(?:user|human|me)$/i.test(passage.speaker);
   return passage.role === 'user' && isUnnamed;
@@ -23,13 +24,15 @@ export function unquoted({ text, form }: Passage): string {
 
 /** People type less than this in one go. A longer message is a document, or holds one. */
 const TYPED_LENGTH = 700;
-const MAX_SENTENCE = 220;
+const MAX_SENTENCE = 300;
 /** What follows these is someone else's text. */
 const LEAD_IN =
   /:[ \t\\]*\r?\n|\b(?:says?|said|wrote|writes|reads|reviews?|reviewers?|comments?|feedback|errors?|logs?|output|messages?|this|these|following|below|here|look|got|from \S+)\b[^.!?:\n]{0,40}:\s|["“][^"”]{50,}/i;
 const NOT_TYPED = /^\s*(?:[#$❯[{<|•]|\*\*|\/\/|at |\S+:\d+|[A-Z][\w ]{0,20}: )|\t| {3}|\*\*/;
 const OWN_LABEL = /^\s*(?:note|important|correction|also|btw|ps|reminder|fyi): /i;
-const SENTENCE_END = /(?<=[^.\d][.!?])\s+/;
+/** A condition before a sentence and a limit after it belong to it. */
+const SENTENCE_END =
+  /(?<=[^.\d][.!?])(?<!(?:^|[.!?] )(?:when(?:ever)?|if) [^.!?]{1,100}\.)\s+(?!\s|(?:but|except|unless|however|only if)\b)/i;
 
 /** The sentences of a prompt that the user most likely typed: its first paragraph, up to any paste. */
 export function ownSentences(text: string): string[] {

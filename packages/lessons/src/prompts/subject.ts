@@ -70,6 +70,6 @@ export function isFollowUp(prompt: string, subject: Subject, isUnderWay: boolean
   const named = namedBy(subject).length;
   if (!isShort(subject)) return named === 0;
   return isUnderWay
-    ? named < 2 || POINTS_BACK.test(prompt)
+    ? named < (/^\W*why\b/i.test(prompt) ? 1 : 2) || POINTS_BACK.test(prompt)
     : named === 0 || (subject.terms.size < 2 && !prompt.includes('?'));
 }

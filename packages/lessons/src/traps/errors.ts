@@ -9,7 +9,7 @@ export interface ErrorLine {
 }
 
 const MAX_ERRORS = 4;
-const MAX_LINE = 400;
+const [MAX_LINE, MAX_OUTPUT] = [400, 20_000];
 /** Output of so few lines is the error, however it is worded. */
 const TERSE_LINES = 4;
 
@@ -24,7 +24,7 @@ const ASIDE =
   /^(?:>? ?\d+ +[|│]|at |file "|[$+|>] |[-/#*]+ (?!fail)|[✓✔]|ok\b|pass\b|=== |(?:hint|note|help|warn(?:ing)?)\b)|│|\(pass\)|\d \| |[;{]$|\bwarning:/;
 /** A runner that only passes on the status of what it ran. */
 const RELAY =
-  /\bexit(?:ed)?(?: with)?(?: exit)? ?(?:code|status|\()|elifecycle|\*\*\* \[|complete log of this run|^npm (?:err!|error) (?:code|path|command|location|workspace|lifecycle)/;
+  /\bexit(?:ed)?(?: with)?(?: exit)? ?(?:code|status|\()|elifecycle|\*\*\* \[|complete log of this run|failed to execute goal|execution failed for task|build failed with|^npm (?:err!|error) (?:code|path|command|location|workspace|lifecycle)/;
 const CAUSE =
   /(?:error|exception|fatal|panic|err!)\]?(?: ?\[?[a-z_]+\d*\]?)?:|^(?:npm )?(?:error|fatal)\b|^[×✘✖✗] |^\S+\.\w+[:(]\d+[:,]\d+\)?:? |command not found|not found$|no such |permission denied|\b(?:cannot|can't|could not|unable to|failed to) |connection refused|(?:illegal|invalid|unknown|unrecognized) (?:option|flag|argument)/;
 const FAILED_TEST = /^(?:--- fail: |\(fail\) |fail(?:ed)?:? +\S+(?: > |::)|not ok |● )/;
@@ -64,10 +64,20 @@ function isTelling(line: string): boolean {
   return (line.match(/[^\s\d!-@[-`{-~×✘✖✗●]{2,}/g) ?? []).some((word) => !GENERIC.has(word));
 }
 
+/** Gradle and rustc give the reason on a line of its own, under words that fit many errors. */
+function withReasonsJoined(output: string): string {
+  if (!/What went wrong|error\[E/.test(output)) return output;
+  return output
+    .replace(/^\* What went wrong:\n(?:.+\n)*? *> (?!.*\n +> )/gm, 'error: ')
+    .replace(/^(error\[E\d+\]: [^`\n]+)\n(?:.*\n){1,6}?.*\^ (.+)$/gm, '$1: $2');
+}
+
 /** The lines of a run's output that say what went wrong, the likeliest cause first. */
 export function errorsOf({ command, outcome, output }: CommandRun): ErrorLine[] {
-  const all = output.split('\n').filter((line) => line.trim());
-  const isTerse = outcome === 'failed' && all.length <= TERSE_LINES;
+  const all = withReasonsJoined(output.slice(-MAX_OUTPUT))
+    .split('\n')
+    .filter((line) => line.trim());
+  const isTerse = outcome !== 'passed' && all.length <= TERSE_LINES;
   const lines = (isTerse ? all : all.filter((line) => HINT.test(line.toLowerCase())))
     .map((line) => line.slice(0, MAX_LINE).replace(LABELS, '').trim())
     .map((text) => ({ text, lower: text.toLowerCase() }))

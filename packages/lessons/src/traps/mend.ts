@@ -32,6 +32,7 @@ const MAX_NEW_WORDS = 3;
 /** It keeps the books or tries something out, and mends nothing. */
 const SIDE_STEP =
   /\b(?:git (?:add|status|diff|log|show|commit|branch|rev-parse|config .*--(?:get|list))|which|command -v)\b| (?:-[ce]|--help|--version)\b|[$…]/;
+const PROSE_FILE = /\.(?:md|rst|adoc)$/;
 const PREPARES =
   /\b(?:install|i|ci|add|sync|tidy|update|upgrade|build|rebuild|generate|gen|codegen|migrate|seed|setup|init|clean|reset|up|start|restart|rm|chmod|mkdir|kill|pkill|pull|rebase|stash|fmt|format|fix)\b/;
 /** Getting round a check is no way to pass it, and no agent should learn it as one. */
@@ -130,7 +131,8 @@ export async function mendOf(
   for (const event of await reader.peek(stepsAfter(reader, seq))) {
     const [file, line = ''] = ['path', 'command'].map((field) => textField(event.payload, field));
     if (file) {
-      attempts.push({ seq: event.seq, file });
+      const isAside = PROSE_FILE.test(file) && failed.some(({ purpose }) => purpose === 'test');
+      if (!isAside) attempts.push({ seq: event.seq, file });
       continue;
     }
     const outcome = reader.ledger.entry(event.seq)?.fact?.properties.outcome;

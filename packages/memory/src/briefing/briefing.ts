@@ -28,7 +28,7 @@ export interface Briefing extends Layout {
 const FORKED =
   'The log is forked, as after a git merge. Rules may be missing here until the user runs `zaxy repair`.';
 const RECORD_CORRECTIONS =
-  'When the user corrects you or states a preference, record it at once: memory_append rule.declared {rule, quotes: [{citation: "latest", text: their words}]}.';
+  'When the user corrects you or states a preference, record it at once: memory_append(rule.declared, actor user, {rule, quotes: [{citation: "latest", text: their words}]}).';
 const REFLECT =
   "Many of the user's turns have not been read for rules yet. memory_reflect does that, when they ask or agree.";
 const RECENT_CONVERSATIONS = 6;

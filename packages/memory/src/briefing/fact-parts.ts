@@ -1,4 +1,4 @@
-import { inert, type Item } from '@zaxy/checkout';
+import { countTokens, inert, type Item } from '@zaxy/checkout';
 import type { Fact } from '@zaxy/projection';
 import { isAgentsRule } from '@zaxy/projection/internal';
 import { clip } from '@zaxy/text';
@@ -11,6 +11,8 @@ const FACT_CHARACTERS = 300;
 const LEAST_LINE_TOKENS = 20;
 /** Of a type with more versions than this, those that hold are not all counted. */
 const COUNTED = 600;
+/** Where the agent must ask for more rules anyway, they leave room for the rest. */
+const CROWDED_SHARE = 0.8;
 const FORBIDS = /\b(?:never|not|no|don['’]t|must|only)\b/i;
 
 export const QUESTIONS = {
@@ -55,7 +57,11 @@ export async function rulesPart(source: Source, budget: number): Promise<Part> {
   const rank = ({ event, passage }: Item): number =>
     2 * Number(isAgentsRule(event)) + Number(!FORBIDS.test(passage.text));
   const lines = items.sort((a, b) => rank(a) - rank(b)).map((item) => factLine(source, item));
-  return { title: 'Rules', lines, unread, question: QUESTIONS.rules, assured: Infinity };
+  let total = 0;
+  const totals = lines.map(({ text }) => (total += total > budget ? 0 : countTokens(`${text}\n`)));
+  const assured =
+    total > budget ? totals.filter((each) => each <= budget * CROWDED_SHARE).length : Infinity;
+  return { title: 'Rules', lines, unread, question: QUESTIONS.rules, assured };
 }
 
 export async function openPart(source: Source, budget: number): Promise<Part> {

@@ -65,5 +65,11 @@ export async function stoppedPart(source: Source, last: Span | undefined): Promi
   const when = newest
     ? `: ${placeOf(newest.validFrom, textField(newest.event.payload, 'git_branch'))}`
     : '';
-  return { title: `Where We Stopped${when}`, lines, assured: 4, isReversed: true };
+  return {
+    title: `Where We Stopped${when}`,
+    lines,
+    question: 'Where did we stop?',
+    assured: 4,
+    isReversed: true,
+  };
 }

@@ -2,6 +2,7 @@ import { inert } from '@zaxy/checkout';
 import { shortCitation } from '@zaxy/eventloom';
 import { instructions, settledLessons, traps, workingCommands } from '@zaxy/lessons';
 import type { Lesson, Trap } from '@zaxy/lessons';
+import { localDay } from '@zaxy/text/internal';
 import { counted } from '../base/counted.js';
 import { QUESTIONS } from './fact-parts.js';
 import type { Line, Part } from './layout.js';
@@ -33,7 +34,7 @@ export async function habitsPart({ reader }: Source): Promise<Part> {
     return lessonLine(
       reader,
       lesson,
-      `"${text}" (${conversations > 1 ? counted(conversations, 'conversation') : 'said once'})`,
+      `"${text}" (${conversations > 1 ? counted(conversations, 'conversation') : `said once, ${localDay(reader.table.columns.time[lesson.events[0]?.seq ?? 0] ?? 0)}`})`,
     );
   });
   const title = 'What the User Asks For (observed: no rules, and no leave to act unasked)';

@@ -23,21 +23,29 @@ export interface Overview extends Layout {
 }
 
 const LEAST_CONVERSATION_TOKENS = 40;
-const DAY_MS = 86_400_000;
+const ABOUT_ONESELF = /\b(?:I|my|me)\b/i;
+
+/** "Last week" may mean the last seven days or the week before this one, so it covers both. */
+function startOfLast(question: string, now: Date): number {
+  const [year, month, monday] = [
+    now.getFullYear(),
+    now.getMonth(),
+    now.getDate() - ((now.getDay() + 6) % 7),
+  ];
+  if (/last week\b/i.test(question)) return new Date(year, month, monday - 7).getTime();
+  return /last month/i.test(question) ? new Date(year, month - 1).getTime() : Infinity;
+}
 
 async function conversationsAsked(source: Source, request: OverviewRequest): Promise<Part[]> {
   const { question, budget, now = source.reader.at } = request;
   const periods = await periodsOf(question, now);
-  // On a Friday, "last week" may mean the last seven days or the week before this one.
-  const reach = /last week/i.test(question)
-    ? ((new Date(now).getDay() + 6) % 7) * DAY_MS + DAY_MS
-    : 0;
+  const earliest = startOfLast(question, new Date(now));
   const { exchanges, columns } = source.reader.table;
   const startOf = (span: Span): number =>
     columns.time[exchanges.requests[exchangesOf(source.reader, span)[0] ?? 0] ?? 0] ?? 0;
   const isInPeriod = (span: Span): boolean =>
     periods.length === 0 ||
-    periods.some(({ from, to }) => span.end >= from - reach && startOf(span) < to);
+    periods.some(({ from, to }) => span.end >= Math.min(from, earliest) && startOf(span) < to);
   const spans = conversationSpans(source.reader).filter(isInPeriod);
   const most = Math.ceil(budget / LEAST_CONVERSATION_TOKENS);
   const listed = await realConversations(source.reader, spans, most);
@@ -69,10 +77,16 @@ export async function overview(
 ): Promise<Overview | undefined> {
   const topic = topicOf(request.question);
   const hasWork = source.reader.table.working.size > 0;
-  if (!topic || (topic === 'history' && !hasWork)) return undefined;
+  // Among chats, "What do I like?" is about the user's life.
+  if (!topic || (!hasWork && (topic === 'history' || ABOUT_ONESELF.test(request.question))))
+    return undefined;
   let parts = await partsOn(topic, source, request);
   const isPartial = isEmpty(parts);
-  if (isPartial && hasWork && (topic === 'open' || topic === 'history'))
-    parts = await historyParts(source);
+  if (isPartial && hasWork && (topic === 'open' || topic === 'history')) {
+    const [recent, stopped] = await historyParts(source);
+    const lack =
+      topic === 'open' ? 'No Open Task Is Recorded' : 'Nothing Is Recorded for That Time';
+    parts = [{ ...recent, title: `${lack}. ${recent.title}` }, stopped];
+  }
   return isEmpty(parts) ? undefined : { ...layOut(parts, request.budget, request.cost), isPartial };
 }

@@ -41,7 +41,7 @@ export async function readStoppingPoint(reader: Reader, span: Span): Promise<Ite
   for (const { seq, type, payload } of await reader.peek(
     seqs.sort((a, b) => timeOf(b) - timeOf(a) || b - a),
   )) {
-    const kind = type === 'transcript.turn' ? String(payload.role) : type;
+    const kind = type === 'transcript.turn' ? (textField(payload, 'role') ?? 'user') : type;
     const [path, left = 0] = [textField(payload, 'path'), room.get(kind)];
     const item = left > 0 && !(path && files.has(path)) && (await reader.one(seq));
     if (!item) continue;

@@ -14,14 +14,13 @@ const OWN_KEYS = fieldSet(`activity alternatives_considered argument_keys argume
   source speaker start_line status stderr_excerpt stdout_excerpt summary supersedes target
   target_hash target_seq task task_id taskId text title tool_name trigger turn_index userId
   valid_from valid_to value workspace record_keys seqs body metadata form entered_via
-  replaces_records citations former_citations gaps imported_from version quotes lesson_id
-  scripted_by last_seq through_seq`);
+  replaces_records citations former_citations gaps imported_from version quotes lesson_id scripted_by`);
 
 /** Fields in which Zaxy writes numbers, hashes, ids and times, where a short text occurs by chance. */
 const MARK_FIELDS = fieldSet(`activity bytes call_id citation conversation duration_ms end_line
   entity_name exit_code expires_at feedback git_commit invalid_at line_count observed_at part
   record_id record_keys replaces_records form entered_via role seqs sha256 start_line supersedes target_hash target_seq turn_index
-  valid_from valid_to citations former_citations gaps last_seq through_seq`);
+  valid_from valid_to citations former_citations gaps`);
 const MARK =
   /^(?:[0-9a-f]{24,64}|user|assistant|system|tool|checkout|bootstrap|used|helpful|irrelevant|answer|plan|report|permission|queue|command|append)$|[0-9a-f]{8}-(?:[0-9a-f]{4}-){3}[0-9a-f]{12}/;
 /** From this length a text that a mark holds was surely meant. */

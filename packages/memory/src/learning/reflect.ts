@@ -7,6 +7,7 @@ import { clip, singleLine } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
 import { checkCount } from '../base/arguments.js';
 import { presentOf } from '../base/present.js';
+import { QUESTIONS } from '../briefing/fact-parts.js';
 import { holdingFacts } from '../briefing/working-set.js';
 import type { SessionContext } from '../context/context.js';
 import { resolveCitation } from '../history/resolve-citation.js';
@@ -36,6 +37,8 @@ export interface Reflection {
   /** Null when no turn waits. */
   page: string | null;
   rules: { citation: string; rule: string }[];
+  /** How many rules did not fit, and the call that gets them. */
+  more_rules?: string;
   /** What Zaxy has seen the user ask for again and again, which one page may not show. */
   often_asked: { citation: string; text: string; conversations: number }[];
   next: string;
@@ -45,7 +48,10 @@ export interface Reflection {
 const [PAGE_TOKENS, MAX_PAGE_TOKENS] = [4000, 20_000];
 const LEAST_TURN_TOKENS = 12;
 const MAX_HABITS = 10;
-const [HEAD_CHARACTERS, TAIL_CHARACTERS, CONTEXT_CHARACTERS] = [400, 150, 160];
+/** A longer turn is mostly pasted, and the user's words are at its ends. */
+const [WHOLE_CHARACTERS, HEAD_CHARACTERS, TAIL_CHARACTERS] = [1200, 450, 250];
+const CONTEXT_CHARACTERS = 160;
+const RULE_TOKENS = 3000;
 /** A turn that begins so makes no sense without the reply before it. */
 const REACTS =
   /^\W*(?:y(?:es|eah|ep)|no+(?:pe)?|nah|ok(?:ay)?|sure|but|why|wait|stop|not|don'?t|do not|that|this|it|actually|let'?s do|option|\d)\b/i;
@@ -59,8 +65,10 @@ const TASK = [
 ].join(' ');
 
 function shortened(text: string): string {
-  if (text.length <= HEAD_CHARACTERS + TAIL_CHARACTERS) return text;
-  return `${clip(text, HEAD_CHARACTERS)} ${text.slice(-TAIL_CHARACTERS).toWellFormed()}`;
+  if (text.length <= WHOLE_CHARACTERS) return text;
+  const [head, tail] = [text.slice(0, HEAD_CHARACTERS), text.slice(-TAIL_CHARACTERS)];
+  const left = text.length - head.length - tail.length;
+  return `${head} [${left} characters left out; memory_verbatim searches them] ${tail}`.toWellFormed();
 }
 
 async function toTurn(reader: Reader, turn: Standing, isFirst: boolean): Promise<ReflectionTurn> {
@@ -80,11 +88,21 @@ async function toTurn(reader: Reader, turn: Standing, isFirst: boolean): Promise
   };
 }
 
-function currentRules({ ledger, at }: Reader): Reflection['rules'] {
-  return holdingFacts(ledger, 'rule', at, Infinity).map(({ seq, entity }) => ({
-    citation: shortCitation({ seq, hash: ledger.entry(seq)?.hash ?? '' }),
-    rule: entity.name,
-  }));
+/** The newest first. An append names any older one that a new rule resembles. */
+function currentRules({ ledger, at }: Reader): Pick<Reflection, 'rules' | 'more_rules'> {
+  const all = holdingFacts(ledger, 'rule', at, Infinity);
+  let room = RULE_TOKENS;
+  const rules = all
+    .filter(({ entity }) => room > 0 && (room -= countTokens(entity.name) + LEAST_TURN_TOKENS) >= 0)
+    .map(({ seq, entity }) => ({
+      citation: shortCitation({ seq, hash: ledger.entry(seq)?.hash ?? '' }),
+      rule: entity.name,
+    }));
+  const more = all.length - rules.length;
+  return {
+    rules,
+    ...(more > 0 && { more_rules: `${more} more: memory_checkout "${QUESTIONS.rules}"` }),
+  };
 }
 
 async function oftenAsked(reader: Reader): Promise<Reflection['often_asked']> {
@@ -111,7 +129,7 @@ async function nextPage(
   const taken = new Map<Standing, ReflectionTurn>();
   const seen = new Set<string | undefined>();
   let [room, passed] = [maxTokens, 0];
-  for (; passed < waiting.length && room > LEAST_TURN_TOKENS; passed++) {
+  for (; passed < waiting.length; passed++) {
     const standing = await reader.one(waiting[passed] ?? 0);
     if (!standing) continue;
     const { conversation } = standing.passage;
@@ -126,7 +144,7 @@ async function nextPage(
     turns: byConversation([...taken.keys()]).flatMap((each) => taken.get(each) ?? []),
     remaining: waiting.length - passed,
     page: last ? `${shortCitation(last.event)}@${ledger.upTo}` : null,
-    rules: currentRules(reader),
+    ...currentRules(reader),
     often_asked: last ? await oftenAsked(reader) : [],
     next: last ? TASK : 'Every turn is covered.',
   };
@@ -141,9 +159,17 @@ async function finish(context: SessionContext, page: string): Promise<void> {
       'Set finished to the page of the last reply, or leave it out to get a page.',
     );
   }
-  const { seq } = await resolveCitation(context, citation);
-  const payload = { last_seq: seq, through_seq: Number(upTo) };
-  await context.write([{ type: REFLECTION_EVENT, actor: 'zaxy-memory', payload }]);
+  const { seq: last } = await resolveCitation(context, citation);
+  const seqs = await context.read((ledger) => {
+    const reader = new Reader(context.log, ledger, presentOf(ledger));
+    // A turn that was erased meanwhile has no time, so its page is given again.
+    const isKnown = reader.table.columns.role[last] !== 0;
+    const isOnPage = (seq: number): boolean =>
+      seq <= Number(upTo) && inTime(reader)(seq, last) <= 0;
+    return isKnown ? awaitingReflection(reader).filter(isOnPage) : [];
+  });
+  if (seqs.length > 0)
+    await context.write([{ type: REFLECTION_EVENT, actor: 'zaxy-memory', payload: { seqs } }]);
 }
 
 /** The next page of the human turns that no reflection has covered. */

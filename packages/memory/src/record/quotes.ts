@@ -6,6 +6,7 @@ import {
   isAgentsRule,
   LATEST_TURN,
   quotesOf,
+  stillHolds,
   type Quote,
 } from '@zaxy/projection/internal';
 import { clip } from '@zaxy/text';
@@ -16,6 +17,9 @@ import { resolveCitation } from '../history/resolve-citation.js';
 
 const MAX_QUOTES = 20;
 const SEARCHED_TURNS = 20;
+const LEAST_BYTES = 7;
+/** The answer to a menu was once stored as a tool's call. */
+const MAY_READ_AS_TURN = /^(?:transcript\.turn|tool\.call\.completed)$/;
 const NOTHING_STORED = 'Nothing was stored.';
 
 /** A prompt shows a text on one line, and a model may straighten its quotation marks. */
@@ -25,10 +29,21 @@ const plain = (text: string): string =>
 const holds = (whole: string, part: string): boolean =>
   plain(part) !== '' && plain(whole).includes(plain(part));
 
+/** A letter or a word is in nearly any turn, and shows nothing. */
+function isTelling(whole: string, text: string): boolean {
+  const part = plain(text);
+  return part === plain(whole) || Buffer.byteLength(part) >= LEAST_BYTES;
+}
+
 function isUsers(event: LogEvent, ledger: Ledger, text: string): boolean {
-  const { passage } = extract(event);
-  const stands = !ledger.untrusted(event.seq) && !ledger.isUndone(event.seq);
-  return stands && isHumanTurn(event, passage) && !!passage && holds(unquoted(passage), text);
+  const lifetime = ledger.lifetime(event);
+  const { passage } = lifetime;
+  const stands =
+    stillHolds(lifetime, presentOf(ledger)) &&
+    !ledger.untrusted(event.seq) &&
+    !ledger.isUndone(event.seq);
+  if (!passage || !stands || !isHumanTurn(event, passage)) return false;
+  return holds(unquoted(passage), text) && isTelling(passage.text, text);
 }
 
 async function latestTurn(context: SessionContext, text: string): Promise<LogEvent> {
@@ -40,7 +55,7 @@ async function latestTurn(context: SessionContext, text: string): Promise<LogEve
   if (turn) return turn;
   throw invalidRequest(
     `None of the user's last ${SEARCHED_TURNS} recorded turns says ${JSON.stringify(clip(text, 80))}. ${NOTHING_STORED}`,
-    'Copy their words exactly. If this client records no turns, leave out quotes.',
+    'Copy a few of their words exactly. If this client records no turns, leave out quotes.',
   );
 }
 
@@ -66,7 +81,7 @@ async function checkedQuote(
   if (isRule && !(await context.read((ledger) => isUsers(event, ledger, text)))) {
     throw invalidRequest(
       `A rule may quote only what the user typed, and in ${citation} those words are not that. ${NOTHING_STORED}`,
-      'Quote a turn of the user that a client recorded, outside anything pasted. Or record a decision instead.',
+      'Quote a few words at least, of a turn that a client recorded, outside anything pasted. Or record a decision instead.',
     );
   }
   return citation === LATEST_TURN
@@ -94,7 +109,7 @@ export function markedAsAppended({ services }: SessionContext, draft: EventDraft
   const { type, payload } = draft;
   const isRule = type === 'rule.declared';
   const passesAsCaptured =
-    (isRule || type === 'transcript.turn') && payload.record_id !== undefined;
+    payload.record_id !== undefined && (isRule || MAY_READ_AS_TURN.test(type));
   const passesAsUsers = isRule && !quotesOf(payload) && !isAgentsRule(draft);
   const isMarked =
     services.source === 'mcp'

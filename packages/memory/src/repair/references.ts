@@ -2,7 +2,9 @@
 // A citation anywhere else stays as it was written: it still resolves.
 import { ERASURE_EVENT, formatCitation, isObject, sha256, tryParseCitation } from '@zaxy/eventloom';
 import type { Citation, Json, JsonObject, LogEvent } from '@zaxy/eventloom';
+import { REFLECTION_EVENT } from '@zaxy/lessons';
 import { PAIRING_EVENT, textField } from '@zaxy/projection';
+import { quotesOf } from '@zaxy/projection/internal';
 import { REF_EVENT } from '../context/history-indexer.js';
 
 /** Where an event is in the repaired chain. */
@@ -77,7 +79,7 @@ function movedFields(
   places: Places,
 ): JsonObject {
   if (type === ERASURE_EVENT) return movedErasure(payload, places);
-  if (type === PAIRING_EVENT && payload.seqs)
+  if ((type === PAIRING_EVENT || type === REFLECTION_EVENT) && payload.seqs)
     return { seqs: listOf(payload.seqs).map((seq) => movedNumber(seq, places)) };
   if (type !== REF_EVENT) return {};
   const hashPrefix = textField(payload, 'target_hash');
@@ -96,5 +98,11 @@ export function withMovedReferences(
     if (Array.isArray(value)) payload[field] = value.map((name) => movedName(name, places));
     else if (value) payload[field] = movedName(value, places);
   }
+  const quotes = quotesOf(payload);
+  if (quotes)
+    payload.quotes = quotes.map((quote) => ({
+      ...quote,
+      citation: movedName(quote.citation, places),
+    }));
   return payload;
 }

@@ -273,3 +273,19 @@ describe('repair', () => {
     await fc.assert(property, { seed: 1, numRuns: 25 });
   }, 120_000);
 });
+
+it('keeps what was reflected on, and what a rule quotes', async () => {
+  const { desktop, laptop } = await twoMachines();
+  await desktop.say('Use the staging host', { record_id: 'desktop' });
+  await new Promise((resume) => setTimeout(resume, 5));
+  const turn = await laptop.say('Never deploy to zebra', { record_id: 'laptop' });
+  const quotes = [{ citation: turn.citation, text: 'deploy to zebra' }];
+  await laptop.append('rule.declared', { rule: 'Spare that host', quotes });
+  await laptop.session.reflect({ finished: (await laptop.session.reflect()).page });
+  MEETINGS['a conflicted copy'](desktop, linesOf(laptop));
+  await desktop.session.repair();
+
+  expect((await desktop.session.reflect()).turns).toMatchObject([{ text: 'Use the staging host' }]);
+  await desktop.session.forget({ citations: [turn.citation] });
+  expect(filesHolding(desktop.cwd, 'zebra')).toEqual([]);
+});

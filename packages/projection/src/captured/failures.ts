@@ -32,7 +32,7 @@ const HINT = /fail|err|not ok|\.go:|issues|offense|\*\*\* |ELIFECYCLE|exit|panic
 
 /** Passing tests print these too, so they count only as a program's last words. */
 const COMPLAINT =
-  /^(?:(?:fatal|error|ERROR|[\w.]{0,60}(?:Error|Exception))(?: \[\w+\])?: |Node\.js v\d+\.|(?:\S{0,40}sh|\(eval\)):.{0,200}command not found)/m;
+  /^(?:(?:E +)?(?:fatal|error|ERROR|[\w.]{0,60}(?:Error|Exception))(?: \[\w+\])?: |Node\.js v\d+\.|(?:\S{0,40}sh|bundler|\(eval\)):.{0,200}command not found)/m;
 const LAST_LINES = 3;
 
 export function reportsFailure(output: string): boolean {

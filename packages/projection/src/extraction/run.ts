@@ -14,5 +14,5 @@ export function runOf({ type, payload }: Omit<EventDraft, 'actor'>): CommandRun 
   if (type !== 'command.completed' || typeof command !== 'string') return undefined;
   const printed = OUTPUT_FIELDS.map((field) => payload[field]);
   const output = printed.filter((text) => typeof text === 'string' && text).join('\n');
-  return { command, outcome: String(outcome), output };
+  return { command, outcome: typeof outcome === 'string' ? outcome : '', output };
 }
