@@ -1,7 +1,8 @@
-import type { RecallRequest, Transcript } from '@zaxy/agents';
+import type { Listener, RecallRequest, Transcript } from '@zaxy/agents';
 import type { Packet } from '@zaxy/capture';
 import type { Checkout, ContextItem, Ref } from '@zaxy/checkout';
 import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
+import type { Need } from '@zaxy/lessons';
 import type { SessionContext } from './context/context.js';
 import { questionAttributes, tracedCall } from './context/tracing.js';
 import type { ForgetRequest, Forgotten } from './erasure/forget.js';
@@ -39,6 +40,7 @@ import type { Reflection, ReflectOptions } from './learning/reflect.js';
 import type { LessonSettled } from './learning/settle.js';
 import { Notes } from './notes/notes.js';
 import type { Repaired, RepairOptions } from './repair/repair.js';
+import { atNeed } from './recall/at-need.js';
 import { bootstrap, type Bootstrap, type BootstrapOptions } from './recall/bootstrap.js';
 import { checkout, type CheckoutOptions } from './recall/checkout.js';
 import { recall } from './recall/for-hooks.js';
@@ -127,9 +129,14 @@ export class Session {
     await recordOnce(this.context, drafts);
   }
 
-  /** @internal What a hook puts before the model at a start, a prompt or a tool call. Empty when nothing is worth it. */
+  /** @internal What a hook puts before the model at a start or a prompt. Empty when nothing is worth it. */
   recall(request: RecallRequest): Promise<string> {
     return recall(this.context, request);
+  }
+
+  /** @internal The same after a tool call. */
+  help(need: Need & Listener): Promise<string> {
+    return atNeed(this.context, need);
   }
 
   /** @internal The warnings that no result has carried yet. */

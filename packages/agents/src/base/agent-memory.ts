@@ -7,11 +7,13 @@ import type { Transcript } from './transcript-source.js';
 
 // What this package needs of `Memory` and `Session`, which are in the package above it.
 
-export type RecallRequest = (Recall | ({ kind: 'need' } & Need)) & Listener;
+export type RecallRequest = Recall & Listener;
 
 export interface AgentSession {
   initialise(): Promise<boolean>;
   recall(request: RecallRequest): Promise<string>;
+  /** @internal A program's own memory, written for release 0.1, lacks it. */
+  help?(need: Need & Listener): Promise<string>;
   recordCaptured(drafts: readonly EventDraft[]): Promise<void>;
   followTranscripts(
     transcripts: readonly Transcript[],

@@ -182,9 +182,7 @@ export class HookRun {
     const { log, indexPath } = await this.openLog();
     const need = unmetNeed(indexPath, hook, drafts, this.recent ?? (await recentEvents(log)));
     const { conversation, agent } = hook;
-    return need
-      ? (await this.openSession()).recall({ kind: 'need', ...need, conversation, agent })
-      : '';
+    return (need && (await this.openSession()).help?.({ ...need, conversation, agent })) ?? '';
   }
 
   /** Answers `zaxy doctor`. It goes the way of a start, short of writing or showing anything. */

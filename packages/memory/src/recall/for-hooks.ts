@@ -4,7 +4,6 @@ import { briefing } from '../briefing/briefing.js';
 import { linesOf, seqsOf } from '../briefing/layout.js';
 import { sourceOf } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
-import { atNeed } from './at-need.js';
 import { atPrompt } from './at-prompt.js';
 
 /** With the introduction and the client's tags, these come to 2,000 and 800. */
@@ -51,7 +50,6 @@ async function atStart(
 
 /** What a hook puts before the model: often nothing. It opens no store and runs no model. */
 export async function recall(context: SessionContext, request: RecallRequest): Promise<string> {
-  if (request.kind === 'need') return atNeed(context, request);
   const text = await (request.kind === 'start'
     ? atStart(context, request.reason, request)
     : atPrompt(context, request));
