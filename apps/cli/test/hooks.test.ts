@@ -97,7 +97,7 @@ describe('a conversation captured by the hooks that init wrote', () => {
     expect((await checkout(question)).prompt).toContain('"fallback": "EUR"');
   });
 
-  it('is recalled in a new worktree, and each branch resumes its own work', async () => {
+  it('is recalled in a new worktree, and work on another branch is labelled', async () => {
     await conversation(project, 'on main').reply('The release notes are still to do.');
     const tree = join(scratchDir(), 'tree');
     git(project.root, 'worktree', 'add', '-b', 'coupons', tree);
@@ -109,7 +109,8 @@ describe('a conversation captured by the hooks that init wrote', () => {
       git_branch: 'coupons',
     });
     expect(existsSync(join(tree, '.eventloom'))).toBe(false);
-    expect(await conversation(project, 'back').start()).not.toContain('coupon');
+    const told = await conversation(project, 'back').start();
+    expect(told).toMatch(/tool \(on branch coupons\): modified src\/coupon\.ts/);
     expect(await conversation(project, 'there', { cwd: tree }).start()).toContain('src/coupon.ts');
   });
 

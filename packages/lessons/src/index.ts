@@ -25,5 +25,6 @@ export type { Subject } from './prompts/subject.js';
 export { tellingTerms } from './prompts/telling-terms.js';
 export type { TellingTerm } from './prompts/telling-terms.js';
 export { awaitingReflection, humanTurns, inTime } from './reflection.js';
+export { errorsPasted } from './traps/errors.js';
 export { knownTrap, traps } from './traps/traps.js';
 export type { Trap } from './traps/traps.js';

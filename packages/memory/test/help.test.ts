@@ -25,7 +25,8 @@ describe('at a prompt', () => {
   ])('brings the earlier exchange, once, for task %#', async (prompt) => {
     const talk = (await history()).conversation();
     const told = await talk.say(prompt);
-    expect(told).toMatch(/timeout at login[^]*given in seconds.*src\/auth\/session\.ts/);
+    expect(told).toContain('given in seconds');
+    expect(told).toContain('src/auth/session.ts');
     expect(told).not.toMatch(/logo\b|invoice/);
     expect(await talk.say(prompt)).not.toContain('given in seconds');
   });
@@ -97,6 +98,11 @@ describe('after a tool call', () => {
     expect(await talk.fails('npm test', error('/srv/other', 9))).toBe('');
     await talk.start('compact');
     expect(await talk.fails('npm test', error('/srv/other', 9))).toContain('prisma generate');
+  });
+
+  it('says the same when the user pastes the error', async () => {
+    const log = `CI is red again:\n${'Installing one more of the many packages\n'.repeat(20)}${error('/ci', 3)}`;
+    expect(await (await mended()).conversation().say(log)).toContain('`npx prisma generate`');
   });
 
   it('helps Codex, whose hook is told no exit status', async () => {

@@ -33,13 +33,19 @@ async function hookFault(settings: Settings, client: HookClient): Promise<Findin
   const lacking = events.filter((event) => !(event in found.entry));
   if (lacking.length === 0) return undefined;
   const message = `${found.file.path} has no hook of Zaxy's for ${lacking.join(', ')}.`;
+  const isOlder = lacking.every((event) => event.startsWith('Subagent'));
+  // Release 0.1 installed none for subagents, and all that it did install still works.
+  if (isOlder)
+    return { status: 'ok', message: `${message} Run \`zaxy init\` to brief subagents too.` };
   return { status: 'warning', message, fix: runInit(settings) };
 }
 
 async function checkClients(settings: Settings, installation: Installation): Promise<Finding> {
+  const remarks: string[] = [];
   for (const client of HOOK_CLIENTS) {
     const fault = await hookFault(settings, client);
-    if (fault) return fault;
+    if (fault && fault.status !== 'ok') return fault;
+    if (fault) remarks.push(fault.message);
   }
   const clients = await clientStatus(settings);
   if (clients.length === 0) {
@@ -57,7 +63,7 @@ async function checkClients(settings: Settings, installation: Installation): Pro
     return { status: 'warning', message: `${lacking} has the hooks but not the MCP server.`, fix };
   }
   const names = clients.map(({ client, hooks }) => `${client} (MCP${hooks ? ' and hooks' : ''})`);
-  return { status: 'ok', message: `Connected: ${names.join(', ')}.` };
+  return { status: 'ok', message: [`Connected: ${names.join(', ')}.`, ...remarks].join(' ') };
 }
 
 /** Doctor's checks of the clients' settings. `cliFolder` is the folder of `@zaxy/cli`. */

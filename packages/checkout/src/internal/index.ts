@@ -3,3 +3,4 @@ export { checkoutOf } from '../checkout.js';
 export { lineOf } from '../lines.js';
 export type { LineContext } from '../lines.js';
 export { readable } from '../readable.js';
+export { ANSWER_FROM } from '../verdict.js';

@@ -98,3 +98,10 @@ export function errorsOf({ command, outcome, output }: CommandRun): ErrorLine[] 
   }
   return [...found.values()];
 }
+
+/** The signatures of the errors in a prompt. */
+export function errorsPasted(prompt: string): string[] {
+  return errorsOf({ command: 'run', outcome: 'passed', output: prompt }).map(
+    (each) => each.signature,
+  );
+}

@@ -3,6 +3,7 @@ import type { CommandRun } from '@zaxy/projection/internal';
 import { clip, singleLine } from '@zaxy/text';
 import { lessonId, type Lesson } from '../base/lesson.js';
 import type { Reader, Standing } from '../base/reader.js';
+import { settledLessons } from '../base/settled.js';
 import { groupBy, onePerConversation, weigher } from '../base/sighting.js';
 import { FAILURES, HARMLESS, type Failure } from '../base/tables.js';
 import { isPortable, jobsOf } from '../commands/jobs.js';
@@ -168,9 +169,10 @@ export async function knownTrap(
   reader: Reader,
   signatures: readonly string[],
   talk: number,
-  isDismissed: (id: string) => boolean,
 ): Promise<Trap | undefined> {
-  const all = recurrences(reader);
+  const all = signatures.length > 0 ? recurrences(reader) : [];
+  const isDismissed = (id: string): boolean =>
+    settledLessons(reader).some((each) => each.id === id && !each.isAccepted);
   const found: Trap[] = [];
   for (const signature of signatures) {
     const recurrence = all.find((each) => each.signature === signature);

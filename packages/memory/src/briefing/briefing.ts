@@ -25,6 +25,7 @@ export interface Briefing extends Layout {
   notice: string;
 }
 
+const TITLE = '# Memory Checkout';
 const FORKED =
   'The log is forked, as after a git merge. Rules may be missing here until the user runs `zaxy repair`.';
 const RECORD_CORRECTIONS =
@@ -73,11 +74,12 @@ export async function briefing(
   const isForked = knownDamage(source.reader.ledger.map).some(({ forked }) => forked);
   const notices = [context.trust.notice() ?? [], isForked ? FORKED : []].flat();
   const notice = fitting(notices.join('\n'), 1 / 2);
+  const title = fitting(TITLE, 1 / 2);
   const advice = isForSubagent ? '' : fitting(adviceOf(source), 1 / 8);
   const layout = layOut(
     await briefingParts(source, request),
-    budget - cost(notice) - cost(advice),
+    budget - cost(notice) - cost(title) - cost(advice),
     cost,
   );
-  return { ...layout, notice, text: notice + layout.text + (layout.text && advice) };
+  return { ...layout, notice, text: notice + title + layout.text + (layout.text && advice) };
 }

@@ -54,19 +54,12 @@ function stoppedText({ passage, event }: Item): string {
   return `$ ${short(command)} (${run.outcome.replace('_', ' ')})${output}`;
 }
 
-/** Its day and its branch are said once, in the heading. */
+/** The newest line alone says if it was on another branch. */
 export async function stoppedPart(source: Source, last: Span | undefined): Promise<Part> {
   const items = last ? await readStoppingPoint(source.reader, last) : [];
-  const lines = items.map((item) => {
-    const line = itemLine({}, item, stoppedText(item), item);
-    return { ...line, text: line.text.trimStart() };
-  });
-  const [newest] = items;
-  const when = newest
-    ? `: ${placeOf(newest.validFrom, textField(newest.event.payload, 'git_branch'))}`
-    : '';
+  const lines = items.map((item, at) => itemLine(at === 0 ? source : {}, item, stoppedText(item)));
   return {
-    title: `Where We Stopped${when}`,
+    title: 'Where We Stopped',
     lines,
     question: 'Where did we stop?',
     assured: 4,

@@ -1,4 +1,5 @@
 import { buildCheckout } from '@zaxy/checkout';
+import { ANSWER_FROM } from '@zaxy/checkout/internal';
 import type { Hit } from '@zaxy/retrieval';
 import type { Source } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
@@ -40,25 +41,26 @@ export interface AnswerRequest {
   shown: readonly number[];
 }
 
-/** A checkout for a prompt, if memory is sure that it has the answer. */
+/** A checkout for a prompt, if memory is sure of the answer. `NOTHING` if it has been given already. */
 export async function answerTo(
   context: SessionContext,
   source: Source,
   request: AnswerRequest,
-): Promise<Said> {
+): Promise<Said | undefined> {
   const { query, maxTokens, isWanted, shown } = request;
   const found = await find(
     context,
     source.reader.ledger,
     toFindRequest(query, SEARCHED_HITS, { localOnly: true }),
   );
-  const hits = withoutChanceMatches(
+  const best = withoutChanceMatches(
     found.hits.filter(({ event }) => isWanted(event.seq)),
     source,
-  )
-    .slice(0, MAX_HITS)
-    .filter(({ event }) => !shown.includes(event.seq));
-  if (hits.length === 0) return NOTHING;
+  ).slice(0, MAX_HITS);
+  const hits = best.filter(({ event }) => !shown.includes(event.seq));
+  const noMore =
+    best[0] && best[0] !== hits[0] && best[0].support >= ANSWER_FROM ? NOTHING : undefined;
+  if (hits.length === 0) return noMore;
   const {
     prompt,
     quality,
@@ -74,7 +76,7 @@ export async function answerTo(
     warnings: [],
     detail: true,
   });
-  if (quality.answerability !== 'answer_from_memory') return NOTHING;
+  if (quality.answerability !== 'answer_from_memory') return noMore;
   const notice = evidence.some(({ untrusted }) => untrusted) ? context.trust.notice() : undefined;
   return {
     text: notice ? `${notice}\n${prompt}` : prompt,

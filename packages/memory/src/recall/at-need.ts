@@ -1,14 +1,6 @@
 import { noteHeard, saveCues, type Heard, type Listener } from '@zaxy/agents';
 import { countTokens, inert } from '@zaxy/checkout';
-import {
-  codeOf,
-  deriveCues,
-  fileConcerns,
-  isCurrent,
-  knownTrap,
-  namesOf,
-  settledLessons,
-} from '@zaxy/lessons';
+import { codeOf, deriveCues, fileConcerns, isCurrent, knownTrap, namesOf } from '@zaxy/lessons';
 import type { FileConcern, Need } from '@zaxy/lessons';
 import { labelCode } from '@zaxy/retrieval/internal';
 import { clip } from '@zaxy/text';
@@ -31,9 +23,7 @@ async function onError(
   { conversation }: Listener,
 ): Promise<string> {
   const { reader } = source;
-  const isDismissed = (id: string): boolean =>
-    settledLessons(reader).some((each) => each.id === id && !each.isAccepted);
-  const trap = await knownTrap(reader, errors, labelCode(conversation), isDismissed);
+  const trap = await knownTrap(reader, errors, labelCode(conversation));
   if (!trap) return '';
   const last = localDay(trap.lastMet);
   const title = `Zaxy: this error was met in ${counted(trap.conversations, 'earlier conversation')}, last on ${last}`;

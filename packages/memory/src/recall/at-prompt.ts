@@ -1,10 +1,11 @@
 import { noteHeard, type Heard, type Listener } from '@zaxy/agents';
 import { countTokens } from '@zaxy/checkout';
 import { earlierWork, factsOn, isFollowUp, isShort, subjectOf, tellingTerms } from '@zaxy/lessons';
-import type { Subject, TellingTerm } from '@zaxy/lessons';
+import { errorsPasted, knownTrap, type Subject, type TellingTerm } from '@zaxy/lessons';
 import { labelCode } from '@zaxy/retrieval/internal';
 import { factLine } from '../briefing/fact-parts.js';
 import { layOut, linesOf, seqsOf, type Layout, type Line } from '../briefing/layout.js';
+import { lessonLine } from '../briefing/lesson-parts.js';
 import { overview } from '../briefing/overview.js';
 import { sourceOf, type Source } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
@@ -14,6 +15,8 @@ import { earlierEntry } from './earlier-lines.js';
 interface Prompted {
   query: string;
   subject: Subject;
+  /** The code of its conversation. */
+  talk: number;
   /** Whether the conversation has had a prompt before. */
   isUnderWay: boolean;
   /** Whether an event is not in the conversation's context as its own. */
@@ -31,6 +34,7 @@ const QUERY_CHARACTERS = 1000;
 /** In the midst of a conversation, a short prompt is about that conversation unless one exchange has all of it. */
 const WHOLLY = 0.99;
 const ASKS = /[?？]\s*$|^\W*(?:what|which|who|when|where|why|how|remind me|tell me)\b/i;
+const QUOTES_ERROR = /(?:error|exception|fatal|panic)\b\S{0,12}(?: \w+\d)?: /i;
 const ORDERS = /^\W*(?:(?:ok(?:ay)?|please|so|now)\W+)*(?:can|could|would|will) (?:you|we)\b/i;
 
 const toSaid = (layout: Layout): Said => ({ text: layout.text, shown: seqsOf(linesOf(layout)) });
@@ -50,6 +54,12 @@ async function earlierEntries(
     if (entry && !entries.map(wordsOf).includes(wordsOf(entry))) entries.push(entry);
   }
   return entries;
+}
+
+/** What mended an error that the user has pasted. */
+async function knownFix({ reader }: Source, { query, talk }: Prompted): Promise<Line[]> {
+  const trap = await knownTrap(reader, errorsPasted(query), talk);
+  return trap?.isMended ? [lessonLine(reader, trap, trap.text)] : [];
 }
 
 async function factsSaid(
@@ -80,23 +90,26 @@ async function said(context: SessionContext, source: Source, prompted: Prompted)
   if (isFollowUp(query, subject, isUnderWay)) return NOTHING;
 
   const isQuery = subject.wordCount <= QUERY_WORDS && query.length <= QUERY_CHARACTERS;
-  const answer = (maxTokens: number, isWanted = isElsewhere): Promise<Said> =>
+  const answer = (maxTokens: number, isWanted = isElsewhere): Promise<Said | undefined> =>
     answerTo(context, source, { query, maxTokens, isWanted, shown: heard.shown });
-  const answered = isQuery && isQuestion ? await answer(PROMPT_TOKENS) : NOTHING;
-  if (answered.text) return answered;
+  // An error asks for its fix.
+  const isAsked = isQuery && (isQuestion || QUOTES_ERROR.test(query));
+  const answered = isAsked && (await answer(PROMPT_TOKENS));
+  if (answered) return answered;
 
   const terms = tellingTerms(reader, subject);
   const entries = await earlierEntries(source, prompted, terms);
   const isStated = (seq: number): boolean => !reader.table.isWork(seq) || !reader.counts(seq);
   // Where no exchange bears on a task, the output of a command still may.
   const takesAll = entries.length === 0 && !(isUnderWay && isShort(subject));
-  let facts = NOTHING;
-  if (isQuery && !isQuestion && takesAll) facts = await answer(PROMPT_TOKENS);
-  else if (isQuery && !isQuestion && terms.some(({ seqs }) => seqs.some(isStated)))
+  let facts: Said | undefined;
+  if (isQuery && !isAsked && takesAll) facts = await answer(PROMPT_TOKENS);
+  else if (isQuery && !isAsked && terms.some(({ seqs }) => seqs.some(isStated)))
     facts = await answer(FACT_TOKENS, (seq) => isElsewhere(seq) && isStated(seq));
-  if (!facts.text) facts = await factsSaid(source, prompted, terms);
+  facts ??= await factsSaid(source, prompted, terms);
 
-  const lines = entries.filter((entry) =>
+  const fix = QUOTES_ERROR.test(query) ? await knownFix(source, prompted) : [];
+  const lines = [...fix, ...entries].filter((entry) =>
     seqsOf([entry]).some((seq) => !heard.shown.includes(seq)),
   );
   const part = { title: 'Earlier Work That May Bear on This', lines, assured: 1 };
@@ -121,6 +134,7 @@ export async function atPrompt(
       return said(context, source, {
         query,
         subject: subjectOf(query),
+        talk: code,
         isUnderWay,
         isElsewhere,
         heard,

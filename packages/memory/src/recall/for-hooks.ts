@@ -1,7 +1,7 @@
 import { noteHeard, type Listener, type RecallRequest } from '@zaxy/agents';
 import { countTokens } from '@zaxy/checkout';
 import { briefing } from '../briefing/briefing.js';
-import { linesOf, seqsOf } from '../briefing/layout.js';
+import { linesOf } from '../briefing/layout.js';
 import { sourceOf } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
 import { atPrompt } from './at-prompt.js';
@@ -36,10 +36,17 @@ async function atStart(
   }));
   if (upTo === 0) return '';
   await context.recordActivity('memory.bootstrap.shown', { activity: 'bootstrap' }, false);
-  const shown = seqsOf(linesOf(told));
+  // Of a tool's record, a plan or a long turn the briefing gives only the gist.
+  const shown = linesOf(told)
+    .flatMap((line) => line.shown)
+    .filter(
+      ({ item: { passage }, text }) =>
+        passage.role !== 'tool' && !passage.form && !text.endsWith('…'),
+    )
+    .map(({ item }) => item.event.seq);
   return noteHeard(context.indexPath, listener, (heard) =>
     Promise.resolve({
-      text: told.text.trimEnd(),
+      text: (told.lines.size > 0 ? told.text : told.notice).trimEnd(),
       heard:
         reason === 'resume'
           ? { ...heard, shown: [...heard.shown, ...shown] }
