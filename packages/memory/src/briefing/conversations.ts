@@ -70,8 +70,11 @@ export async function readConversation(
   const { requests, replies } = table.exchanges;
   const exchanges = exchangesOf(reader, span);
   const openings = exchanges.slice(0, READ_PROMPTS).flatMap((exchange) => {
-    const plan = table.stepsOf(exchange).find((seq) => table.columns.kind[seq] === KINDS.plan);
-    return [requests[exchange] ?? 0, plan ?? 0];
+    const steps = table.stepsOf(exchange);
+    const first = (kind: number): number =>
+      steps.find((seq) => table.columns.kind[seq] === kind) ?? 0;
+    // A rule may come before the prompt, and hooks that began late may have seen none.
+    return [first(KINDS.prompt) || (requests[exchange] ?? 0), first(KINDS.plan)];
   });
   let [first, named] = [] as (Standing | undefined)[];
   for (const seq of openings) {
