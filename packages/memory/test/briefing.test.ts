@@ -74,14 +74,14 @@ describe('the briefing', () => {
     expect((await session.bootstrap()).prompt).toContain('rule (recorded by an agent): Skip the');
   });
 
-  it('stops at the last real work, past a script and a one-word prompt', async () => {
+  it('stops at the last real work, past a script, a one-word prompt and a rule', async () => {
     const { conversation, hears } = await hookedWorkspace();
     await hears('Speed up the invoice export');
     const work = conversation();
     await work.say('Move the cart to Postgres');
     await work.edit('src/cart.ts');
     await work.reply('The cart is moved. Its index is still missing.');
-    await hears('commit');
+    await hears('commit', 'Remember: keep prices in cents');
     vi.stubEnv('CLAUDE_CODE_ENTRYPOINT', 'sdk-cli');
     await hears('Write a title for the nightly report');
     vi.unstubAllEnvs();
