@@ -1,6 +1,6 @@
 import { inert, type Item } from '@zaxy/checkout';
 import { shortCitation } from '@zaxy/eventloom';
-import { extract, textField } from '@zaxy/projection';
+import { extract } from '@zaxy/projection';
 import { clip } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
 import type { Conversation, Span } from './conversations.js';
