@@ -3,6 +3,7 @@ export { HOOK_CLIENTS } from '@zaxy/capture';
 export type { RecallRequest } from './base/agent-memory.js';
 export { captureOptions } from './base/capture-options.js';
 export { removeCues, saveCues } from './base/cue-file.js';
+export { databaseSource } from './base/database.js';
 export { heardBy, noteHeard } from './base/heard.js';
 export type { Heard, Listener } from './base/heard.js';
 export { lastFailure } from './base/hook-failure.js';

@@ -4,6 +4,8 @@ import type { Project } from './events/project.js';
 export interface ImportSource {
   /** The path, relative to the workspace when inside it. */
   name: string;
+  /** @internal ISO 8601. It dates the records of a format that has no times. */
+  modifiedAt?: string;
   /** May be called more than once. */
   open(): AsyncIterable<Uint8Array>;
 }
@@ -13,6 +15,7 @@ export type ImportItem =
 
 export interface ReadContext {
   fileName: string;
+  modifiedAt?: string;
   project: Project;
 }
 
@@ -34,5 +37,6 @@ export interface RecordFormat {
 export interface TranscriptFormat<State = unknown> extends RecordFormat {
   /** The reader keeps `state` up to date. It is plain JSON, and holds only text fit to store. */
   reader(context: ReadContext, state?: State): RecordReader & { state: State };
-  cwdOf(record: JsonObject): string | undefined;
+  /** `likely` are folders to choose from, for a record that has only a hash of its own. */
+  cwdOf(record: JsonObject, likely?: readonly string[]): string | undefined;
 }

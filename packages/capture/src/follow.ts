@@ -32,10 +32,13 @@ export interface TranscriptBatch {
   cursor: TranscriptCursor;
 }
 
-/** The folder that a transcript's conversation began in, or undefined while it does not say. */
-export async function transcriptCwd(source: ImportSource): Promise<string | undefined> {
+/** The folder that a transcript's conversation began in, or undefined while it does not say. One that has only a hash of its folder is checked against the `likely` ones. */
+export async function transcriptCwd(
+  source: ImportSource,
+  likely: readonly string[] = [],
+): Promise<string | undefined> {
   const cwd = await firstAnswer(rawRecords(utf8Chunks(source)), (record) =>
-    TRANSCRIPT_FORMATS.map((format) => format.cwdOf(record)).find(Boolean),
+    TRANSCRIPT_FORMATS.map((format) => format.cwdOf(record, likely)).find(Boolean),
   );
   return cwd ?? undefined;
 }
@@ -82,7 +85,11 @@ export async function* followTranscript(
     TRANSCRIPT_FORMATS.find(({ name }) => name === cursor?.format) ?? (await detect(source));
   if (!format) return;
 
-  const context = { fileName: source.name, project: new Project(options) };
+  const context = {
+    fileName: source.name,
+    modifiedAt: source.modifiedAt,
+    project: new Project(options),
+  };
   const reader = format.reader(context, structuredClone(cursor?.state));
   const lines = new LineSplitter(cursor?.line);
   let position = cursor?.offset ?? 0;

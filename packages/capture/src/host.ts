@@ -25,4 +25,8 @@ export interface TranscriptFolder {
    * project. Only `transcriptCwd` tells for certain.
    */
   mayBelong(relativePath: string): boolean;
+  /** @internal The endings of its transcripts, beside `.jsonl` and `.jsonl.zst`. */
+  extensions?: readonly string[];
+  /** @internal Where its conversations began, if the folder tells that and they do not. */
+  cwd?: string;
 }

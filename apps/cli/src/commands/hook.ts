@@ -9,7 +9,9 @@ export function addHooks(program: Command): void {
     program,
     'hook',
     "handle an agent's hook: record the JSON event on stdin, and print relevant memory",
-  ).option('--client <name>', `the agent that runs the hook: ${HOOK_CLIENTS.join(' or ')}`);
+  )
+    .option('--client <name>', `the agent that runs the hook: ${HOOK_CLIENTS.join(', ')}`)
+    .option('--plugin', 'do nothing where `zaxy init` has installed hooks for that agent');
   const event = sessionCommand(
     program,
     'hook-event',

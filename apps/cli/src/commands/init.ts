@@ -30,6 +30,7 @@ interface InitFlags extends CommonFlags {
   infra?: 'none' | 'check' | 'start';
   import?: boolean;
   adopt?: boolean;
+  allowTools?: boolean;
   dryRun?: boolean;
 }
 
@@ -142,6 +143,7 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
       mcpOutput: flags.mcpOutput && resolve(flags.mcpOutput),
       hookOutput: flags.hookOutput && resolve(flags.hookOutput),
       printMcp: flags.print,
+      allowTools: flags.allowTools,
       settings: stated,
       dryRun: flags.dryRun,
     });
@@ -210,6 +212,10 @@ export function addInit(program: Command): void {
     )
     .option('--import', "import this project's past conversations without asking")
     .option('--no-import', 'do not look for past conversations')
+    .option(
+      '--no-allow-tools',
+      'do not let agents call the tools that read or append without asking',
+    )
     .option('--adopt', 'take the rules of a log that came with a git clone as your own')
     .option('--dry-run', 'only show what would change')
     .action(init);

@@ -2,9 +2,11 @@
 // commands, and loads the code that reads memory only when it needs it. Any import of
 // `@zaxy/memory` here keeps esbuild from dropping unused code, and costs each hook 2 ms.
 import { writeSync } from 'node:fs';
+import { join } from 'node:path';
 import { HOOK_CLIENTS, HookRun } from '@zaxy/agents';
 import { invalidRequest, systemCodeOf, toZaxyError } from '@zaxy/eventloom';
 import { loadBundle } from '../bundles/host.js';
+import { CLI_FOLDER } from '../cli-folder.js';
 import { printable } from '../output.js';
 import { EVENT_FLAGS } from './flags.js';
 import type * as FullMemory from './full-memory.js';
@@ -12,6 +14,7 @@ import { readHookInput } from './input.js';
 import { shortenedJson } from './shorten.js';
 
 const COMMON_FLAGS = ['eventloom-path', 'session-id', 'projection-backend'];
+const SWITCHES = ['json', 'plugin'];
 const USAGE = 'Add --help for usage.';
 
 interface Arguments {
@@ -27,7 +30,7 @@ function parse(args: string[], known: readonly string[]): Arguments {
   for (let arg = args.shift(); arg !== undefined; arg = args.shift()) {
     const [, name, attached] = /^--([^=]*)(?:=(.*))?$/s.exec(arg) ?? [];
     if (name === undefined) found.words.push(arg);
-    else if (name === 'json') found.flags.json = 'true';
+    else if (SWITCHES.includes(name)) found.flags[name] = 'true';
     else if (!known.includes(name)) found.fault ??= `Unknown option --${name}.`;
     else {
       const value = attached ?? args.shift();
@@ -61,8 +64,8 @@ async function act(
     const events = await hook.trigger(words.join(' '), flags);
     return flags.json ? JSON.stringify({ events }, null, 2) : '';
   }
-  const client = HOOK_CLIENTS.find((name) => name === flags.client?.replace(/-code$/, ''));
-  if (!client) throw invalidRequest(`--client must be ${HOOK_CLIENTS.join(' or ')}.`, USAGE);
+  const client = HOOK_CLIENTS.find((name) => name === flags.client?.replace(/-(?:code|cli)$/, ''));
+  if (!client) throw invalidRequest(`--client must be one of: ${HOOK_CLIENTS.join(', ')}.`, USAGE);
   // An older launcher hands over the input whole.
   return hook.client(
     client,
@@ -78,10 +81,12 @@ export function run([command, ...args]: string[], input?: string): void {
   const isClient = command === 'hook';
   const own = isClient ? ['client'] : Object.keys(EVENT_FLAGS);
   const parsed = parse(args, [...COMMON_FLAGS, ...own]);
-  const { workspace, eventloomPath, sessionId } = parsed.flags;
+  const { workspace, eventloomPath, sessionId, plugin } = parsed.flags;
   const hook = new HookRun({
     cwd: workspace,
-    isLaunched: input !== undefined,
+    isLaunched: input !== undefined && !plugin,
+    isPlugin: !!plugin,
+    command: [process.execPath, join(CLI_FOLDER, 'bin', 'zaxy.js')],
     settings: { EVENTLOOM_PATH: eventloomPath, EVENTLOOM_THREAD: sessionId },
     onNotice: (message) => write(2, printable(`warning: ${message}`)),
     openMemory: (options) =>

@@ -1,23 +1,29 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import type { Host } from '@zaxy/capture';
 import { CLIENTS, type AgentClient } from '@zaxy/capture/internal';
-import { findRepository, hasMainTree, isTracked, readState, type Settings } from '@zaxy/workspace';
+import { findRepository, hasMainTree, isTracked, readState } from '@zaxy/workspace';
+import { stateFolderOf, type Settings } from '@zaxy/workspace';
 
 const hosts = new WeakMap<Settings, Host>();
 
-/** Undefined for a client whose home `init` does not note. */
-export function homeNotePath(root: string, { homeNote }: AgentClient): string | undefined {
-  return homeNote && join(root, homeNote.path);
+/** Where `init` notes a client's home, and where release 0.1 did. None for most clients. */
+export function homeNotePaths(root: string, { id, homeNote }: AgentClient): string[] {
+  if (!homeNote) return [];
+  return [join(stateFolderOf(root), `${id}-home.json`), join(root, homeNote.formerPath)];
 }
 
 /** The homes that `init` noted, for the variables that this shell lacks. */
 function notedHomes(root: string): Host['env'] {
-  const entries = CLIENTS.flatMap(({ homeNote }): [string, string][] => {
+  const entries = CLIENTS.flatMap((client): [string, string][] => {
+    const { homeNote } = client;
     if (!homeNote || process.env[homeNote.variable]) return [];
-    const path = join(root, homeNote.path);
-    const noted = readState<Record<string, unknown>>(path)?.[homeNote.field];
-    return typeof noted === 'string' && !isTracked(path) ? [[homeNote.variable, noted]] : [];
+    const path = homeNotePaths(root, client).find((each) => existsSync(each));
+    const noted = path && readState<Record<string, unknown>>(path)?.[homeNote.field];
+    return path && typeof noted === 'string' && !isTracked(path)
+      ? [[homeNote.variable, noted]]
+      : [];
   });
   return Object.fromEntries(entries);
 }

@@ -1,12 +1,15 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, openSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { GrowingSource } from '@zaxy/capture';
-import { readBytes, sha256 } from '@zaxy/eventloom';
+import { formatTime, readBytes, sha256 } from '@zaxy/eventloom';
+import type { StoredConversation } from './database.js';
 
 /** A transcript, and the workspace's folder in the working tree where its conversation ran. */
 export interface Transcript {
   path: string;
   workspaceRoot: string;
+  /** @internal Set for a conversation in a database. `path` then only names it. */
+  stored?: StoredConversation;
 }
 
 const CHUNK_BYTES = 1 << 20;
@@ -15,6 +18,9 @@ const CHUNK_BYTES = 1 << 20;
 export function transcriptSource(path: string, chunkBytes = CHUNK_BYTES): GrowingSource {
   return {
     name: path,
+    get modifiedAt() {
+      return formatTime(Math.floor(statSync(path).mtimeMs));
+    },
     async *open(start = 0) {
       const fd = openSync(path, 'r');
       try {

@@ -1,14 +1,15 @@
 import { existsSync } from 'node:fs';
 import { HOOK_CLIENTS, hookConfig, type HookClient } from '@zaxy/capture';
 import { hooksOf } from '@zaxy/capture/internal';
-import type { Finding, Settings } from '@zaxy/workspace';
+import { readTextFile, type Finding, type Settings } from '@zaxy/workspace';
+import { launcherOf, registrationOf } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
 import { PRESETS } from '../base/presets.js';
-import { launcherOf, registrationOf } from '../setup/hooks.js';
 import { Installation } from '../setup/installation.js';
 import { mcpByCommand } from '../setup/mcp.js';
 import { runInit } from '../setup/place.js';
-import { clientStatus, hookEntry } from './client-status.js';
+import { lackOfTrust } from '../setup/trust.js';
+import { clientStatus, hookEntry, speaksMcp } from './client-status.js';
 import { checkHooks } from './hook-check.js';
 import { checkServers } from './server-check.js';
 
@@ -25,6 +26,9 @@ async function hookFault(settings: Settings, client: HookClient): Promise<Findin
     const message = `The ${client} hooks cannot run: ${found ? launcher : 'their entry'} is gone.`;
     return { status: 'error', message, fix: runInit(settings) };
   }
+  const hooks = found && { path: found.file.path, text: readTextFile(found.file.path) };
+  const lack = hooks && (await lackOfTrust(settings, client, hooks));
+  if (lack) return { status: 'warning', ...lack };
   // A file that the team shares is not `init`'s to write, unless the client has no other.
   const local = hookConfig(client, host, 'local');
   if (!found || (found.file.scope === 'project' && found.file.path !== local.path))
@@ -36,7 +40,10 @@ async function hookFault(settings: Settings, client: HookClient): Promise<Findin
   const isOlder = lacking.every((event) => event.startsWith('Subagent'));
   // Release 0.1 installed none for subagents, and all that it did install still works.
   if (isOlder)
-    return { status: 'ok', message: `${message} Run \`zaxy init\` to brief subagents too.` };
+    return {
+      status: 'ok',
+      message: `${message} Run \`zaxy init\` to brief subagents and keep their answers too.`,
+    };
   return { status: 'warning', message, fix: runInit(settings) };
 }
 
@@ -54,7 +61,7 @@ async function checkClients(settings: Settings, installation: Installation): Pro
     return { status: 'warning', message: 'No agent is connected to this project.', fix };
   }
   const lacking = HOOK_CLIENTS.find((id) =>
-    clients.some(({ client, mcp }) => client === id && !mcp),
+    clients.some(({ client, mcp }) => client === id && !mcp && speaksMcp(id)),
   );
   if (lacking) {
     const launch = installation.serverLaunch(lacking);
@@ -62,7 +69,10 @@ async function checkClients(settings: Settings, installation: Installation): Pro
     const fix = command ? `Run: ${command.text}` : runInit(settings);
     return { status: 'warning', message: `${lacking} has the hooks but not the MCP server.`, fix };
   }
-  const names = clients.map(({ client, hooks }) => `${client} (MCP${hooks ? ' and hooks' : ''})`);
+  const names = clients.map(
+    ({ client, mcp, hooks }) =>
+      `${client} (${[mcp && 'MCP', hooks && 'hooks'].filter(Boolean).join(' and ')})`,
+  );
   return { status: 'ok', message: [`Connected: ${names.join(', ')}.`, ...remarks].join(' ') };
 }
 

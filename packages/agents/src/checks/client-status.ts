@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { HOOK_CLIENTS, hookConfig, MCP_CLIENTS, type ConfigFile } from '@zaxy/capture';
 import type { HookClient, McpClient } from '@zaxy/capture';
-import type { McpByCommand } from '@zaxy/capture/internal';
+import { CLIENTS } from '@zaxy/capture/internal';
 import type { JsonObject } from '@zaxy/eventloom';
 import { readTextFile, type Settings } from '@zaxy/workspace';
+import { registrationOf } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
-import { projectHooksFile, registrationOf } from '../setup/hooks.js';
-import { mcpByCommand, mcpFile, servesWorkspace } from '../setup/mcp.js';
+import { projectHooksFile } from '../setup/hooks.js';
+import { fileWithEntry, hasMcpFile, mcpByCommand, mcpFile, servesWorkspace } from '../setup/mcp.js';
 
 export interface ClientStatus {
   client: string;
@@ -38,31 +39,32 @@ export async function hookEntry(
 export async function mcpEntries(
   settings: Settings,
 ): Promise<{ client: McpClient; path: string; entry: JsonObject }[]> {
-  const found = [];
+  const found: { client: McpClient; path: string; entry: JsonObject }[] = [];
   for (const client of MCP_CLIENTS) {
     const file = mcpFile(client, settings);
     const entry = (await servesWorkspace(file, settings)) ? await entryIn(file) : undefined;
-    if (entry) found.push({ client, path: file.path, entry });
+    // A file that two clients read counts for the first.
+    if (entry && !found.some(({ path }) => path === file.path))
+      found.push({ client, path: file.path, entry });
   }
   return found;
 }
 
-/** The file in which the client itself has put Zaxy's entry. */
-export function fileWithEntry(mcp: McpByCommand, settings: Settings): string | undefined {
-  return mcp
-    .files(hostOf(settings))
-    .find((path) => existsSync(path) && mcp.entryPattern.test(readTextFile(path)));
-}
+export const speaksMcp = (client: string): boolean =>
+  CLIENTS.some(({ id, mcp }) => id === client && mcp);
 
 /** The clients that are connected to this project. */
 export async function clientStatus(settings: Settings): Promise<ClientStatus[]> {
   const clients = new Map<string, ClientStatus>();
-  for (const { client, path } of await mcpEntries(settings))
-    clients.set(client, { client, mcp: path, hooks: null });
+  const entries = await mcpEntries(settings);
+  for (const { client, path } of entries) clients.set(client, { client, mcp: path, hooks: null });
   for (const client of HOOK_CLIENTS) {
     const hooks = (await hookEntry(settings, client))?.file.path;
     const byCommand = mcpByCommand(client);
-    const mcp = byCommand ? fileWithEntry(byCommand, settings) : clients.get(client)?.mcp;
+    const own = hasMcpFile(client) && mcpFile(client, settings).path;
+    const mcp = byCommand
+      ? fileWithEntry(byCommand, settings)
+      : entries.find(({ path }) => path === own)?.path;
     if (hooks) clients.set(client, { client, mcp: mcp ?? null, hooks });
   }
   return [...clients.values()];

@@ -5,9 +5,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { HOOK_CLIENTS, hookConfig, type ConfigFile, type HookClient } from '@zaxy/capture';
 import { isObject, type JsonObject } from '@zaxy/eventloom';
 import { realPath, type Finding, type Settings } from '@zaxy/workspace';
+import { registrationOf } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
 import { PROBE, type HookAnswer } from '../base/probe.js';
-import { lostRegistrations, registrationOf } from '../setup/hooks.js';
+import { lostRegistrations } from '../setup/hooks.js';
 import { serverWords, type Installation } from '../setup/installation.js';
 import { isSame, onPath } from '../setup/node.js';
 import { runInit } from '../setup/place.js';
@@ -172,7 +173,7 @@ export async function checkHooks(settings: Settings, installation: Installation)
     const fault = await faultOf(hook, settings, installation);
     if (fault) faults.push(fault);
   }
-  const clients = [...new Set(hooks.map(({ client }) => client))].join(' and ');
+  const clients = new Intl.ListFormat('en-GB').format(new Set(hooks.map(({ client }) => client)));
   const message = `The ${clients} hooks ran from ${settings.cwd}, and can read and write this memory.`;
   return worstOf(faults) ?? { status: 'ok', message };
 }

@@ -2,16 +2,16 @@ import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { CLIENTS, clientOf, type ClientId } from '@zaxy/capture/internal';
-import { isObject, messageOf, ZaxyError, type JsonObject } from '@zaxy/eventloom';
-import { findRepository, isTracked, readTextFile, type Finding } from '@zaxy/workspace';
+import { CLIENTS, type ClientId } from '@zaxy/capture/internal';
+import { isObject, type JsonObject } from '@zaxy/eventloom';
+import { findRepository, isTracked, type Finding } from '@zaxy/workspace';
 import type { Settings } from '@zaxy/workspace';
-import { homeNotePath, hostOf } from '../base/host.js';
+import { homeNotePaths, hostOf } from '../base/host.js';
 import { serverWords, type Installation } from '../setup/installation.js';
-import { mcpByCommand } from '../setup/mcp.js';
+import { entryByCommand, fileWithEntry, mcpByCommand } from '../setup/mcp.js';
 import { isSame, onPath, starter } from '../setup/node.js';
 import { runInit } from '../setup/place.js';
-import { fileWithEntry, mcpEntries } from './client-status.js';
+import { clientStatus, mcpEntries, speaksMcp } from './client-status.js';
 import { probeServer } from './probe-server.js';
 import { clientEnvironment, isUsersOwn, otherLog, worstOf } from './probing.js';
 
@@ -29,22 +29,6 @@ function ownWords(installation: Installation, client: ClientId): string[] {
   return [command, ...args, 'serve', ...flags];
 }
 
-async function tomlEntry(path: string, table: string): Promise<JsonObject> {
-  const { parse } = await import('smol-toml');
-  const text = readTextFile(path);
-  try {
-    const servers = parse(text, { integersAsBigInt: 'asNeeded' })[table];
-    return isObject(servers) && isObject(servers.zaxy) ? servers.zaxy : {};
-  } catch (cause) {
-    // Its other lines quote the file, which may hold keys.
-    const [reason] = messageOf(cause).split('\n');
-    throw new ZaxyError('invalid_settings', `Cannot parse ${path}: ${reason ?? ''}`, {
-      remediation: 'Fix the file.',
-      cause,
-    });
-  }
-}
-
 async function configuredServers(
   settings: Settings,
   installation: Installation,
@@ -52,10 +36,10 @@ async function configuredServers(
   const servers: Server[] = await mcpEntries(settings);
   for (const client of CLIENTS) {
     const mcp = mcpByCommand(client.id);
-    if (!mcp || !existsSync(homeNotePath(settings.root, client) ?? '')) continue;
+    if (!mcp || !homeNotePaths(settings.root, client).some((each) => existsSync(each))) continue;
     const path = fileWithEntry(mcp, settings);
     const entry = path
-      ? await tomlEntry(path, mcp.table)
+      ? await entryByCommand(mcp, path)
       : { command: ownWords(installation, client.id) };
     servers.push({ client: client.id, path, entry });
   }
@@ -97,7 +81,7 @@ function startsThisZaxy(
 
 /** Where the client starts its servers. */
 function folderOf({ client, path }: Server, settings: Settings): string {
-  if ('commands' in clientOf(client).mcp) return settings.cwd;
+  if (mcpByCommand(client)) return settings.cwd;
   return path && isUsersOwn(path, settings) ? homedir() : hostOf(settings).projectRoot;
 }
 
@@ -173,6 +157,10 @@ export async function checkServers(
 ): Promise<Finding> {
   const servers = await configuredServers(settings, installation);
   if (servers.length === 0) {
+    // Those that are connected, such as pi, have no MCP.
+    const connected = await clientStatus(settings);
+    if (connected.length > 0 && connected.every(({ client }) => !speaksMcp(client)))
+      return { status: 'ok', message: 'No connected client uses MCP.' };
     const message = 'No client is configured to start the MCP server, so it was not tested.';
     return { status: 'warning', message, fix: runInit(settings) };
   }

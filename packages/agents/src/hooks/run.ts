@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { captureHook, captureHookEvent, hookReply, parseHook } from '@zaxy/capture';
 import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
-import { clientOf, ruleNote } from '@zaxy/capture/internal';
+import { clientOf, hooksOf, posixCommand, ruleNote } from '@zaxy/capture/internal';
 import { formatTime, ifPossible, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventRecord, LogEvent } from '@zaxy/eventloom';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
@@ -14,10 +14,12 @@ import type { AgentMemory, AgentSession } from '../base/agent-memory.js';
 import { AwaitedTranscripts } from '../base/awaited-transcripts.js';
 import { captureOptions, otherNamesOf } from '../base/capture-options.js';
 import { noteFailure } from '../base/hook-failure.js';
+import { hostOf } from '../base/host.js';
 import { leaveWarning } from '../base/left-warning.js';
 import { PROBE, reachedBy, type HookAnswer } from '../base/probe.js';
 import type { Transcript } from '../base/transcript-source.js';
 import { unmetNeed } from './need.js';
+import { hasOwnHooks } from './own-hooks.js';
 import { recentEvents, recordFromHook, type HookLog } from './record.js';
 import { tryWriting } from './try-writing.js';
 import { readUnhooked } from './unhooked.js';
@@ -29,6 +31,10 @@ type Unset =
 export interface HookOptions extends SettingsOptions {
   /** @internal Whether the launcher started it, which runs in every project. */
   isLaunched?: boolean;
+  /** @internal Whether a client's plugin started it, which gives way to hooks that `init` installed. */
+  isPlugin?: boolean;
+  /** @internal The words that run this Zaxy, for an agent that has no MCP. */
+  command?: readonly string[];
   /** Called only by hooks that read memory, so that the others need not load that code. */
   openMemory: (
     options: SettingsOptions & { source: string; tracing: boolean } & Partial<Record<Unset, never>>,
@@ -82,6 +88,8 @@ export class HookRun {
     this.cwd ??= [project, hook.cwd].find((folder) => folder && existsSync(folder));
     // Version 0.1's launcher takes all that is below a connected folder for connected.
     if (this.options.isLaunched && !findProject(this.cwd ?? '.')) return Promise.resolve('');
+    const isBorrowed = hook.client !== client || this.options.isPlugin;
+    if (isBorrowed && hasOwnHooks(this.settings, hook.client)) return Promise.resolve('');
     if (hook.event === PROBE) return this.probe().then((answer) => JSON.stringify(answer));
     const deadline = DEADLINES_MS[hook.event] ?? DEFAULT_DEADLINE_MS;
     return withDeadline(this.handle(hook, deadline * READING_SHARE), deadline, late);
@@ -131,7 +139,10 @@ export class HookRun {
   private async handle(hook: Hook, readingMs: number): Promise<string> {
     const context = this.context(hook.cwd);
     const { drafts, fallbackDrafts, recall } = captureHook(hook, context);
-    const { transcriptPath: path, conversation, agent } = hook;
+    const { conversation, agent } = hook;
+    const { dialect } = hooksOf(hook.client);
+    const path =
+      hook.transcriptPath ?? dialect.transcriptOf?.(conversation ?? '', hostOf(this.settings));
     const awaited = new AwaitedTranscripts(this.settings);
     const own = path && existsSync(path) && { path, workspaceRoot: context.workspaceRoot };
     if (fallbackDrafts) {
@@ -139,6 +150,9 @@ export class HookRun {
       return hookReply(hook, await this.help(hook, fallbackDrafts));
     }
 
+    // Such a transcript may gain its last lines after the last hook, so only a start clears the mark.
+    const isLeanedOn = dialect.leansOnTranscript && hook.event !== 'SessionStart';
+    if (own && isLeanedOn && TURN_BOUNDARIES.has(hook.event)) awaited.tryAdd(own);
     // A conversation that was killed had no Stop, so the next start reads its transcript.
     const due: Transcript[] =
       hook.event === 'SessionStart' ? awaited.all() : own && awaited.has(own) ? [own] : [];
@@ -151,12 +165,14 @@ export class HookRun {
       try {
         // The commands go in before this hook's edit or reply, in the order in which they happened.
         await session.followTranscripts(due.filter((each) => existsSync(each.path)));
-        if (hook.event !== 'PostToolUse') for (const each of due) awaited.delete(each);
+        if (hook.event !== 'PostToolUse' && !isLeanedOn)
+          for (const each of due) awaited.delete(each);
       } catch (error) {
         if (!recall || this.isDatabaseDown(error)) throw error;
         this.fail(error);
       }
-      return recall ? session.recall({ ...recall, conversation, agent }) : '';
+      const recalled = recall ? await session.recall({ ...recall, conversation, agent }) : '';
+      return recalled && recall?.kind === 'start' ? this.withHowToAsk(hook, recalled) : recalled;
     };
     const [reading] = await Promise.allSettled([withDeadline(read(), readingMs, late)]);
     // Recording would wait for the same database again.
@@ -174,6 +190,13 @@ export class HookRun {
     this.options.onNotice?.(toZaxyError(recording.reason).message);
     this.fail(recording.reason);
     return hookReply(hook, `${note}\n${reading.value}`);
+  }
+
+  private withHowToAsk({ client }: Hook, briefing: string): string {
+    const { command } = this.options;
+    if (clientOf(client).mcp || !command) return briefing;
+    const checkout = posixCommand([...command, 'memory', 'checkout']);
+    return `${briefing}\nYou have none of the memory_ tools. To ask this memory, run: ${checkout} "your question"`;
   }
 
   /** What memory has on the error that a tool call met, or on the file that it touched. */

@@ -14,17 +14,19 @@ import {
 } from '@zaxy/workspace';
 import { projectIdPath, readProjectId, Settings } from '@zaxy/workspace';
 import type { AgentMemory } from '../base/agent-memory.js';
-import { clientHome } from '../base/client-home.js';
+import { clientHome, registrationOf } from '../base/client-home.js';
 import { failurePath } from '../base/hook-failure.js';
-import { hostOf } from '../base/host.js';
+import { homeNotePaths, hostOf } from '../base/host.js';
 import { PRESETS } from '../base/presets.js';
+import { allowTools } from './allowance.js';
 import { detectClients } from './detect.js';
-import { addHooks, type HookScope } from './hooks.js';
+import { addHooks, type HookScope, type HookSetUp, type PlannedHooks } from './hooks.js';
 import { Installation } from './installation.js';
-import { hasMcpFile, mcpByCommand, mcpFile } from './mcp.js';
+import { hasLiveEntry, hasMcpFile, mcpByCommand, mcpFile } from './mcp.js';
 import { needsStarter, planStarter } from './node.js';
 import { placeNotes, planMainTreeNote } from './place.js';
 import { Plan, type Change } from './plan.js';
+import { lackOfTrust } from './trust.js';
 
 export type Client = McpClient | HookClient;
 
@@ -42,6 +44,8 @@ export interface ConnectOptions {
   hookOutput?: string;
   /** Return the MCP entries instead of writing them. */
   printMcp?: boolean;
+  /** Whether clients may call the tools that only read or append without asking. Default: true. */
+  allowTools?: boolean;
   /** Further settings for `.env.local`. */
   settings?: Readonly<Record<string, string | undefined>>;
   dryRun?: boolean;
@@ -86,10 +90,26 @@ async function planSettings(
 }
 
 async function planHomeNote(plan: Plan, settings: Settings, client: HookClient): Promise<void> {
-  const { homeNote } = clientOf(client);
-  if (!homeNote) return;
+  const { homeNote, title } = clientOf(client);
+  const [path, former] = homeNotePaths(settings.root, clientOf(client));
+  if (!homeNote || !path || !former) return;
   const note = JSON.stringify({ client, [homeNote.field]: clientHome(settings, client) }, null, 2);
-  await plan.edit(join(settings.root, homeNote.path), 'capture', () => `${note}\n`);
+  await plan.edit(path, `where ${title} keeps its transcripts`, () => `${note}\n`);
+  if (!isTracked(former)) await plan.edit(former, 'no longer needed', () => undefined);
+}
+
+/** Returns the scope of the hooks, and what the user has to do or know. */
+async function planHooks(
+  plan: Plan,
+  client: HookClient,
+  setUp: HookSetUp,
+): Promise<{ scope: PlannedHooks['scope']; notes: (string | undefined)[] }> {
+  const before = plan.changes().length;
+  const { path, scope, remark } = await addHooks(plan, client, setUp);
+  const afterInit = plan.changes().length > before ? hooksOf(client).afterInit : undefined;
+  await planHomeNote(plan, setUp.settings, client);
+  const lack = await lackOfTrust(setUp.settings, client, { path, text: plan.textOf(path) ?? '' });
+  return { scope, notes: [remark, afterInit, lack && `${lack.message} ${lack.fix}`] };
 }
 
 /** In the clone's own list, so that no tracked file changes. */
@@ -100,7 +120,7 @@ async function planExclusions(plan: Plan, root: string): Promise<void> {
     .changes()
     .filter(({ action, path }) => action === 'created' && plan.rootOf(path))
     .map(({ path }) => basename(path))
-    .filter((name) => /\.local\b|^zaxy-capture/.test(name));
+    .filter((name) => /\.local\b/.test(name));
   const path = join(repository.commonDir, 'info', 'exclude');
   await plan.edit(path, 'keeps local settings out of git', (text) => {
     const lacking = names.filter((name) => !text?.split(/\r?\n/).includes(name));
@@ -135,9 +155,11 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
   const entries: Connected['entries'] = [];
   for (const client of mcpClients) {
     const launch = installation.serverLaunch(client);
-    const command = mcpByCommand(client)?.commands(launch, host).add;
-    if (command)
-      notes.push(`To add the MCP server to ${clientOf(client).title}, run once: ${command.text}`);
+    const byCommand = mcpByCommand(client);
+    if (byCommand && (options.printMcp || !(await hasLiveEntry(byCommand, settings)))) {
+      const { text } = byCommand.commands(launch, host).add;
+      notes.push(`To add the MCP server to ${clientOf(client).title}, run once: ${text}`);
+    }
     if (!hasMcpFile(client)) continue;
     const own = mcpFile(client, settings);
     const file = { ...own, path: mcpOutput ?? own.path };
@@ -149,12 +171,21 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
   const projectId = readProjectId(root) ?? randomUUID();
   if (hookClients.length > 0)
     await plan.edit(projectIdPath(root), "the project's id", () => `${projectId}\n`, PRIVATE);
+  // The allowance goes where the hooks are, so that it holds in the same worktrees.
+  const scopes = new Map<Client, PlannedHooks['scope']>(
+    HOOK_CLIENTS.filter((client) => mcpClients.has(client)).map((client) => [
+      client,
+      registrationOf(settings, client) ? 'user' : 'local',
+    ]),
+  );
   for (const client of new Set(hookClients)) {
     const where = { scope: options.hookScope, output: hookOutput };
-    notes.push(await addHooks(plan, client, { settings, installation, projectId, ...where }));
-    await planHomeNote(plan, settings, client);
-    notes.push(hooksOf(client).afterInit);
+    const planned = await planHooks(plan, client, { settings, installation, projectId, ...where });
+    notes.push(...planned.notes);
+    if (scopes.has(client)) scopes.set(client, planned.scope === 'user' ? 'user' : 'local');
   }
+  if (options.allowTools !== false && !options.printMcp && !mcpOutput && !hookOutput)
+    notes.push(await allowTools(plan, settings, scopes));
   await planExclusions(plan, root);
   await planMainTreeNote(plan, settings);
   notes.push(...placeNotes(settings));

@@ -1,10 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { hookConfig, type ConfigFile, type HookClient } from '@zaxy/capture';
-import { findRepository, isTracked, readProjectId, readState, readTextFile } from '@zaxy/workspace';
+import { additionFile, hooksOf, type AdditionFile } from '@zaxy/capture/internal';
+import { findRepository, isTracked, readState, readTextFile } from '@zaxy/workspace';
 import { realPath, registrationPath, type Registration, type Settings } from '@zaxy/workspace';
-import { clientHome } from '../base/client-home.js';
+import { launcherOf, ownRegistrationPath, registrationOf } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
+import { disallowTools } from './allowance.js';
 import type { Installation } from './installation.js';
 import type { Plan } from './plan.js';
 
@@ -13,23 +15,6 @@ import type { Plan } from './plan.js';
 // that project's own Zaxy, and ends at once in any other.
 
 export type HookScope = 'user' | 'local';
-
-export function launcherOf(settings: Settings, client: HookClient): string {
-  return join(clientHome(settings, client), 'zaxy', 'zaxy.cjs');
-}
-
-function ownRegistrationPath(settings: Settings, client: HookClient): string | undefined {
-  const id = readProjectId(settings.root);
-  return id && registrationPath(dirname(launcherOf(settings, client)), id);
-}
-
-export function registrationOf(
-  settings: Settings,
-  client: HookClient,
-): Partial<Registration> | undefined {
-  const path = ownRegistrationPath(settings, client);
-  return path ? readState<Registration>(path) : undefined;
-}
 
 /** Each registration's file, with the project that it was written for. */
 function registrations(launcher: string): { path: string; root: string | undefined }[] {
@@ -63,10 +48,13 @@ async function holdsHooks(file: ConfigFile): Promise<boolean> {
   return existsSync(file.path) && (await file.find(readTextFile(file.path))) !== undefined;
 }
 
-export async function removeEntries(plan: Plan, file: ConfigFile, purpose: string): Promise<void> {
-  await plan.edit(file.path, purpose, (text) =>
-    text && /zaxy/i.test(text) ? file.remove(text) : text,
-  );
+function companionsOf(settings: Settings, client: HookClient): AdditionFile[] {
+  return (hooksOf(client).companions?.(hostOf(settings)) ?? []).map(additionFile);
+}
+
+/** Whether any project is connected through the user's hooks. */
+export function hasRegistrations(settings: Settings, client: HookClient): boolean {
+  return registrations(launcherOf(settings, client)).length > 0;
 }
 
 /** Returns the projects for which the user's hooks stay. */
@@ -85,7 +73,9 @@ export async function unregister(
     else staying.push(root ?? path);
   }
   if (staying.length > 0) return staying;
-  await removeEntries(plan, hookConfig(client, hostOf(settings), 'user'), 'hooks');
+  await plan.removeFrom(hookConfig(client, hostOf(settings), 'user'), 'hooks');
+  for (const file of companionsOf(settings, client)) await plan.removeFrom(file, 'loads the hooks');
+  await disallowTools(plan, settings, client, 'user');
   await plan.edit(launcher, 'starts the hooks', () => undefined);
   return [];
 }
@@ -99,12 +89,18 @@ export interface HookSetUp {
   output: string | undefined;
 }
 
-/** Plans a client's hooks, in one scope only: in two, each would fire twice. Returns a remark. */
+export interface PlannedHooks {
+  path: string;
+  scope: ConfigFile['scope'];
+  remark?: string;
+}
+
+/** Plans a client's hooks, in one scope only: in two, each would fire twice. */
 export async function addHooks(
   plan: Plan,
   client: HookClient,
   { settings, installation, projectId, scope, output }: HookSetUp,
-): Promise<string | undefined> {
+): Promise<PlannedHooks> {
   const user = hookConfig(client, hostOf(settings), 'user');
   const shared = projectHooksFile(settings, client, 'project');
   const local = projectHooksFile(settings, client, 'local');
@@ -115,24 +111,27 @@ export async function addHooks(
     (shared.path !== local?.path || isTracked(shared.path))
   ) {
     await unregister(plan, settings, client, false);
-    return `${shared.path} has Zaxy's hooks already, and was left as it is.`;
+    const remark = `${shared.path} has Zaxy's hooks already, and was left as it is.`;
+    return { path: shared.path, scope: 'project', remark };
   }
   const needsLauncher =
     registrationOf(settings, client) ??
     findRepository(settings.root) ??
     installation.relativeFolder;
-  const isLocal = (scope ?? (needsLauncher ? 'user' : 'local')) === 'local';
+  // Codex warns of a project's own settings until the user trusts the project.
+  const suitsLocal = !!local && (local.scope === 'local' || (await holdsHooks(local)));
+  const isLocal = scope ? scope === 'local' : !needsLauncher && suitsLocal;
   const direct = output ?? (isLocal ? local?.path : undefined);
   if (direct !== undefined) {
     await unregister(plan, settings, client, false);
     await plan.edit(direct, 'hooks', (text) =>
       (local ?? user).add(text, installation.hookLaunch(undefined)),
     );
-    return undefined;
+    return { path: direct, scope: 'local' };
   }
 
   const launcher = launcherOf(settings, client);
-  if (local) await removeEntries(plan, local, 'hooks');
+  if (local) await plan.removeFrom(local, 'hooks');
   await plan.edit(launcher, 'starts the hooks', () =>
     readFileSync(join(installation.folder, 'dist', 'launcher.cjs'), 'utf8'),
   );
@@ -144,5 +143,7 @@ export async function addHooks(
   await plan.edit(user.path, 'hooks, for connected projects only', (text) =>
     user.add(text, installation.hookLaunch(launcher)),
   );
-  return undefined;
+  for (const file of companionsOf(settings, client))
+    await plan.edit(file.path, 'loads the hooks', (text) => file.add(text));
+  return { path: user.path, scope: 'user' };
 }

@@ -65,7 +65,7 @@ export class Installation {
     const words = [this.node, ...this.nodeArguments()];
     const [command = '', ...args] = needsStarter(this.node) ? [...starter(), ...words] : words;
     // One entry serves all projects, and is started in each one's folder.
-    if ('commands' in mcp) return { command, args };
+    if (!mcp || 'commands' in mcp) return { command, args };
     if (!mcp.startsInProject) return { command, args, flags: this.workspaceFlags() };
     const pnp = this.plugNPlayFrom(this.projectRoot);
     if (pnp) return { command: 'node', args: plugNPlayArguments(pnp) };

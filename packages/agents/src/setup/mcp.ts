@@ -1,16 +1,39 @@
 import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { mcpConfig, type ConfigFile, type McpClient } from '@zaxy/capture';
 import { clientOf, mcpFormatOf, type ClientId, type McpByCommand } from '@zaxy/capture/internal';
+import { isObject, type JsonObject } from '@zaxy/eventloom';
 import { readTextFile, type Settings } from '@zaxy/workspace';
 import { hostOf } from '../base/host.js';
+import { readToml } from '../base/toml.js';
 import { serverWords } from './installation.js';
 
-export const hasMcpFile = (client: ClientId): client is McpClient => 'keys' in clientOf(client).mcp;
+export const hasMcpFile = (client: ClientId): client is McpClient =>
+  'keys' in (clientOf(client).mcp ?? {});
 
 /** Undefined for a client whose entry Zaxy writes itself. */
 export function mcpByCommand(client: ClientId): McpByCommand | undefined {
   const { mcp } = clientOf(client);
-  return 'commands' in mcp ? mcp : undefined;
+  return mcp && 'commands' in mcp ? mcp : undefined;
+}
+
+/** The file in which the client itself has put Zaxy's entry. */
+export function fileWithEntry(mcp: McpByCommand, settings: Settings): string | undefined {
+  return mcp
+    .files(hostOf(settings))
+    .find((path) => existsSync(path) && mcp.entryPattern.test(readTextFile(path)));
+}
+
+export async function entryByCommand(mcp: McpByCommand, path: string): Promise<JsonObject> {
+  const servers = (await readToml(path))[mcp.table];
+  return isObject(servers) && isObject(servers.zaxy) ? servers.zaxy : {};
+}
+
+/** Whether the user has added the entry, and all the files that it names are still there. */
+export async function hasLiveEntry(mcp: McpByCommand, settings: Settings): Promise<boolean> {
+  const path = fileWithEntry(mcp, settings);
+  const entry = path && (await entryByCommand(mcp, path).catch(() => undefined));
+  return !!entry && serverWords(entry).every((word) => !isAbsolute(word) || existsSync(word));
 }
 
 export function mcpFile(client: McpClient, settings: Settings): ConfigFile {

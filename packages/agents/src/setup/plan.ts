@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs';
 import { chmodSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { pathWithin } from '@zaxy/capture';
+import { pathWithin, type ConfigFile } from '@zaxy/capture';
 import { handToOwner, makeFolder, messageOf, renameOver, ZaxyError } from '@zaxy/eventloom';
 import { isInside, isTracked, readTextFile } from '@zaxy/workspace';
 
@@ -16,7 +16,7 @@ export interface Change {
 type Text = string | undefined;
 
 interface Edit {
-  purpose: string;
+  purposes: ReadonlySet<string>;
   before: Text;
   after: Text;
   encode: (text: string) => Buffer;
@@ -60,24 +60,39 @@ export class Plan {
   /** `roots` are the project's folders: more than one where it has no main working tree. */
   constructor(private readonly roots: readonly string[]) {}
 
-  /** `change` gets undefined for a missing file, and returns it to have the file deleted. */
+  /** `change` gets undefined for a missing file, and returns it to have the file deleted. Returns whether it changed the text. */
   async edit(
     path: string,
     purpose: string,
     change: (text: Text) => Text | Promise<Text>,
     mode?: number,
-  ): Promise<void> {
+  ): Promise<boolean> {
     const earlier = this.edits.get(path);
     const file = earlier ?? open(path);
-    const after = await change(earlier ? earlier.after : file.before);
+    const text = earlier ? earlier.after : file.before;
+    const after = await change(text);
     if (after !== file.before) this.refuseTrackedLink(path);
-    this.edits.set(path, { ...file, purpose, after, mode });
+    const purposes = new Set([...(earlier?.purposes ?? []), ...(after === text ? [] : [purpose])]);
+    this.edits.set(path, { ...file, purposes, after, mode });
+    return after !== text;
+  }
+
+  /** Takes Zaxy's entries out of a file. One that never names Zaxy need not be one that it can parse. */
+  async removeFrom(file: Pick<ConfigFile, 'path' | 'remove'>, purpose: string): Promise<void> {
+    await this.edit(file.path, purpose, (text) =>
+      text && /zaxy/i.test(text) ? file.remove(text) : text,
+    );
+  }
+
+  /** The file as it will be. */
+  textOf(path: string): Text {
+    return this.edits.has(path) ? this.edits.get(path)?.after : open(path).before;
   }
 
   changes(): Change[] {
-    return [...this.edits].flatMap(([path, { before, after, purpose }]): Change[] => {
+    return [...this.edits].flatMap(([path, { before, after, purposes }]): Change[] => {
       const action = before === undefined ? 'created' : after === undefined ? 'deleted' : 'updated';
-      return before === after ? [] : [{ path, action, purpose }];
+      return before === after ? [] : [{ path, action, purpose: [...purposes].join('; ') }];
     });
   }
 

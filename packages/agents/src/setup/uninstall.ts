@@ -13,10 +13,11 @@ import {
 import { projectIdPath, readTextFile, serverPackageOf, settingsNotePath } from '@zaxy/workspace';
 import { findRepository, formerBackupPathOf, hasMainTree } from '@zaxy/workspace';
 import { Settings, workspaceTrees } from '@zaxy/workspace';
-import { homeNotePath, hostOf } from '../base/host.js';
+import { homeNotePaths, hostOf } from '../base/host.js';
 import { watcherPaths } from '../watcher/status.js';
 import { stopWatcher } from '../watcher/watcher.js';
-import { projectHooksFile, removeEntries, unregister } from './hooks.js';
+import { disallowTools } from './allowance.js';
+import { hasRegistrations, projectHooksFile, unregister } from './hooks.js';
 import { mcpByCommand, mcpFile, servesWorkspace } from './mcp.js';
 import { Plan, type Change } from './plan.js';
 
@@ -73,13 +74,21 @@ function projectTrees(settings: Settings): Settings[] {
 }
 
 async function removeFromTree(plan: Plan, settings: Settings): Promise<void> {
-  for (const file of MCP_CLIENTS.map((client) => mcpFile(client, settings)))
-    if (await servesWorkspace(file, settings)) await removeEntries(plan, file, 'MCP server');
+  for (const client of MCP_CLIENTS) {
+    const file = mcpFile(client, settings);
+    if (!(await servesWorkspace(file, settings))) continue;
+    await plan.removeFrom(file, 'MCP server');
+    // Otherwise the user's allowance goes with the last project's hooks.
+    const hooked = HOOK_CLIENTS.find((each) => each === client);
+    if (hooked && !hasRegistrations(settings, hooked))
+      await disallowTools(plan, settings, client, 'user');
+  }
   for (const client of HOOK_CLIENTS) {
     for (const scope of ['local', 'project'] as const) {
       const file = projectHooksFile(settings, client, scope);
-      if (file) await removeEntries(plan, file, 'hooks');
+      if (file) await plan.removeFrom(file, 'hooks');
     }
+    await disallowTools(plan, settings, client, 'local');
   }
 }
 
@@ -112,12 +121,12 @@ export async function uninstall(
       );
   }
   for (const client of CLIENTS) {
-    const homeNote = homeNotePath(root, client);
-    if (!homeNote || !existsSync(homeNote)) continue;
+    const homeNotes = homeNotePaths(root, client).filter((path) => existsSync(path));
+    if (homeNotes.length === 0) continue;
     const command = mcpByCommand(client.id)?.commands({ command: 'zaxy' }, host).remove;
     if (command)
       notes.push(`If no other project uses Zaxy with ${client.title}, run: ${command.text}`);
-    await plan.edit(homeNote, 'capture', () => undefined);
+    for (const path of homeNotes) await plan.edit(path, 'capture', () => undefined);
   }
 
   const doomed = purge ? memoryPaths(settings) : [];

@@ -1,9 +1,12 @@
+import type { JsonObject } from '@zaxy/eventloom';
+import type { Addition } from '../config/additions.js';
 import type { ConfigFile, Launch } from '../config/contract.js';
-import type { HookSettings } from '../config/hook-entry.js';
+import type { Handler, HookSettings } from '../config/hook-entry.js';
 import type { McpFormat } from '../config/mcp-entry.js';
 import type { ShellCommand } from '../config/shell.js';
 import type { TranscriptFormat } from '../contract.js';
 import type { Host, TranscriptFolder } from '../host.js';
+import type { HistoryDatabase } from './database.js';
 import type { HookDialect } from './dialect.js';
 
 /** For a client that edits its own MCP settings. Its one entry serves every project. */
@@ -16,10 +19,24 @@ export interface McpByCommand {
   table: string;
 }
 
+/** For a client that runs a hook only once the user has trusted it. Zaxy never does that for them. */
+export interface HookTrust {
+  /** The TOML file in which the client keeps what is trusted. */
+  file(host: Host): string;
+  /** Whether that file lets a handler in the hooks file at `path` run. */
+  allows(trusted: JsonObject, path: string, handler: Handler): boolean;
+  howToGrant: string;
+}
+
 export interface ClientHooks {
   dialect: HookDialect;
-  /** A client with no untracked settings file gives the project's for `local`. */
+  /** The folder of the user's own settings. */
+  home(host: Host): string;
+  /** A client with no file for a scope gives the next wider one: local, project, user. */
   settings(host: Host, scope: ConfigFile['scope']): HookSettings;
+  /** What else the user's settings need for the hooks to run. */
+  companions?(host: Host): Addition[];
+  trust?: HookTrust;
   /** What the user must still do after `zaxy init`. */
   afterInit?: string;
 }
@@ -27,14 +44,16 @@ export interface ClientHooks {
 export interface ClientTranscripts {
   format: TranscriptFormat;
   folders(host: Host): TranscriptFolder[];
+  /** Set if the files in those folders are databases, each with many conversations. */
+  database?: HistoryDatabase;
   /** Whether a forked conversation repeats its parent's records under its own name. */
   forksRepeatRecords?: boolean;
 }
 
 /** A file in which `zaxy init` notes the client's home, for a watcher started from another shell. */
 export interface HomeNote {
-  /** From the project's folder. */
-  path: string;
+  /** Where release 0.1 wrote it, from the project's folder. */
+  formerPath: string;
   field: string;
   /** The environment variable that moves the home. */
   variable: string;
@@ -52,7 +71,9 @@ export interface ClientDescriptor {
   signs?: readonly string[];
   /** The environment variable in which it tells hooks and servers the project's folder. */
   projectVariable?: string;
-  mcp: McpFormat | McpByCommand;
+  mcp?: McpFormat | McpByCommand;
+  /** For a client that asks before each tool: what lets it call those that only read or append. */
+  allowance?(host: Host, scope: ConfigFile['scope']): Addition;
   hooks?: ClientHooks;
   transcripts?: ClientTranscripts;
   /**

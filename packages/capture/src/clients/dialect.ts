@@ -1,6 +1,7 @@
 import type { EventDraft, JsonObject } from '@zaxy/eventloom';
 import type { Origin } from '../events/origin.js';
 import type { ToolCalls } from '../events/tool-call.js';
+import type { Host } from '../host.js';
 
 export interface ToolUse {
   id: string;
@@ -16,12 +17,26 @@ export interface HookDrafts {
   fallbackDrafts?: EventDraft[];
 }
 
-/** What differs between the clients' hooks. */
+/** What differs between the clients' hooks. Claude Code's events and fields are the common ones. */
 export interface HookDialect {
   source: string;
+  /** The client's own names for events, each with the common one. */
+  events?: Readonly<Record<string, string>>;
+  /** Whether a payload is this client's, though it came to a hook that was set up for another. */
+  claims?(payload: JsonObject, setUpFor: string): boolean;
+  /** Takes off what the client put around a prompt. */
+  promptIn?(sent: string): string;
   toolDrafts(use: ToolUse): HookDrafts;
+  /** The events for a subagent's answer. `id` serves where the client has no id for it. */
+  reportDrafts?(payload: JsonObject, origin: Origin, id: string): EventDraft[];
+  /** Whether only the transcript has the ids of calls and the text of replies. */
+  leansOnTranscript?: boolean;
+  /** For payloads that do not name the transcript. */
+  transcriptOf?(conversation: string, host: Host): string | undefined;
+  /** What to print to give the model a text. Default: Claude Code's `hookSpecificOutput`. */
+  reply?(context: string): string;
   /** See `Origin`. */
   scriptedBy?(env: Readonly<Record<string, string | undefined>>): string | undefined;
-  /** The size of injected text in the client's own measure, in which it allows 10,000. */
-  sizeOf(text: string): number;
+  /** The size of injected text in the client's own measure, in which it allows 10,000. Default: its length. */
+  sizeOf?(text: string): number;
 }

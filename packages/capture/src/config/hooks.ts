@@ -1,58 +1,69 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Json, JsonObject } from '@zaxy/eventloom';
-import { objectOf } from '../input/values.js';
+import { objectOf, textOf } from '../input/values.js';
+import { removeOwnFile, replaceOwnFile } from './addition-file.js';
+import { OWN_FILE_MARK } from './additions.js';
 import type { ConfigFile } from './contract.js';
 import type { SettingsText } from './editable.js';
-import type { HookSettings } from './hook-entry.js';
+import { HOOK_LABEL, type Handler, type HookModule } from './hook-entry.js';
+import type { HookSettings, ListedHooks } from './hook-entry.js';
 import { openSettings, prune, remainder } from './settings-text.js';
 
-/** Shown while the hook runs. It also marks the entry as Zaxy's, whatever its command is. */
-const STATUS_MESSAGE = 'Zaxy memory';
 const HAND_WRITTEN = /zaxy\S{0,40} hook --client[ =]([\w-]+?)(?:-code)?(?![\w-])/;
-
-interface Handler {
-  event: string;
-  group: number;
-  index: number;
-  fields: JsonObject;
-}
+/** Holds the place of a group that was Zaxy's. */
+const EMPTY_GROUP = { hooks: [] };
 
 function listOf(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
 function isZaxys(
-  { statusMessage, command, args }: JsonObject,
+  { statusMessage, name, command, args }: JsonObject,
   clients: readonly string[],
 ): boolean {
   const words = [command, ...listOf(args)].filter((word) => typeof word === 'string');
   return (
-    statusMessage === STATUS_MESSAGE ||
+    (statusMessage ?? name) === HOOK_LABEL ||
     clients.includes(HAND_WRITTEN.exec(words.join(' '))?.[1] ?? '')
   );
 }
 
-function zaxyHandlers(settings: SettingsText, clients: readonly string[]): Handler[] {
+export function zaxyHandlers(settings: SettingsText, clients: readonly string[]): Handler[] {
   return Object.entries(objectOf(settings.get(['hooks']))).flatMap(([event, groups]) =>
-    listOf(groups).flatMap((entry, group) =>
-      listOf(objectOf(entry).hooks)
-        .map((handler, index) => ({ event, group, index, fields: objectOf(handler) }))
-        .filter(({ fields }) => isZaxys(fields, clients)),
-    ),
+    listOf(groups).flatMap((entry, group) => {
+      const { hooks, matcher } = objectOf(entry);
+      return listOf(hooks)
+        .map((handler, index) => {
+          return { event, group, index, matcher: textOf(matcher), fields: objectOf(handler) };
+        })
+        .filter(({ fields }) => isZaxys(fields, clients));
+    }),
   );
 }
 
-function removeHandlers(settings: SettingsText, handlers: readonly Handler[]): void {
+function removeHandlers(
+  settings: SettingsText,
+  handlers: readonly Handler[],
+  keepsPlaces = false,
+): void {
   for (const { event, group, index } of handlers.toReversed()) {
     const keys = ['hooks', event, group];
     const isAlone = listOf(settings.get([...keys, 'hooks'])).length === 1;
-    prune(settings, isAlone ? keys : [...keys, 'hooks', index]);
+    const isFollowed = listOf(settings.get(['hooks', event])).length > group + 1;
+    if (isAlone && isFollowed && keepsPlaces) settings.set(keys, EMPTY_GROUP);
+    else prune(settings, isAlone ? keys : [...keys, 'hooks', index]);
   }
 }
 
+function addHandler(settings: SettingsText, event: string, handler: JsonObject): void {
+  const groups = listOf(settings.get(['hooks', event]));
+  const empty = groups.findIndex((group) => isDeepStrictEqual(group, EMPTY_GROUP));
+  settings.set(['hooks', event, empty < 0 ? groups.length : empty], { hooks: [handler] });
+}
+
 /** Edits Zaxy's entries in a file of `{ hooks: { <event>: [{ hooks: [<handler>] }] } }`. */
-export function hooksFile(hooks: HookSettings, clients: readonly string[]): ConfigFile {
-  const { path, scope } = hooks;
+function listFile(hooks: ListedHooks, clients: readonly string[]): ConfigFile {
+  const { path, scope, keepsPlaces } = hooks;
   return {
     path,
     scope,
@@ -62,22 +73,16 @@ export function hooksFile(hooks: HookSettings, clients: readonly string[]): Conf
       const isCurrent = ({ fields }: Handler): boolean =>
         ['command', 'args'].every((name) => isDeepStrictEqual(fields[name], invocation[name]));
       for (const [event, timeout] of Object.entries(hooks.timeouts)) {
-        const present = zaxyHandlers(settings, clients).filter(
-          (handler) => handler.event === event,
-        );
-        const current = present.find(isCurrent);
-        const stale = present.filter((handler) => handler !== current);
-        if (!current) {
-          const handler = {
-            type: 'command',
-            ...invocation,
-            timeout,
-            statusMessage: STATUS_MESSAGE,
-          };
-          const end = listOf(settings.get(['hooks', event])).length;
-          settings.set(['hooks', event, end], { hooks: [handler] });
-        }
-        removeHandlers(settings, stale);
+        const present = zaxyHandlers(settings, clients).filter((each) => each.event === event);
+        // One with a matcher sees only some of the events.
+        const kept = present.find(isCurrent) ?? present.find(({ matcher }) => !matcher);
+        const labels = hooks.labels?.(timeout) ?? { timeout, statusMessage: HOOK_LABEL };
+        const handler = { type: 'command', ...invocation, ...labels };
+        if (!kept) addHandler(settings, event, handler);
+        else if (!isCurrent(kept))
+          settings.set(['hooks', event, kept.group, 'hooks', kept.index], handler);
+        const others = present.filter((each) => each !== kept);
+        removeHandlers(settings, others, keepsPlaces);
       }
       return settings.toString();
     },
@@ -85,7 +90,7 @@ export function hooksFile(hooks: HookSettings, clients: readonly string[]): Conf
       const settings = await openSettings(path, 'jsonc', text);
       const handlers = zaxyHandlers(settings, clients);
       if (handlers.length === 0) return text;
-      removeHandlers(settings, handlers);
+      removeHandlers(settings, handlers, keepsPlaces);
       return remainder(settings);
     },
     async find(text) {
@@ -94,4 +99,23 @@ export function hooksFile(hooks: HookSettings, clients: readonly string[]): Conf
       return Object.fromEntries(handlers.map(({ event, fields }) => [event, fields]));
     },
   };
+}
+
+function moduleFile(hooks: HookModule): ConfigFile {
+  const { path, scope } = hooks;
+  return {
+    path,
+    scope,
+    add: async (text, launch) => Promise.resolve(replaceOwnFile(path, text, hooks.text(launch))),
+    remove: removeOwnFile,
+    find(text) {
+      const command = text.includes(OWN_FILE_MARK) ? hooks.commandIn(text) : undefined;
+      const events = Object.keys(hooks.timeouts);
+      return Promise.resolve(command && Object.fromEntries(events.map((each) => [each, command])));
+    },
+  };
+}
+
+export function hooksFile(hooks: HookSettings, clients: readonly string[]): ConfigFile {
+  return 'text' in hooks ? moduleFile(hooks) : listFile(hooks, clients);
 }

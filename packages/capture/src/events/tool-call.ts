@@ -19,7 +19,7 @@ const PROSE_LENGTH = 30_000;
 const MAX_WAITING_CALLS = 256;
 
 const ZAXY_TOOL =
-  /(?:^|__|\.)zaxy[\w-]{0,40}(?:__|\.)|(?:^|__|\.)memory_(?:checkout|bootstrap|capabilities|verbatim|replay|invalidate|feedback|append|query|forget|add|search|get|list)$/i;
+  /(?:^|__|\.)zaxy[\w-]{0,40}(?:__|\.)|zaxy[_-]{1,2}memory_|(?:^|__|\.)memory_(?:checkout|bootstrap|capabilities|verbatim|replay|invalidate|feedback|append|query|forget|add|search|get|list)$/i;
 const ZAXY_COMMAND =
   /(?:^|[;&|(\n])[ \t]{0,8}(?:\w{1,64}=\S{0,256} |(?:npx|bunx|pnpm|yarn|npm|exec|dlx|env|time|node|-{1,2}\w{0,8}) ){0,8}["']?(?:[^\s;&|(]{0,256}[/\\])?(?:zaxy(?:\.cmd|\.js)?|@zaxy\/cli(?:@\S{1,32})?)["']?(?:\s|$)/;
 const WRITES =

@@ -83,13 +83,23 @@ export function turnDrafts(origin: Origin, turn: Turn): EventDraft[] {
 export function promptDrafts(
   origin: Origin,
   sent: string,
-  turn: Pick<Turn, 'id' | 'via' | 'provisional'>,
+  turn: Pick<Turn, 'id' | 'via' | 'provisional' | 'speaker'>,
 ): EventDraft[] {
   const { kind, text, isDoubtful } = readPrompt(sent);
   if (kind === 'plan') return turnDrafts(origin, { ...turn, role: 'assistant', form: kind, text });
   if (kind !== 'report') return turnDrafts(origin, { ...turn, role: 'user', text, isDoubtful });
-  // A notification is delivered in several records, and again when its agent was resumed.
   const task = elementText(sent, 'task-id');
-  const id = task ? nativeId(origin, `${task}#${text.length}`) : turn.id;
-  return turnDrafts(origin, { id, role: 'assistant', speaker: 'subagent', form: kind, text });
+  return reportDrafts(origin, { id: task ? reportId(origin, task, text) : turn.id, text });
+}
+
+/** A subagent's answer is delivered in several records, and it gives another when it is resumed. */
+export function reportId(origin: Origin, agent: string, text: string): string {
+  return nativeId(origin, `${agent}#${text.length}`);
+}
+
+export function reportDrafts(
+  origin: Origin,
+  turn: Pick<Turn, 'id' | 'text' | 'replaces'>,
+): EventDraft[] {
+  return turnDrafts(origin, { ...turn, role: 'assistant', speaker: 'subagent', form: 'report' });
 }

@@ -5,7 +5,7 @@ import { Project } from '../events/project.js';
 import { ToolCalls } from '../events/tool-call.js';
 import { promptDrafts, turnDrafts } from '../events/turn.js';
 import { textOf, tryParseObject } from '../input/values.js';
-import { hooksOf, type HookClient } from '../registry/clients.js';
+import { HOOK_CLIENTS, hooksOf, type HookClient } from '../registry/clients.js';
 import { MEMORY_TAG } from '../text/clean.js';
 import { headOf } from '../text/cut.js';
 import type { HookContext } from './contract.js';
@@ -19,7 +19,7 @@ const TAG_OPENING = new RegExp(`<(?=/?${MEMORY_TAG})`, 'gi');
 
 export interface Hook {
   client: HookClient;
-  /** The client's name for it, such as `SessionStart`. */
+  /** Claude Code's name for it, such as `SessionStart`. The payload has the client's own. */
   event: string;
   conversation?: string;
   cwd?: string;
@@ -36,18 +36,23 @@ export interface HookCapture extends HookDrafts {
   recall?: Recall;
 }
 
-/** Reads a hook's standard input far enough to find its workspace. */
-export function parseHook(client: HookClient, input: string): Hook {
+/** Reads a hook's standard input far enough to find its workspace, and the client that sent it. */
+export function parseHook(expected: HookClient, input: string): Hook {
   const payload = tryParseObject(input.trim());
-  const event = textOf(payload?.hook_event_name);
-  if (!payload || !event) {
+  const name = textOf(payload?.hook_event_name);
+  if (!payload || !name) {
     throw invalidRequest(
       "The hook's input is not a JSON object with a hook_event_name.",
       'This command is for the client to run. To record an event yourself, use `zaxy hook-event`.',
     );
   }
   const conversation = textOf(payload.session_id);
-  const [cwd, transcriptPath] = [textOf(payload.cwd), textOf(payload.transcript_path)];
+  const client =
+    HOOK_CLIENTS.find((id) => hooksOf(id).dialect.claims?.(payload, expected)) ?? expected;
+  const { events = {} } = hooksOf(client).dialect;
+  const event = Object.hasOwn(events, name) ? (events[name] ?? name) : name;
+  const cwd = textOf(payload.cwd);
+  const transcriptPath = textOf(payload.agent_transcript_path) ?? textOf(payload.transcript_path);
   const agent = textOf(payload.agent_id);
   return { client, event, conversation, cwd, transcriptPath, ...(agent && { agent }), payload };
 }
@@ -69,13 +74,13 @@ export function captureHook(hook: Hook, context: HookContext): HookCapture {
     }
     case 'SubagentStart':
       return { drafts: [], recall: { kind: 'start', reason: 'subagent' } };
+    case 'SubagentStop':
+      return { drafts: dialect.reportDrafts?.(payload, origin, turn.id) ?? [] };
     case 'UserPromptSubmit': {
       // A subagent's prompt comes from the agent that gave it the task.
-      const drafts = promptDrafts(
-        origin,
-        payload.agent_id ? '' : (textOf(payload.prompt) ?? ''),
-        turn,
-      );
+      const sent = payload.agent_id ? '' : (textOf(payload.prompt) ?? '');
+      const speaker = textOf(payload.speaker)?.slice(0, 200);
+      const drafts = promptDrafts(origin, dialect.promptIn?.(sent) ?? sent, { ...turn, speaker });
       const { content, form } =
         drafts.find(({ type }) => type === 'transcript.turn')?.payload ?? {};
       if (typeof content !== 'string' || form === 'report') return { drafts };
@@ -110,14 +115,19 @@ export function captureHook(hook: Hook, context: HookContext): HookCapture {
  */
 export function hookReply(hook: Hook, text: string): string {
   if (!TAKES_CONTEXT.test(hook.event)) return '';
+  const { dialect } = hooksOf(hook.client);
   let room = MAX_INJECTED_SIZE;
   const kept = text
     .replace(TAG_OPENING, '&lt;')
     .split('\n')
-    .filter((line) => (room -= hooksOf(hook.client).dialect.sizeOf(line) + 1) >= 0)
+    .filter((line) => (room -= (dialect.sizeOf?.(line) ?? line.length) + 1) >= 0)
     .join('\n')
     .trim();
   if (!kept) return '';
   const additionalContext = `<${MEMORY_TAG}>\n${kept}\n</${MEMORY_TAG}>`;
-  return JSON.stringify({ hookSpecificOutput: { hookEventName: hook.event, additionalContext } });
+  const hookEventName = hook.payload.hook_event_name ?? hook.event;
+  return (
+    dialect.reply?.(additionalContext) ??
+    JSON.stringify({ hookSpecificOutput: { hookEventName, additionalContext } })
+  );
 }

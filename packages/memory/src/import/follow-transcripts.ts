@@ -1,4 +1,5 @@
-import { captureOptions, cursorPathOf, transcriptSource, type Transcript } from '@zaxy/agents';
+import { captureOptions, cursorPathOf, databaseSource, transcriptSource } from '@zaxy/agents';
+import type { Transcript } from '@zaxy/agents';
 import { followTranscript, openImport, type ImportItem } from '@zaxy/capture';
 import type { TranscriptCursor } from '@zaxy/capture';
 import { CURSOR_VERSION } from '@zaxy/capture/internal';
@@ -24,7 +25,7 @@ async function take(
 
 async function follow(
   context: SessionContext,
-  { path, workspaceRoot }: Transcript,
+  { path, workspaceRoot, stored }: Transcript,
   report: FileReport,
   isWanted: () => boolean,
 ): Promise<void> {
@@ -32,8 +33,9 @@ async function follow(
   const statePath = cursorPathOf(context.indexPath, path);
   const state = readState<{ cursor: TranscriptCursor; finished: number }>(statePath);
   if (state?.finished === CURSOR_VERSION) return;
-  if (!path.endsWith('.zst')) {
-    for await (const batch of followTranscript(transcriptSource(path), state?.cursor, options)) {
+  const source = stored ? databaseSource(stored) : transcriptSource(path);
+  if (stored || !/\.(?:zst|json)$/.test(path)) {
+    for await (const batch of followTranscript(source, state?.cursor, options)) {
       if (!isWanted()) return;
       report.format = batch.cursor.format;
       await take(context, batch.items, report);
@@ -41,7 +43,7 @@ async function follow(
     }
     return;
   }
-  const { format, items } = await openImport(transcriptSource(path), options);
+  const { format, items } = await openImport(source, options);
   report.format = format;
   const batch: ImportItem[] = [];
   for await (const item of items) {
@@ -50,7 +52,8 @@ async function follow(
     await take(context, batch.splice(0), report);
   }
   await take(context, batch, report);
-  writeState(statePath, { finished: CURSOR_VERSION });
+  // A file that is one JSON object is written anew as it grows.
+  if (path.endsWith('.zst')) writeState(statePath, { finished: CURSOR_VERSION });
 }
 
 /** Records what the transcripts have gained since they were last read, by any process. */

@@ -1,7 +1,7 @@
 import { inProject } from '../../config/mcp-entry.js';
 import type { ClientDescriptor } from '../descriptor.js';
-import { claudeHookSettings } from './config.js';
-import { claudeFolders, isClaudeSideFolder } from './folders.js';
+import { claudeAllowance, claudeHookSettings } from './config.js';
+import { claudeFolders, claudeHome, isClaudeSideFolder } from './folders.js';
 import { claudeHooks } from './hook.js';
 import { claudeCodeFormat } from './transcript.js';
 
@@ -11,7 +11,8 @@ export const claudeCode = {
   signs: ['.claude', 'CLAUDE.md'],
   projectVariable: 'CLAUDE_PROJECT_DIR',
   mcp: { ...inProject('.mcp.json'), keys: ['mcpServers'], startsInProject: true },
-  hooks: { dialect: claudeHooks, settings: claudeHookSettings },
+  allowance: claudeAllowance,
+  hooks: { dialect: claudeHooks, home: claudeHome, settings: claudeHookSettings },
   transcripts: { format: claudeCodeFormat, folders: claudeFolders, forksRepeatRecords: true },
   isSideFolder: isClaudeSideFolder,
 } as const satisfies ClientDescriptor;

@@ -1,5 +1,6 @@
 import type { JsonObject } from '@zaxy/eventloom';
-import { argumentsFor, type ConfigFile } from '../../config/contract.js';
+import { HARMLESS_TOOLS, type Addition } from '../../config/additions.js';
+import { argumentsFor, SERVER_NAME, type ConfigFile } from '../../config/contract.js';
 import { COMMON_TIMEOUTS, type HookSettings } from '../../config/hook-entry.js';
 import { posixHookCommand } from '../../config/shell.js';
 import { joinOn, type Host } from '../../host.js';
@@ -17,5 +18,15 @@ export function claudeHookSettings(host: Host, scope: ConfigFile['scope']): Hook
       if (host.platform === 'win32') return { command: launch.command, args };
       return { command: posixHookCommand([launch.command, ...args], launch.fallback) };
     },
+  };
+}
+
+export function claudeAllowance(host: Host, scope: ConfigFile['scope']): Addition {
+  const value = HARMLESS_TOOLS.map((tool) => `mcp__${SERVER_NAME}__${tool}`);
+  return {
+    path: claudeHookSettings(host, scope).path,
+    scope,
+    keys: ['permissions', 'allow'],
+    value,
   };
 }

@@ -1,5 +1,6 @@
 import { isObject, type Json } from '@zaxy/eventloom';
-import { contentText, numberOf, objectOf, textOf } from '../../input/values.js';
+import { reportDrafts, reportId } from '../../events/turn.js';
+import { contentText, numberOf, objectOf, objectsOf, textOf } from '../../input/values.js';
 import type { HookDialect } from '../dialect.js';
 import { endedCommandIn } from './background.js';
 import { scriptedBy } from './entrypoint.js';
@@ -33,8 +34,17 @@ function responseText(response: Json | undefined): string {
 
 export const claudeHooks: HookDialect = {
   source: CLAUDE_CODE,
-  sizeOf: (text) => text.length,
   scriptedBy: (env) => scriptedBy(env.CLAUDE_CODE_ENTRYPOINT),
+  reportDrafts(payload, origin) {
+    const [agent, text] = [
+      textOf(payload.agent_id),
+      textOf(payload.last_assistant_message)?.trim(),
+    ];
+    // One in the foreground answers in its call's result. Compaction fires this event too.
+    const isInBackground = objectsOf(payload.background_tasks).some(({ id }) => id === agent);
+    if (!agent || !text || !isInBackground) return [];
+    return reportDrafts(origin, { id: reportId(origin, agent, text), text });
+  },
   toolDrafts({ id, name, payload, calls, origin }) {
     const failed = payload.hook_event_name === 'PostToolUseFailure';
     const text = failed ? (textOf(payload.error) ?? '') : responseText(payload.tool_response);

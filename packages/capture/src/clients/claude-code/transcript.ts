@@ -6,7 +6,7 @@ import type { Place } from '../../events/project.js';
 import { remember } from '../../events/remember.js';
 import { addWaiting, takeWaiting, ToolCalls, type WaitingCalls } from '../../events/tool-call.js';
 import { noteInExchange } from '../../events/trail.js';
-import { promptDrafts, turnDrafts, type Turn } from '../../events/turn.js';
+import { promptDrafts, reportDrafts, reportId, turnDrafts, type Turn } from '../../events/turn.js';
 import { contentText, objectOf, objectsOf, textOf, timeOf } from '../../input/values.js';
 import { Background, type BackgroundTask } from './background.js';
 import { beginBranch, extendBranch, type Branch } from './branches.js';
@@ -189,9 +189,12 @@ class ClaudeReader implements RecordReader {
     const goesOn = uses.length > 0 || stop === null || stop === 'tool_use';
     if (!goesOn && !speaker) this.queue.expire('removed');
     const id = nativeId(origin, textOf(record.uuid) ?? '');
+    const [text, agent] = [contentText(content).trim(), textOf(record.agentId)];
+    if (speaker && agent && stop === 'end_turn')
+      return reportDrafts(origin, { id: reportId(origin, agent, text), text, replaces: id });
     return [
       ...(speaker ? [] : this.queue.flush()),
-      ...turnDrafts(origin, { id, role: 'assistant', text: contentText(content).trim(), speaker }),
+      ...turnDrafts(origin, { id, role: 'assistant', text, speaker }),
     ];
   }
 

@@ -4,7 +4,7 @@ import { remember } from '../../events/remember.js';
 import { addWaiting, takeWaiting, type Call, type CallResult } from '../../events/tool-call.js';
 import type { ToolCalls, WaitingCalls } from '../../events/tool-call.js';
 import { numberOf, objectOf, textOf } from '../../input/values.js';
-import { reportedChanges } from './patch.js';
+import { reportedChanges } from '../common/patch.js';
 import { isScript, scriptOf, scriptResult, type Script } from './script.js';
 import { argumentsOf, codexCall, codexResult, durationOf } from './tools.js';
 

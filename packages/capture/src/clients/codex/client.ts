@@ -4,6 +4,7 @@ import { codexHookSettings, codexMcpCommands } from './config.js';
 import { codexFolders, codexHome } from './folders.js';
 import { codexHooks } from './hook.js';
 import { codexFormat } from './rollout.js';
+import { codexTrust } from './trust.js';
 
 export const codex = {
   id: 'codex',
@@ -20,9 +21,10 @@ export const codex = {
   },
   hooks: {
     dialect: codexHooks,
+    home: codexHome,
     settings: codexHookSettings,
-    afterInit: 'Codex skips hooks until you trust them: open /hooks in it.',
+    trust: codexTrust,
   },
   transcripts: { format: codexFormat, folders: codexFolders },
-  homeNote: { path: '.codex/zaxy-capture.json', field: 'codex_home', variable: 'CODEX_HOME' },
+  homeNote: { formerPath: '.codex/zaxy-capture.json', field: 'codex_home', variable: 'CODEX_HOME' },
 } as const satisfies ClientDescriptor;

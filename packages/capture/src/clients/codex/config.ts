@@ -1,7 +1,7 @@
 import { argumentsFor, SERVER_NAME, type ConfigFile, type Launch } from '../../config/contract.js';
-import { COMMON_TIMEOUTS, type HookSettings } from '../../config/hook-entry.js';
+import { COMMON_TIMEOUTS, hookLine, type HookSettings } from '../../config/hook-entry.js';
 import type { ShellCommand } from '../../config/shell.js';
-import { posixCommand, posixHookCommand, windowsCommand } from '../../config/shell.js';
+import { posixCommand, windowsCommand } from '../../config/shell.js';
 import { joinOn, type Host } from '../../host.js';
 import { codexHome } from './folders.js';
 
@@ -12,12 +12,9 @@ export function codexHookSettings(host: Host, scope: ConfigFile['scope']): HookS
     path: joinOn(host, folder, 'hooks.json'),
     scope: scope === 'user' ? scope : 'project',
     timeouts: COMMON_TIMEOUTS,
-    invocation(launch) {
-      const words = [launch.command, ...argumentsFor(launch, 'hook', '--client', 'codex')];
-      if (host.platform !== 'win32') return { command: posixHookCommand(words, launch.fallback) };
-      // PowerShell reads a line that starts with a quoted path as an expression.
-      return { command: windowsCommand(['cmd', '/d', '/c', 'call', ...words]) };
-    },
+    invocation: (launch) => ({ command: hookLine(host, launch, 'codex') }),
+    // Trust goes by place, so moving one of the user's hooks would switch it off.
+    keepsPlaces: true,
   };
 }
 

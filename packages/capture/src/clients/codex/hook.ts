@@ -1,3 +1,5 @@
+import { turnDrafts } from '../../events/turn.js';
+import { textOf } from '../../input/values.js';
 import type { HookDialect } from '../dialect.js';
 import { CODEX } from './rollout.js';
 import { argumentsOf, codexCall, codexResult } from './tools.js';
@@ -6,6 +8,14 @@ export const codexHooks: HookDialect = {
   source: CODEX,
   // Its cap is 2,500 tokens, at four bytes each.
   sizeOf: (text) => Buffer.byteLength(text),
+  reportDrafts({ agent_id: agent, last_assistant_message: answer }, origin, id) {
+    const text = textOf(answer)?.trim() ?? '';
+    // A subagent has a rollout of its own, with which this is paired.
+    return turnDrafts(
+      { ...origin, conversation: textOf(agent) ?? origin.conversation },
+      { id, role: 'assistant', speaker: 'subagent', text, provisional: true },
+    );
+  },
   toolDrafts({ id, name, payload, calls, origin }) {
     const call = codexCall(calls, name, argumentsOf(payload.tool_input));
     const result = codexResult(payload.tool_response);

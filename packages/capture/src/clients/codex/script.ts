@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from '@zaxy/eventloom';
 import type { Call, ToolCalls } from '../../events/tool-call.js';
 import { contentText, numberOf, textOf, tryParseObject } from '../../input/values.js';
-import { patchChanges } from './patch.js';
+import { patchChanges } from '../common/patch.js';
 import type { CodexResult } from './tools.js';
 
 // In code mode the model calls its tools from a script. Each call that ends has an event of its

@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from '@zaxy/eventloom';
 import { neverRan } from '@zaxy/projection/internal';
 import type { Call, CallResult, ToolCalls } from '../../events/tool-call.js';
 import { contentText, numberOf, objectOf, textOf, tryParseObject } from '../../input/values.js';
-import { patchChanges } from './patch.js';
+import { patchChanges } from '../common/patch.js';
 
 const SHELL_TOOL = /^(?:Bash|shell|shell_command|exec_command|local_shell|container\.exec)$/;
 const OUTPUT_HEADER =

@@ -1,0 +1,37 @@
+import type { ConfigFile } from '@zaxy/capture';
+import { additionFile, clientOf, type ClientId } from '@zaxy/capture/internal';
+import type { Settings } from '@zaxy/workspace';
+import { hostOf } from '../base/host.js';
+import type { Plan } from './plan.js';
+
+const PURPOSE = 'allows the tools that only read or append';
+
+type Scope = ConfigFile['scope'];
+
+/** Lets each client call the harmless tools without asking. Returns a remark, if that is news. */
+export async function allowTools(
+  plan: Plan,
+  settings: Settings,
+  scopes: ReadonlyMap<ClientId, Scope>,
+): Promise<string | undefined> {
+  const titles: string[] = [];
+  for (const [client, scope] of scopes) {
+    const { allowance, title } = clientOf(client);
+    const file = allowance && additionFile(allowance(hostOf(settings), scope));
+    if (file && (await plan.edit(file.path, PURPOSE, (text) => file.add(text)))) titles.push(title);
+  }
+  if (titles.length === 0) return undefined;
+  return `${titles.join(' and ')} may call Zaxy's tools that only read or append without asking you, but not memory_forget or memory_invalidate. --no-allow-tools leaves that out.`;
+}
+
+export async function disallowTools(
+  plan: Plan,
+  settings: Settings,
+  client: ClientId,
+  scope: Scope,
+): Promise<void> {
+  const addition = clientOf(client).allowance?.(hostOf(settings), scope);
+  // A client with only the user's file gives that for any scope.
+  if (!addition || ('scope' in addition ? addition.scope : 'user') !== scope) return;
+  await plan.removeFrom(additionFile(addition), PURPOSE);
+}

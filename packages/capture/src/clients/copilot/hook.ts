@@ -1,0 +1,24 @@
+import { contentText, objectOf, textOf } from '../../input/values.js';
+import { commonCall } from '../common/tools.js';
+import type { HookDialect } from '../dialect.js';
+import { copilotTranscript } from './folders.js';
+import { copilotResult } from './result.js';
+import { argumentsIn, COPILOT } from './transcript.js';
+
+export const copilotHooks: HookDialect = {
+  source: COPILOT,
+  // It runs the hooks in a project's `.claude` folder too. Claude Code's payloads bear no time.
+  claims: ({ timestamp, transcript_path: path }, setUpFor) =>
+    setUpFor === 'claude' &&
+    typeof timestamp === 'string' &&
+    /^$|[/\\]session-state[/\\]/.test(textOf(path) ?? ''),
+  leansOnTranscript: true,
+  transcriptOf: copilotTranscript,
+  reply: (additionalContext) => JSON.stringify({ additionalContext }),
+  toolDrafts({ id, name, payload, calls, origin }) {
+    const { result_type: type, text_result_for_llm: text } = objectOf(payload.tool_result);
+    const call = commonCall(calls, name, argumentsIn(payload.tool_input));
+    const result = copilotResult(call, contentText(text ?? payload.error), type !== 'success');
+    return { drafts: [], fallbackDrafts: calls.drafts(origin, id, call, result) };
+  },
+};

@@ -1,0 +1,18 @@
+import { contentText, objectOf } from '../../input/values.js';
+import { commonCall } from '../common/tools.js';
+import type { HookDialect } from '../dialect.js';
+import { GEMINI } from './transcript.js';
+import { geminiPrompt, geminiResult } from './words.js';
+
+export const geminiHooks: HookDialect = {
+  source: GEMINI,
+  events: { BeforeAgent: 'UserPromptSubmit', AfterTool: 'PostToolUse', AfterAgent: 'Stop' },
+  leansOnTranscript: true,
+  promptIn: geminiPrompt,
+  toolDrafts({ id, name, payload, calls, origin }) {
+    const { llmContent, error } = objectOf(payload.tool_response);
+    const call = commonCall(calls, name, objectOf(payload.tool_input));
+    const result = geminiResult(call, contentText(llmContent), !!error);
+    return { drafts: [], fallbackDrafts: calls.drafts(origin, id, call, result) };
+  },
+};

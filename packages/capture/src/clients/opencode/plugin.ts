@@ -1,0 +1,66 @@
+/** What follows the bridge in `plugins/zaxy.js`. */
+export const OPENCODE_PLUGIN = `export const Zaxy = async ({ client, directory }) => {
+  const conversations = new Map();
+  // \`source\` says why the model needs a briefing, until it has had one.
+  const begin = (id, source, parentID) => {
+    const place = { session_id: id, cwd: directory, agent_id: parentID && id };
+    return conversations.set(id, { place, source }).get(id);
+  };
+  const find = async (id) => {
+    if (conversations.has(id)) return conversations.get(id);
+    const found = await client.session.get({ path: { id } }).catch(() => undefined);
+    return conversations.get(id) ?? begin(id, 'resume', found?.data?.parentID);
+  };
+  const briefing = (conversation) => {
+    const { place, source } = conversation;
+    conversation.source = undefined;
+    return source && tell(place.agent_id ? 'SubagentStart' : 'SessionStart', { ...place, source });
+  };
+  let stopping;
+
+  return {
+    async event({ event: { type, properties } }) {
+      if (type === 'session.created') begin(properties.info.id, 'startup', properties.info.parentID);
+      const conversation = conversations.get(properties?.sessionID);
+      if (!conversation) return;
+      if (type === 'session.compacted') conversation.source = 'compact';
+      // A subagent's answer is in the result of the call that started it.
+      if (type !== 'session.idle' || conversation.place.agent_id) return;
+      const { place, reply } = conversation;
+      conversation.reply = undefined;
+      stopping = tell('Stop', { ...place, last_assistant_message: reply });
+    },
+
+    async 'chat.message'({ sessionID }, { message, parts }) {
+      const conversation = await find(sessionID);
+      const prompt = textIn(parts.filter(({ type, synthetic }) => type === 'text' && !synthetic));
+      const start = await briefing(conversation);
+      const text = joined(start, await tell('UserPromptSubmit', { ...conversation.place, prompt }));
+      if (!text || parts.length === 0) return;
+      const id = \`\${parts.at(-1).id}z\`;
+      parts.push({ id, sessionID, messageID: message.id, type: 'text', synthetic: true, text });
+    },
+
+    async 'tool.execute.after'({ tool, sessionID, callID, args }, result) {
+      if (!result) return;
+      const conversation = await find(sessionID);
+      const { exit, exists } = result.metadata ?? {};
+      const hint = await tell('PostToolUse', {
+        ...conversation.place,
+        tool_name: tool,
+        tool_use_id: callID,
+        tool_input: args,
+        tool_response: { output: result.output ?? textIn(result.content), metadata: { exit, exists } },
+      });
+      if (typeof result.output === 'string')
+        result.output = joined(result.output, await briefing(conversation), hint);
+    },
+
+    async 'experimental.text.complete'({ sessionID }, { text }) {
+      (await find(sessionID)).reply = text;
+    },
+
+    dispose: async () => void (await stopping),
+  };
+};
+`;
