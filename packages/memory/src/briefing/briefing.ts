@@ -8,6 +8,7 @@ import { decisionsPart, openPart, rulesPart } from './fact-parts.js';
 import { conversationsPart, stoppedPart } from './history-parts.js';
 import { layOut, type Cost, type Layout, type Part } from './layout.js';
 import { habitsPart, workParts } from './lesson-parts.js';
+import { retiredRulesPart } from './retired-rules.js';
 import type { Source } from './source.js';
 import { lastWork } from './stopping-point.js';
 
@@ -76,10 +77,8 @@ export async function briefing(
   const notice = fitting(notices.join('\n'), 1 / 2);
   const title = fitting(TITLE, 1 / 2);
   const advice = isForSubagent ? '' : fitting(adviceOf(source), 1 / 8);
-  const layout = layOut(
-    await briefingParts(source, request),
-    budget - cost(notice) - cost(title) - cost(advice),
-    cost,
-  );
+  const parts = await briefingParts(source, request);
+  if (!isForSubagent) parts.splice(1, 0, await retiredRulesPart(source));
+  const layout = layOut(parts, budget - cost(notice) - cost(title) - cost(advice), cost);
   return { ...layout, notice, text: notice + title + layout.text + (layout.text && advice) };
 }

@@ -3,6 +3,7 @@ import { optionalTime, type TimeArgument } from '../base/arguments.js';
 import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
 import type { FactReference } from './fact-reference.js';
+import { markedAsAppended } from './quotes.js';
 import { resolveTarget, type Target } from './target.js';
 
 export interface InvalidateRequest extends Target {
@@ -42,9 +43,8 @@ export async function invalidate(
   }
   const invalid_at = formatTime(at);
   const payload = { ...target, invalid_at, reason: request.reason };
-  const [event] = (await context.write([
-    { type: 'memory.invalidated', actor: request.actor ?? 'zaxy', payload },
-  ])) as [LogEvent];
+  const draft = { type: 'memory.invalidated', actor: request.actor ?? 'zaxy', payload };
+  const [event] = (await context.write([markedAsAppended(context, draft)])) as [LogEvent];
   context.followInBackground();
   const { seq, hash } = event;
   return {

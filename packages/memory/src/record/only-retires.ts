@@ -1,11 +1,18 @@
 import type { EventDraft, LogEvent } from '@zaxy/eventloom';
-import { extract } from '@zaxy/projection';
+import { extract, type Extraction } from '@zaxy/projection';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
 
-/** Whether the event would end a memory and put nothing in its place, as an invalidation does. */
-export function onlyRetires({ type, actor, payload }: EventDraft): boolean {
+function extractDraft({ type, actor, payload }: EventDraft): Extraction {
   const event = { seq: 1, timestamp: '', thread: '', type: type.trim(), actor, payload };
-  const { retirements, passage } = extract(event as LogEvent);
-  const isRetraction = event.type === 'memory.invalidated' || event.type === UNDONE_EVENT;
+  return extract(event as LogEvent);
+}
+
+export const retirementsOf = (draft: EventDraft): Extraction['retirements'] =>
+  extractDraft(draft).retirements;
+
+/** Whether the event would end a memory and put nothing in its place, as an invalidation does. */
+export function onlyRetires(draft: EventDraft): boolean {
+  const { retirements, passage } = extractDraft(draft);
+  const isRetraction = ['memory.invalidated', UNDONE_EVENT].includes(draft.type.trim());
   return isRetraction || (retirements.length > 0 && !passage);
 }

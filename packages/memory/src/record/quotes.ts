@@ -14,6 +14,7 @@ import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
 import { textsOf } from '../history/payload-text.js';
 import { resolveCitation } from '../history/resolve-citation.js';
+import { retirementsOf } from './only-retires.js';
 
 const MAX_QUOTES = 20;
 const SEARCHED_TURNS = 20;
@@ -104,16 +105,18 @@ export async function withCheckedQuotes(
   return { ...draft, payload: { ...draft.payload, quotes } };
 }
 
-/** An agent may name any actor and copy any field, so what could pass for the user's words is marked. */
+/** An agent may name any actor and copy any field, so what could pass for the user's doing is marked. */
 export function markedAsAppended({ services }: SessionContext, draft: EventDraft): EventDraft {
   const { type, payload } = draft;
   const isRule = type === 'rule.declared';
   const passesAsCaptured =
     payload.record_id !== undefined && (isRule || MAY_READ_AS_TURN.test(type));
   const passesAsUsers = isRule && !quotesOf(payload) && !isAgentsRule(draft);
+  const mayRetire =
+    retirementsOf(draft).length > 0 || (isRule && (payload.valid_to ?? payload.expires_at) != null);
   const isMarked =
     services.source === 'mcp'
-      ? passesAsCaptured || passesAsUsers
+      ? passesAsCaptured || passesAsUsers || mayRetire
       : services.source === 'cli' && passesAsCaptured;
   return isMarked ? { ...draft, payload: { ...payload, entered_via: APPENDED } } : draft;
 }

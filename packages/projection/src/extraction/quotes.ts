@@ -21,11 +21,14 @@ export function quotesOf({ quotes }: Record<string, unknown>): Quote[] | undefin
   return Array.isArray(quotes) && quotes.length > 0 && quotes.every(isQuote) ? quotes : undefined;
 }
 
-/** As `entered_via`: the mark of a turn or a rule that an agent appended, whatever actor it named. */
+/** As `entered_via`: the mark of an event that an agent appended, whatever actor it named. */
 export const APPENDED = 'append';
 
+export function isFromAgent({ actor, payload }: EventDraft): boolean {
+  return payload.entered_via === APPENDED || /assistant|agent|claude|codex/i.test(actor);
+}
+
 /** Whether a rule is an agent's own, with no words of the user's to show for it. */
-export function isAgentsRule({ type, actor, payload }: EventDraft): boolean {
-  const isAgent = payload.entered_via === APPENDED || /assistant|agent|claude|codex/i.test(actor);
-  return type === 'rule.declared' && isAgent && !quotesOf(payload);
+export function isAgentsRule(event: EventDraft): boolean {
+  return event.type === 'rule.declared' && isFromAgent(event) && !quotesOf(event.payload);
 }

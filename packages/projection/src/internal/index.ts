@@ -10,7 +10,13 @@ export { approvedPlan, menuAnswer, reportIn, toolKindOf } from '../captured/tool
 export { extractAll } from '../extraction/extract.js';
 export { runOf } from '../extraction/run.js';
 export type { CommandRun } from '../extraction/run.js';
-export { APPENDED, isAgentsRule, LATEST_TURN, quotesOf } from '../extraction/quotes.js';
+export {
+  APPENDED,
+  isAgentsRule,
+  isFromAgent,
+  LATEST_TURN,
+  quotesOf,
+} from '../extraction/quotes.js';
 export type { Quote } from '../extraction/quotes.js';
 export { recordIdOf, UNDONE_EVENT } from '../extraction/spoken.js';
 export {

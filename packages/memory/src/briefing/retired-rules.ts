@@ -1,0 +1,62 @@
+import { inert, type Item } from '@zaxy/checkout';
+import { shortCitation, tryParseTime, type LogEvent } from '@zaxy/eventloom';
+import { extract, holdsAt, type Fact, type Ledger } from '@zaxy/projection';
+import { isAgentsRule, isFromAgent } from '@zaxy/projection/internal';
+import { clip } from '@zaxy/text';
+import { localDay } from '@zaxy/text/internal';
+import type { Line, Part } from './layout.js';
+import type { Source } from './source.js';
+import { readItems } from './working-set.js';
+
+/** A start that follows within this time may be the same agent's, or a script's that nobody reads. */
+const NAMED_FOR_MS = 24 * 60 * 60 * 1000;
+const [RULE_CHARACTERS, REASON_CHARACTERS] = [300, 160];
+const ASSURED = 10;
+const TITLE = "The User's Rules That an Agent Retired: tell the user, who may want them back";
+
+/** A rule retired before this time has been named for long enough. */
+function namedUpTo(ledger: Ledger): number {
+  const start = ledger.latest('hook.session_started') ?? ledger.latest('memory.bootstrap.shown');
+  return (tryParseTime(start?.timestamp) ?? -Infinity) - NAMED_FOR_MS;
+}
+
+/** The rules that an event ended and that nobody has declared again, each with that event. */
+function endedRules(ledger: Ledger, at: number): Map<Fact, number> {
+  const ended = new Map<Fact, number>();
+  for (const fact of ledger.factsOfType('rule')) {
+    const by =
+      holdsAt(fact, at) || ledger.untrusted(fact.seq) ? null : ledger.ending(fact.seq)?.bySeq;
+    if (by && !ledger.holding(fact.entity, at)) ended.set(fact, by);
+  }
+  return ended;
+}
+
+function retiredLine({ event, passage }: Item, by: LogEvent): Line {
+  const rule = `"${clip(inert(passage.text), RULE_CHARACTERS)}" [${shortCitation(event)}]`;
+  const { reason } = by.payload;
+  const said = extract(by).passage?.text ?? (typeof reason === 'string' ? reason : '');
+  const why = said && `, with "${clip(inert(said), REASON_CHARACTERS)}"`;
+  const day = localDay(tryParseTime(by.timestamp) ?? 0);
+  // It shows no item: what is retired must not count as told, nor enter a working set.
+  return {
+    text: `- No longer in force: ${rule}. Retired ${day}${why} [${shortCitation(by)}]`,
+    shown: [],
+  };
+}
+
+/** An agent may append without asking, and an append can retire a rule. */
+export async function retiredRulesPart({ log, reader }: Source): Promise<Part> {
+  const { ledger, at } = reader;
+  const since = namedUpTo(ledger);
+  const ended = [...endedRules(ledger, at)].sort(([, a], [, b]) => b - a);
+  const lines: Line[] = [];
+  for (const [fact, seq] of ended) {
+    const [by] = await reader.peek([seq]);
+    if (by && (tryParseTime(by.timestamp) ?? 0) < since) break;
+    if (!by || !isFromAgent(by) || !ledger.isIntact(by)) continue;
+    const [rule] = await readItems(log, ledger, [fact]);
+    if (rule && !isAgentsRule(rule.event)) lines.push(retiredLine(rule, by));
+  }
+  const title = `${TITLE} (${lines.length} in all)`;
+  return { title: lines.length > 1 ? title : TITLE, lines, assured: ASSURED };
+}
