@@ -25,11 +25,6 @@ export class ScriptedModel {
     return `http://127.0.0.1:${this.#server.address().port}`;
   }
 
-  stop() {
-    this.#server.close();
-    this.#server.closeAllConnections();
-  }
-
   /** `subagent` is `{ task, steps }`, for the requests of an agent that was given that task. */
   play(steps, subagent) {
     this.#script = { steps: [...steps], subagent: subagent && structuredClone(subagent) };

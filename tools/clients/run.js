@@ -29,8 +29,8 @@ async function scenariosOf(client) {
   );
   const wanted = [];
   for (const name of names.filter((each) => each === (flags.scenario ?? each))) {
-    const { clients: only = [client] } = await import(`./scenarios/${name}.js`);
-    if (only.includes(client)) wanted.push(name);
+    const { clients: only = [client], guest } = await import(`./scenarios/${name}.js`);
+    if (only.includes(client)) wanted.push({ scenario: name, guest });
   }
   return wanted;
 }
@@ -45,12 +45,13 @@ const failed = [];
 let count = 0;
 for (const client of clients) {
   const { version, commands } = installClient(client, flags.latest);
-  for (const scenario of await scenariosOf(client)) {
+  for (const { scenario, guest } of await scenariosOf(client)) {
+    const guests = guest ? [installClient(guest, flags.latest).commands] : [];
     const trial = {
       client,
       scenario,
       folder: join(scratch, `${client}-${scenario}`),
-      commands: [commands, zaxy, dirname(process.execPath)],
+      commands: [commands, ...guests, zaxy, dirname(process.execPath)],
       newerNode: installNewerNode(),
     };
     const began = Date.now();

@@ -13,7 +13,8 @@ export class Stage {
   model = new ScriptedModel();
 
   /** `commands` are the folders of the client, of Zaxy and of Node. */
-  constructor(driver, { folder, commands, newerNode }) {
+  constructor(driver, places) {
+    const { folder, commands, newerNode } = (this.places = places);
     this.driver = driver;
     this.folder = folder;
     this.newerNode = newerNode;
@@ -27,6 +28,13 @@ export class Stage {
 
   async open() {
     this.clientEnv = this.driver.setUp(this, await this.model.start());
+  }
+
+  /** The same machine with another client, which the scenario must name as its `guest`. */
+  async withClient(client) {
+    const other = new Stage(await import(`./drivers/${client}.js`), this.places);
+    await other.open();
+    return other;
   }
 
   /** The environment of a shell whose `node` is the newer one. */
@@ -58,6 +66,17 @@ export class Stage {
 
   zaxy(...args) {
     return this.run(['zaxy', ...args]);
+  }
+
+  /** Connects the client, and takes the steps that `init` leaves to the user. */
+  async init(client) {
+    const printed = await this.zaxy('init', '--preset', `local-${client}`);
+    await this.driver.afterInit?.(this, printed);
+  }
+
+  importPast(client) {
+    const env = this.driver.hasDatabase ? this.withNewerNode : {};
+    return this.run(['zaxy', 'init', '--preset', `local-${client}`, '--import'], { env });
   }
 
   /** Runs the client's own command, with its made-up key. */

@@ -14,6 +14,6 @@ try {
   // The stack has the difference. The error's own fields would print both sides again, whole.
   console.error(error.stack);
   process.exitCode = 1;
-} finally {
-  stage.model.stop();
 }
+// The model's server would keep it running.
+process.exit();

@@ -5,17 +5,14 @@ import { FIRST_WORK, forgetAll, injected, SECOND_WORK, tellStory, workIn } from 
 const WORK = [...FIRST_WORK, ...SECOND_WORK];
 
 export async function run(stage, client) {
-  const init = ['zaxy', 'init', '--preset', `local-${client}`];
-  const printed = await stage.run(init);
-  await stage.driver.afterInit?.(stage, printed);
+  await stage.init(client);
   await tellStory(stage);
 
   const { checks } = JSON.parse(await stage.zaxy('doctor', '--json'));
   const faults = checks.filter(({ status }) => status !== 'ok');
   assert.deepEqual(faults, []);
 
-  const env = stage.driver.hasDatabase ? stage.withNewerNode : {};
-  assert.match(await stage.run([...init, '--import'], { env }), /from 2 past conversations/);
+  assert.match(await stage.importPast(client), /from 2 past conversations/);
   assert.deepEqual(workIn(stage.events()), WORK);
   const echoes = stage
     .events()
@@ -31,7 +28,7 @@ export async function run(stage, client) {
 
   // The transcripts alone tell the same as the hooks did.
   forgetAll(stage);
-  await stage.run([...init, '--import'], { env });
+  await stage.importPast(client);
   assert.deepEqual(workIn(stage.events()), [
     ...WORK,
     'user: Say hello.',
