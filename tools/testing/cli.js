@@ -39,18 +39,35 @@ export async function cliJson(args, options) {
   return JSON.parse(stdout);
 }
 
+/** The revision of MCP that has no handshake. Only the SDK's second line speaks it. */
+export const MODERN = '2026-07-28';
+const IDENTITY = { name: 'zaxy-test', version: '0' };
+
+/** A client that speaks only `revision`, or any that it can agree on if that is `auto`. */
+export async function modernClient(revision = MODERN) {
+  const sdk = await import('@modelcontextprotocol/client');
+  const mode = revision === 'auto' ? revision : { pin: revision };
+  return new sdk.Client(IDENTITY, { versionNegotiation: { mode } });
+}
+
+async function stdioSdk(revision) {
+  if (!revision) return { client: new Client(IDENTITY), Transport: StdioClientTransport };
+  const sdk = await import('@modelcontextprotocol/client/stdio');
+  return { client: await modernClient(revision), Transport: sdk.StdioClientTransport };
+}
+
 /**
  * The SDK's client on a new `zaxy serve`, or on the `entry` of a client's settings. `call` gives a
- * tool's JSON, or throws its error.
+ * tool's JSON, or throws its error. With a `revision`, it is a `modernClient`.
  */
-export async function connectMcp({ cwd, env, args = [], bin = BUILT_CLI, entry }) {
-  const transport = new StdioClientTransport({
+export async function connectMcp({ cwd, env, args = [], bin = BUILT_CLI, entry, revision }) {
+  const { client, Transport } = await stdioSdk(revision);
+  const transport = new Transport({
     ...(entry ?? { command: process.execPath, args: [bin, 'serve', ...args] }),
     cwd,
     env: environment({ ...env, ...entry?.env }),
     stderr: 'ignore',
   });
-  const client = new Client({ name: 'zaxy-test', version: '0' });
   await client.connect(transport);
   const call = async (name, toolArguments = {}) => {
     const { content, isError } = await client.callTool({ name, arguments: toolArguments });

@@ -53,7 +53,7 @@ beforeAll(async () => {
   );
 });
 
-describe.each(['http', 'sse'])('a pinned client over %s', (transport) => {
+describe.each(['http', 'sse', 'modern'])('a pinned client over %s', (transport) => {
   const pin = `pinned-${transport}`;
 
   it('writes to and recalls from its session without naming it', async () => {
@@ -161,7 +161,7 @@ describe('a created token', () => {
     expect(types).toEqual(['decision.made', 'memory.checkout.completed', 'memory.bootstrap.shown']);
   });
 
-  it.each(['http', 'sse'])(
+  it.each(['http', 'sse', 'modern'])(
     'stops working on an open %s connection once revoked',
     async (transport) => {
       const { token, id } = await createToken('--namespace', 'shop');

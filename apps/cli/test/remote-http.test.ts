@@ -113,20 +113,20 @@ withSignals('answers the calls under way before it ends on SIGTERM', async () =>
   const cwd = scratchDir();
   const server = await startRemote({ cwd, env });
   const clients = await Promise.all(
-    ['http', 'sse'].map((transport) => connectRemote(server, { transport, pin: 's' })),
+    ['http', 'sse', 'modern'].map((transport) => connectRemote(server, { transport, pin: 's' })),
   );
   await clients[0].call('memory_append', decision('first'));
   const lock = await lockFile(join(cwd, '.eventloom/s.jsonl'), 'exclusive');
   const calls = clients.map(({ call }) => call('memory_append', decision('held up')));
   // A later message on each connection shows that the calls have arrived.
   await sleep(100);
-  await Promise.all(clients.map(({ client }) => client.ping()));
+  await Promise.all(clients.map(({ client }) => client.listTools()));
 
   const exit = server.stop();
   await vi.waitFor(() => expect(server.lines.join()).toContain('stopping'), 5000);
   await expect(send(`${server.url}/health`, { method: 'GET' })).rejects.toThrow();
   lock.release();
-  expect((await Promise.all(calls)).map(({ seq }) => seq).sort()).toEqual([2, 3]);
+  expect((await Promise.all(calls)).map(({ seq }) => seq).sort()).toEqual([2, 3, 4]);
   expect(await exit).toBe(0);
 });
 
@@ -135,7 +135,7 @@ it('serves 50 clients at once in 100 namespaces without an error', async () => {
   const server = await startRemote({ cwd, env });
   const work = async (_, number) => {
     const { call, client } = await connectRemote(server, {
-      transport: number % 2 ? 'sse' : 'http',
+      transport: ['http', 'sse', 'modern'][number % 3],
     });
     for (let round = 0; round < 2; round++) {
       const session_id = `n${number}-${round}`;

@@ -3,10 +3,11 @@ import { createServer, request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { createInterface } from 'node:readline';
 import { buffer, text } from 'node:stream/consumers';
+import { StreamableHTTPClientTransport as ModernTransport } from '@modelcontextprotocol/client';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
-import { spawnCli } from '@zaxy/tools/cli';
+import { modernClient, spawnCli } from '@zaxy/tools/cli';
 import { afterAll } from 'vitest';
 
 export const SHARED = 'shared-0123456789abcdef0123456789';
@@ -47,16 +48,21 @@ export function headersFor({ token = SHARED, pin, headers }) {
   return { authorization: `Bearer ${token}`, ...(pin && { 'x-zaxy-session-id': pin }), ...headers };
 }
 
+/** How a client can connect. `modern` is Streamable HTTP, with no revision but 2026-07-28. */
+const TRANSPORTS = {
+  http: [StreamableHTTPClientTransport, '/mcp'],
+  sse: [SSEClientTransport, '/sse'],
+  modern: [ModernTransport, '/mcp'],
+};
+
 /** The SDK's client. `call` gives a tool's JSON, which for a failure is `{ error }`. */
 export async function connectRemote({ url }, { transport = 'http', ...caller } = {}) {
   const options = { requestInit: { headers: headersFor(caller) } };
-  const client = new Client({ name: 'zaxy-test', version: '0' });
+  const client =
+    transport === 'modern' ? await modernClient() : new Client({ name: 'zaxy-test', version: '0' });
   cleanUps.push(() => client.close());
-  await client.connect(
-    transport === 'sse'
-      ? new SSEClientTransport(new URL('/sse', url), options)
-      : new StreamableHTTPClientTransport(new URL('/mcp', url), options),
-  );
+  const [Transport, path] = TRANSPORTS[transport];
+  await client.connect(new Transport(new URL(path, url), options));
   const call = async (name, args = {}) =>
     JSON.parse((await client.callTool({ name, arguments: args })).content[0].text);
   return { client, call };

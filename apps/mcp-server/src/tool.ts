@@ -55,22 +55,23 @@ export function defineTool<Shape extends z.core.$ZodShape>(
   };
 }
 
-type Property = Record<string, unknown>;
+type Property = Record<string, string | string[] | Record<string, string>>;
 
-/** A flat JSON schema, without the bounds and keywords that cost tokens and teach nothing. */
-export function inputSchemaOf({ input }: Tool): {
+export type InputSchema = {
   type: 'object';
   properties: Record<string, Property>;
   required?: string[];
-} {
-  const schema = z.toJSONSchema(input) as {
-    properties: Record<string, Property>;
-    required?: string[];
-  };
-  const properties = Object.entries(schema.properties).map(
-    ([name, { type, description, enum: values, items }]) =>
-      [name, { type, description, enum: values, items }] as const,
-  );
+};
+
+const KEYWORDS = ['type', 'description', 'enum', 'items'];
+
+/** A flat JSON schema, without the bounds and keywords that cost tokens and teach nothing. */
+export function inputSchemaOf({ input }: Tool): InputSchema {
+  const schema = z.toJSONSchema(input) as InputSchema;
+  const properties = Object.entries(schema.properties).map(([name, property]) => {
+    const kept = Object.entries(property).filter(([keyword]) => KEYWORDS.includes(keyword));
+    return [name, Object.fromEntries(kept)] as const;
+  });
   return { type: 'object', properties: Object.fromEntries(properties), required: schema.required };
 }
 

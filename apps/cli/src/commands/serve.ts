@@ -17,7 +17,7 @@ async function serveLocally(flags: ServeFlags): Promise<void> {
   if (flags.host !== undefined || flags.port !== undefined) {
     throw invalidRequest('--host and --port are for a remote server.', 'Add --transport http.');
   }
-  const { serveStdio } = await import('@zaxy/mcp-server');
+  const { serveStdio } = await import('@zaxy/mcp-server/internal');
   const isProbed = process.env[PROBE_VARIABLE] === '1';
   const serve = (memory: Memory): Promise<void> => {
     if (isProbed)

@@ -1,11 +1,12 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { homedir } from 'node:os';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
-import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
-import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { invalidRequest, toZaxyError, ZaxyError, type ErrorBody } from '@zaxy/eventloom';
 import type { Memory } from '@zaxy/memory';
-import { serverFor, toReply, type Outcome } from '../server.js';
+import { toReply, type Outcome, type Reply } from '../call.js';
+import { isModernRequest } from '../era.js';
+import { legacyServer } from '../server.js';
+import { serviceFor, type Service } from '../service.js';
 import { ADMIN_HEADER, authenticate, type Caller } from './authenticate.js';
 import { conceal } from './conceal.js';
 import type { RemoteConfig } from './config.js';
@@ -16,6 +17,7 @@ import { assertExpectedSource } from './source.js';
 import { MESSAGES_PATH, Streams } from './streams.js';
 
 const MAX_BODY_MIB = 4;
+const MCP_HEADERS = 'mcp-protocol-version, mcp-method, mcp-name';
 /** There is no GET on /mcp: a stateless server has nothing to say unasked. */
 const METHODS = new Map([
   ['/mcp', 'POST'],
@@ -101,8 +103,13 @@ export class Gateway {
       this.spend(caller.account, body.length - 1, response);
     if (path === MESSAGES_PATH) return this.streams.post(request, response, caller, body);
 
+    const service = this.serviceFor(caller);
+    if (isModernRequest(request.headers, body)) {
+      const { answerModern } = await import('./modern.js');
+      return answerModern(service, request, response, body);
+    }
     const transport = new StreamableHTTPServerTransport({ enableJsonResponse: true });
-    await this.connect(transport, caller);
+    await legacyServer(service).connect(transport);
     await transport.handleRequest(request, response, body);
   }
 
@@ -112,7 +119,7 @@ export class Gateway {
       .setHeader('access-control-allow-origin', origin)
       .setHeader(
         'access-control-allow-headers',
-        `authorization, content-type, mcp-protocol-version, ${own}`,
+        `authorization, content-type, ${MCP_HEADERS}, ${own}`,
       )
       .setHeader('access-control-expose-headers', 'retry-after')
       .setHeader('vary', 'origin');
@@ -147,17 +154,16 @@ export class Gateway {
     // When tokens cannot be read the stream stays: each of its messages is checked, and says why.
     const isWelcome = (): Promise<boolean> =>
       authenticate(request.headers, this.config, this.memory.tokens).then(Boolean, () => true);
-    await this.connect(this.streams.add(response, caller, isWelcome), caller);
+    const transport = this.streams.add(response, caller, isWelcome);
+    await legacyServer(this.serviceFor(caller)).connect(transport);
   }
 
-  private connect(transport: Transport, caller: Caller): Promise<void> {
-    const reply = (call: Promise<Outcome>): Promise<CallToolResult> => this.reply(call, caller);
-    return serverFor({ access: caller.access, reply }, this.memory, this.version).connect(
-      transport,
-    );
+  private serviceFor(caller: Caller): Service {
+    const reply = (call: Promise<Outcome>): Promise<Reply> => this.reply(call, caller);
+    return serviceFor({ access: caller.access, reply }, this.memory, this.version);
   }
 
-  private async reply(call: Promise<Outcome>, { tokenId }: Caller): Promise<CallToolResult> {
+  private async reply(call: Promise<Outcome>, { tokenId }: Caller): Promise<Reply> {
     const start = performance.now();
     this.busy++;
     const outcome = await call.finally(() => this.busy--);

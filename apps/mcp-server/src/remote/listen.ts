@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf, ZaxyError } from '@zaxy/eventloom';
 import { isLoopback } from '@zaxy/http-guard';
 import { assertSafeToServe, type Memory } from '@zaxy/memory';
-import type { ServerOptions } from '../server.js';
+import type { ServerOptions } from '../service.js';
 import { readConfig, type RemoteConfig } from './config.js';
 import { Gateway } from './gateway.js';
 import { sendJson, startListening } from './http.js';
