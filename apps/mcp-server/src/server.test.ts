@@ -34,6 +34,15 @@ it('teaches all tools in under 3,000 tokens, with flat schemas and annotations',
   }
 });
 
+it('says what it is and when to call which tool in the one line that Codex shows', async () => {
+  const { client } = await connect();
+  const [line] = client.getInstructions().split('\n');
+  expect(line.length).toBeLessThanOrEqual(250);
+  expect(line).toMatch(/^Zaxy is .*memory.* memory_checkout before .* memory_append to record /);
+  const names = (await client.listTools()).tools.map(({ name }) => name);
+  expect(names).toEqual(expect.arrayContaining(client.getInstructions().match(/memory_\w+/g)));
+});
+
 it('takes objects and numbers sent as text, and nulls', async () => {
   const { call } = await connect();
   const payload = '{"decision":"Use Redis"}';
