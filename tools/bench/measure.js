@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
 import { queryTerms } from '@zaxy/text';
-import { connectMcp } from '../testing/cli.js';
+import { connectMcp, MODERN } from '../testing/cli.js';
 import { factDrafts, writeChat } from './corpus.js';
 import { fts5Search } from './fts5.js';
 import { connectServerMemory } from './server-memory.js';
@@ -34,7 +34,7 @@ async function workspace({ scratch, bin }, name, backend) {
     const input = JSON.stringify({ hook_event_name: event, session_id: 'c', cwd, ...fields });
     return runNode(args, { ...where, input });
   };
-  return { cwd, zaxy, addFacts, hook, connect: () => connectMcp(where) };
+  return { cwd, zaxy, addFacts, hook, connect: (revision) => connectMcp({ ...where, revision }) };
 }
 
 const append = (server, { type, actor, payload }) =>
@@ -166,6 +166,9 @@ export async function measureScale(setup, scale, backends) {
     const start = await raceStarts({
       zaxy: place.connect,
       peer: () => connectServerMemory(peers, join(scratch, 'empty.jsonl')),
+      // The second SDK's client starts each server twice: once only to ask for its revisions.
+      modern: () => place.connect(MODERN),
+      probedPeer: () => connectServerMemory(peers, join(scratch, 'empty.jsonl'), 'auto'),
     });
     // At a million turns FTS5 takes minutes, and only the plot needs it.
     const peer = scale <= 1 || backend === backends[0] ? { fts5 } : {};

@@ -42,6 +42,12 @@ function targets({ facts, scales }, backend) {
       ['A prompt hook, against `node -e 0`', 8, one.hooks.prompt.p50, bare],
       ['Cold `zaxy memory checkout`, against `node -e 0`', 8, one.cold.zaxy.p50, one.cold.bare.p50],
       ['Spawn to `tools/list`, against server-memory', 1, one.start.zaxy.p50, one.start.peer.p50],
+      [
+        'The same with a client for MCP 2026-07-28, which starts each server twice',
+        1,
+        one.start.modern.p50,
+        one.start.probedPeer.p50,
+      ],
       ["Import with indexing, against FTS5's build", 2, one.importMs, at(1).fts5BuildMs],
       ['Server memory, against 300 MB', 1, one.megabytes, 300, mb],
     );

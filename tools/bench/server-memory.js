@@ -1,17 +1,14 @@
 import { join } from 'node:path';
-import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { stdioSdk } from '../testing/cli.js';
 
 export const SERVER_MEMORY = '@modelcontextprotocol/server-memory';
 
 /** The reference memory server, through the same client as Zaxy. */
-export async function connectServerMemory(peers, file) {
-  const client = new Client({ name: 'zaxy-bench', version: '0' });
+export async function connectServerMemory(peers, file, revision) {
+  const { client, Transport } = await stdioSdk(revision);
   const args = [join(peers, 'node_modules', SERVER_MEMORY, 'dist/index.js')];
   const env = { ...process.env, MEMORY_FILE_PATH: file };
-  await client.connect(
-    new StdioClientTransport({ command: process.execPath, args, env, stderr: 'ignore' }),
-  );
+  await client.connect(new Transport({ command: process.execPath, args, env, stderr: 'ignore' }));
   const call = async (name, toolArguments) => {
     const { isError, content } = await client.callTool({ name, arguments: toolArguments });
     if (isError) throw new Error(content[0].text);

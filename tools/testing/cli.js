@@ -50,7 +50,8 @@ export async function modernClient(revision = MODERN) {
   return new sdk.Client(IDENTITY, { versionNegotiation: { mode } });
 }
 
-async function stdioSdk(revision) {
+/** A client and its transport's class: the first SDK's, or with a `revision`, the second's. */
+export async function stdioSdk(revision) {
   if (!revision) return { client: new Client(IDENTITY), Transport: StdioClientTransport };
   const sdk = await import('@modelcontextprotocol/client/stdio');
   return { client: await modernClient(revision), Transport: sdk.StdioClientTransport };
