@@ -32,7 +32,7 @@ export function filesHolding(folder, ...words) {
 
 // Nx sets FORCE_COLOR. Beside a contributor's NO_COLOR, it makes every child Node print a warning.
 const SETTINGS =
-  /^(EVENTLOOM_|PROJECTION_|EMBEDDED_|EMBEDDING_|RERANKER_|OPENAI_|PGGRAPH_|NEO4J_|MCP_|PATHLIGHT_|OTEL_|CLAUDE|CODEX_|GIT_|XDG_|FORCE_COLOR$|ZAXY_(?!SHARED_DIR|TEST_))/;
+  /^(EVENTLOOM_|PROJECTION_|EMBEDDED_|EMBEDDING_|RERANKER_|OPENAI_|PGGRAPH_|NEO4J_|MCP_|PATHLIGHT_|OTEL_|CLAUDE|CODEX_|COPILOT_|GEMINI_|OPENCLAW_|PI_CODING_|HERMES_|GIT_|XDG_|FORCE_COLOR$|ZAXY_(?!SHARED_DIR|TEST_))/;
 
 /** Hides the developer's Zaxy, agent and git settings from this process and its children. */
 export function clearSettings() {

@@ -124,7 +124,7 @@ it('writes or prints the entry for other clients', async () => {
 
   const names = 'cursor,vscode,gemini,opencode,claude-desktop,openclaw,hermes';
   const { changes } = await project.json(['init', '--mcp-client', names]);
-  expect(changes).toHaveLength(7);
+  expect(changes.filter(({ purpose }) => purpose === 'MCP server')).toHaveLength(7);
   expect(read(project.home, '.hermes/config.yaml')).toContain('--eventloom-path');
   expect(await checkOf(project, 'mcp')).toMatchObject({ status: 'ok' });
   await project.json(['uninstall']);

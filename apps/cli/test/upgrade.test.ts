@@ -234,7 +234,10 @@ describe.each(cases)('after an upgrade from %s, with %s hooks', (name, scope) =>
   it('passes verify and doctor', async () => {
     expect(await zaxy('verify')).toMatchObject({ ok: true });
     const { checks } = await zaxy('doctor');
-    expect(checks.filter(({ status }) => status !== 'ok')).toEqual([]);
+    // No Codex runs here, so nobody has trusted its hooks.
+    expect(checks.filter(({ status }) => status !== 'ok')).toMatchObject([
+      { name: 'clients', message: expect.stringMatching(/^Codex does not trust/) },
+    ]);
     expect(checks.map((check) => check.name)).toEqual(
       expect.arrayContaining(['log', 'capture', 'clients', 'mcp']),
     );
@@ -259,7 +262,9 @@ describe.each(cases)('after an upgrade from %s, with %s hooks', (name, scope) =>
 
   it('loses nothing, and doubles no hook, when init runs again', async () => {
     expect(await zaxy(...init)).toMatchObject({ created: false, session_id: SESSION });
-    expect(Object.keys(clientFiles(project)).sort()).toEqual(Object.keys(old.files).sort());
+    // Codex warns of any file in a project's `.codex`, so that note has moved.
+    const kept = Object.keys(old.files).filter((path) => !path.endsWith('zaxy-capture.json'));
+    expect(Object.keys(clientFiles(project)).sort()).toEqual(kept.sort());
     for (const { start } of await workInEachClient(project, 'later', 'Rename the basket'))
       for (const rule of Object.values(RULES)) expect(start).toContain(rule);
     expect(project.events().slice(0, old.events.length)).toEqual(old.events);

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { FRAGMENTS, hookPayloadsWith, recordsWith } from '../test/hostile.js';
 import { jsonl, read } from '../test/read.js';
-import { captureHook, parseHook } from './index.js';
+import { captureHook, HOOK_CLIENTS, parseHook } from './index.js';
 
 const RUNS = { seed: 1, numRuns: 150 };
 
@@ -34,7 +34,7 @@ it.each(Object.keys(recordsWith('')))('reads on past any value in a %s record', 
   await fc.assert(property, RUNS);
 });
 
-it.each(['claude', 'codex'])('takes or refuses any value in a %s hook', (client) => {
+it.each(HOOK_CLIENTS)('takes or refuses any value in a %s hook', (client) => {
   const payloads = hookPayloadsWith('heron');
   const property = fc.property(route, anyValue, (path, value) => {
     try {
@@ -43,7 +43,7 @@ it.each(['claude', 'codex'])('takes or refuses any value in a %s hook', (client)
       expect(error).toMatchObject({ code: 'invalid_request' });
     }
   });
-  fc.assert(property, { ...RUNS, numRuns: 1000 });
+  fc.assert(property, { ...RUNS, numRuns: 400 });
 });
 
 it('captures a prompt, a command and an output of 1 MiB each', () => {

@@ -1,4 +1,5 @@
 import { claudeRecords } from './claude.js';
+import { AGENT_RECORDS } from './agents.js';
 import { call, event, idAt, meta } from './codex.js';
 
 /** Fragments that the readers look for in text. */
@@ -17,7 +18,9 @@ const gptNode = (parent, recipient, value) => ({
 /** Records of each format with the text in every place where a client puts free text. */
 export function recordsWith(text) {
   const { user, assistant, tool } = claudeRecords();
+  const work = { prompt: text, command: text, output: text, reply: text, added: text };
   return {
+    ...Object.fromEntries(Object.entries(AGENT_RECORDS).map(([name, of]) => [name, of(work)])),
     chat: [{ role: 'user', content: text, speaker: text, conversation: text, timestamp: 1e9 }],
     claude: [
       user(text),

@@ -22,3 +22,10 @@ export const edit = (path, before, after) => [
 ];
 
 export const memoryTool = (name, input) => [{ name: `zaxy-${name}`, input }];
+
+export const delegate = (task) => [
+  {
+    name: 'task',
+    input: { name: 'audit', description: 'Audit', prompt: task, agent_type: 'general-purpose' },
+  },
+];

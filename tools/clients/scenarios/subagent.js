@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { CHECK, injected, RULE, workIn } from '../story.js';
 
-export const clients = ['claude', 'codex', 'opencode'];
+export const clients = ['claude', 'codex', 'opencode', 'copilot'];
 
 const TASK = 'Find out how postage is rounded';
 const ANSWER = 'Postage is rounded half to even in total.js.';

@@ -146,7 +146,9 @@ export class HookRun {
     const awaited = new AwaitedTranscripts(this.settings);
     const own = path && existsSync(path) && { path, workspaceRoot: context.workspaceRoot };
     if (fallbackDrafts) {
-      if (!own || !awaited.tryAdd(own)) await this.record(fallbackDrafts);
+      // A transcript that had to be guessed is named when the turn ends.
+      const isToCome = own ? awaited.tryAdd(own) : path !== hook.transcriptPath;
+      if (!isToCome) await this.record(fallbackDrafts);
       return hookReply(hook, await this.help(hook, fallbackDrafts));
     }
 

@@ -12,7 +12,7 @@ import {
   noteSettings,
   withSettings,
 } from '@zaxy/workspace';
-import { projectIdPath, readProjectId, Settings } from '@zaxy/workspace';
+import { projectIdPath, readProjectId, readState, Settings } from '@zaxy/workspace';
 import type { AgentMemory } from '../base/agent-memory.js';
 import { clientHome, registrationOf } from '../base/client-home.js';
 import { failurePath } from '../base/hook-failure.js';
@@ -95,7 +95,9 @@ async function planHomeNote(plan: Plan, settings: Settings, client: HookClient):
   if (!homeNote || !path || !former) return;
   const note = JSON.stringify({ client, [homeNote.field]: clientHome(settings, client) }, null, 2);
   await plan.edit(path, `where ${title} keeps its transcripts`, () => `${note}\n`);
-  if (!isTracked(former)) await plan.edit(former, 'no longer needed', () => undefined);
+  // The Python Zaxy keeps a file of that name too, with more in it.
+  const isOurs = Object.keys(readState(former) ?? {}).join() === `client,${homeNote.field}`;
+  if (isOurs && !isTracked(former)) await plan.edit(former, 'no longer needed', () => undefined);
 }
 
 /** Returns the scope of the hooks, and what the user has to do or know. */

@@ -20,8 +20,8 @@ export interface HookDrafts {
 /** What differs between the clients' hooks. Claude Code's events and fields are the common ones. */
 export interface HookDialect {
   source: string;
-  /** The client's own names for events, each with the common one. */
-  events?: Readonly<Record<string, string>>;
+  /** The common name of a payload's event, if that is not the name that it has. */
+  eventOf?(name: string, payload: JsonObject): string | undefined;
   /** Whether a payload is this client's, though it came to a hook that was set up for another. */
   claims?(payload: JsonObject, setUpFor: string): boolean;
   /** Takes off what the client put around a prompt. */
@@ -31,7 +31,7 @@ export interface HookDialect {
   reportDrafts?(payload: JsonObject, origin: Origin, id: string): EventDraft[];
   /** Whether only the transcript has the ids of calls and the text of replies. */
   leansOnTranscript?: boolean;
-  /** For payloads that do not name the transcript. */
+  /** For payloads that do not name the transcript. Where it is missing, a later payload names it. */
   transcriptOf?(conversation: string, host: Host): string | undefined;
   /** What to print to give the model a text. Default: Claude Code's `hookSpecificOutput`. */
   reply?(context: string): string;

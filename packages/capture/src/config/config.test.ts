@@ -13,6 +13,7 @@ const files = [
   ...MCP_CLIENTS.map((client) => mcpConfig(client, host)),
   hookConfig('claude', host, 'local'),
   hookConfig('codex', host, 'user'),
+  hookConfig('gemini', host, 'user'),
 ];
 
 describe('MCP entries', () => {
@@ -114,7 +115,13 @@ describe.each(files)('$path', (file) => {
   });
 
   it('refuses what it cannot parse', async () => {
-    const wrong = { mcpServers: [], servers: 1, mcp: 'x', mcp_servers: [], hooks: { Stop: {} } };
+    const wrong = {
+      mcpServers: [],
+      servers: 1,
+      mcp: 'x',
+      mcp_servers: [],
+      hooks: { SessionEnd: {} },
+    };
     for (const text of ['{"a": [', '[1]', JSON.stringify(wrong)]) {
       await expect(file.add(text, launch)).rejects.toMatchObject({ code: 'invalid_settings' });
     }
@@ -126,19 +133,49 @@ describe('hook entries', () => {
   const commandOf = async (config, how) =>
     (await config.find(await config.add(undefined, how))).Stop;
 
-  it("replaces its own older hooks and keeps others'", async () => {
+  it("replaces its own older hooks in place, and keeps others'", async () => {
     const theirs = { type: 'command', command: 'notes hook --client claude' };
     const old = { type: 'command', command: 'npx zaxy hook --client claude' };
     const text = JSON.stringify({ hooks: { Stop: [{ hooks: [old, theirs] }] } });
     const moved = await file.add(await file.add(text, { command: '/opt/a.js' }), launch);
     expect(JSON.parse(moved).hooks.Stop).toMatchObject([
-      { hooks: [theirs] },
-      { hooks: [{ command: 'zaxy hook --client claude' }] },
+      { hooks: [{ command: 'zaxy hook --client claude' }, theirs] },
     ]);
     expect(JSON.parse(await file.remove(moved))).toEqual({
       hooks: { Stop: [{ hooks: [theirs] }] },
     });
   });
+
+  it("moves none of the user's hooks in Codex, which trusts them by their place", async () => {
+    const codex = hookConfig('codex', host, 'user');
+    const theirs = { hooks: [{ type: 'command', command: 'say done' }] };
+    const first = JSON.parse(await codex.add(undefined, { command: '/opt/a.js' }));
+    first.hooks.Stop.push(theirs);
+    const updated = await codex.add(JSON.stringify(first), launch);
+    const removed = await codex.remove(updated);
+    expect(JSON.parse(removed)).toEqual({ hooks: { Stop: [{ hooks: [] }, theirs] } });
+    for (const text of [updated, await codex.add(removed, launch)]) {
+      const own = { hooks: [{ command: 'zaxy hook --client codex' }] };
+      expect(JSON.parse(text).hooks.Stop).toMatchObject([own, theirs]);
+    }
+  });
+
+  it.each(['copilot', 'opencode', 'pi', 'openclaw'])(
+    "keeps %s's in a file of their own",
+    async (client) => {
+      const own = hookConfig(client, host, 'local');
+      expect(own.scope).toBe('user');
+      const text = await own.add(await own.add(undefined, { command: '/opt/a.js' }), launch);
+      const [{ command, args = [] }] = Object.values(await own.find(text));
+      expect([command, ...args].join(' ')).toBe(`zaxy hook --client ${client}`);
+      expect(await own.remove(text)).toBeUndefined();
+
+      const theirs = '// My own zaxy helper';
+      await expect(own.add(theirs, launch)).rejects.toMatchObject({ code: 'invalid_settings' });
+      expect(await own.remove(theirs)).toBe(theirs);
+      expect(await own.find(theirs)).toBeUndefined();
+    },
+  );
 
   it.skipIf(process.platform === 'win32')('passes any path through a POSIX shell', async () => {
     const paths = ['/my shop/a', `it's "x"`, '$HOME `id` \\ *;&', '~', '', 'a\nb'];

@@ -155,7 +155,9 @@ export class ToolCalls {
     if (ZAXY_TOOL.test(tool) || kind === 'bookkeeping') return undefined;
     if (kind === 'menu') return { kind, input: boundedArguments(input, false, MENU_BOUNDS) };
     if (kind === 'plan') return { kind, text: maskSecrets(cleanText(textOf(input.plan) ?? '')) };
-    const named = [...PATH_ARGUMENTS, 'glob', 'paths'].flatMap((key) => input[key] ?? []);
+    const named = [...PATH_ARGUMENTS, 'glob', 'paths', 'include'].flatMap(
+      (key) => input[key] ?? [],
+    );
     const scripts = SCRIPT_ARGUMENTS.flatMap((key) => textOf(input[key]) ?? []);
     if (scripts.some((script) => script.includes('mcp__zaxy'))) return undefined;
     const withheld =

@@ -49,8 +49,7 @@ export function parseHook(expected: HookClient, input: string): Hook {
   const conversation = textOf(payload.session_id);
   const client =
     HOOK_CLIENTS.find((id) => hooksOf(id).dialect.claims?.(payload, expected)) ?? expected;
-  const { events = {} } = hooksOf(client).dialect;
-  const event = Object.hasOwn(events, name) ? (events[name] ?? name) : name;
+  const event = hooksOf(client).dialect.eventOf?.(name, payload) ?? name;
   const cwd = textOf(payload.cwd);
   const transcriptPath = textOf(payload.agent_transcript_path) ?? textOf(payload.transcript_path);
   const agent = textOf(payload.agent_id);

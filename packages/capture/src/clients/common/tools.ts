@@ -7,7 +7,7 @@ import { patchChanges } from './patch.js';
 
 const SHELL = /^(?:bash|shell|powershell|exec|run_shell_command|run_terminal_cmd)$/i;
 const EDIT = /^(?:edit|multiedit|replace|str_?replace|search_replace|write|write_file|create)$/i;
-const PATCH = /^(?:apply_?)?patch$/i;
+const PATCH = /^(?:(?:apply_?)?patch|edit)$/i;
 const BOOKKEEPING =
   /^(?:todo_?(?:write|read)|(?:write|update)_todos?|(?:activate_)?skill|update_topic|report_intent)$/i;
 

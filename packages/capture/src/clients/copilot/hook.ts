@@ -12,13 +12,17 @@ export const copilotHooks: HookDialect = {
     setUpFor === 'claude' &&
     typeof timestamp === 'string' &&
     /^$|[/\\]session-state[/\\]/.test(textOf(path) ?? ''),
+  // Its own event for a subagent's start does not fire for every kind.
+  eventOf: (name, { agent_id: agent }) =>
+    name === 'UserPromptSubmit' && agent ? 'SubagentStart' : undefined,
   leansOnTranscript: true,
   transcriptOf: copilotTranscript,
   reply: (additionalContext) => JSON.stringify({ additionalContext }),
   toolDrafts({ id, name, payload, calls, origin }) {
     const { result_type: type, text_result_for_llm: text } = objectOf(payload.tool_result);
     const call = commonCall(calls, name, argumentsIn(payload.tool_input));
-    const result = copilotResult(call, contentText(text ?? payload.error), type !== 'success');
+    const failed = (type ?? 'success') !== 'success' || payload.error !== undefined;
+    const result = copilotResult(call, contentText(text ?? payload.error), failed);
     return { drafts: [], fallbackDrafts: calls.drafts(origin, id, call, result) };
   },
 };

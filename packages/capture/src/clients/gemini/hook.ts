@@ -4,9 +4,15 @@ import type { HookDialect } from '../dialect.js';
 import { GEMINI } from './transcript.js';
 import { geminiPrompt, geminiResult } from './words.js';
 
+const EVENTS = new Map([
+  ['BeforeAgent', 'UserPromptSubmit'],
+  ['AfterTool', 'PostToolUse'],
+  ['AfterAgent', 'Stop'],
+]);
+
 export const geminiHooks: HookDialect = {
   source: GEMINI,
-  events: { BeforeAgent: 'UserPromptSubmit', AfterTool: 'PostToolUse', AfterAgent: 'Stop' },
+  eventOf: (name) => EVENTS.get(name),
   leansOnTranscript: true,
   promptIn: geminiPrompt,
   toolDrafts({ id, name, payload, calls, origin }) {

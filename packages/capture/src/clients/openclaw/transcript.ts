@@ -1,12 +1,11 @@
 import type { EventDraft, JsonObject } from '@zaxy/eventloom';
 import type { TranscriptFormat } from '../../contract.js';
 import { nativeId, type Origin } from '../../events/origin.js';
-import type { Call } from '../../events/tool-call.js';
+import type { Call, CallResult } from '../../events/tool-call.js';
 import { promptDrafts } from '../../events/turn.js';
 import { contentText, objectOf, textOf } from '../../input/values.js';
 import { isSessionHeader, PiReader, type State } from '../pi/transcript.js';
-import { piResult } from '../pi/words.js';
-import { openclawCall } from './tools.js';
+import { openclawCall, openclawResult } from './tools.js';
 
 export const OPENCLAW = 'openclaw';
 
@@ -16,6 +15,10 @@ class OpenClawReader extends PiReader {
 
   protected override call(name: string, input: JsonObject): Call | undefined {
     return openclawCall(this.calls, name, input);
+  }
+
+  protected override result(call: Call | undefined, message: JsonObject): CallResult {
+    return openclawResult(call, message);
   }
 
   protected override message(message: JsonObject, entryId: string, origin: Origin): EventDraft[] {
@@ -33,7 +36,7 @@ class OpenClawReader extends PiReader {
   private wrappedCall(details: JsonObject, origin: Origin): EventDraft[] {
     const { toolName, toolCallId, input, result, isError = false } = details;
     const call = this.call(textOf(toolName) ?? 'unknown', objectOf(input));
-    const ended = piResult(call, { ...objectOf(result), isError });
+    const ended = openclawResult(call, { ...objectOf(result), isError });
     return this.calls.drafts(origin, textOf(toolCallId) ?? '', call, ended);
   }
 }

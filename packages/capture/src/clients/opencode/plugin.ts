@@ -16,19 +16,27 @@ export const OPENCODE_PLUGIN = `export const Zaxy = async ({ client, directory }
     conversation.source = undefined;
     return source && tell(place.agent_id ? 'SubagentStart' : 'SessionStart', { ...place, source });
   };
-  let stopping;
+  // The client does not wait for what its events set off.
+  let pending = Promise.resolve();
+  const later = (...call) => void (pending = pending.then(() => tell(...call)));
 
   return {
     async event({ event: { type, properties } }) {
       if (type === 'session.created') begin(properties.info.id, 'startup', properties.info.parentID);
-      const conversation = conversations.get(properties?.sessionID);
+      const { part, sessionID = part?.sessionID } = properties ?? {};
+      const conversation = conversations.get(sessionID);
       if (!conversation) return;
+      // A tool that fails or is refused has no event of its own.
+      if (part?.type === 'tool' && part.state.status === 'error') {
+        const call = { tool_name: part.tool, tool_use_id: part.callID, tool_input: part.state.input };
+        later('PostToolUse', { ...conversation.place, ...call, tool_response: part.state });
+      }
       if (type === 'session.compacted') conversation.source = 'compact';
       // A subagent's answer is in the result of the call that started it.
       if (type !== 'session.idle' || conversation.place.agent_id) return;
       const { place, reply } = conversation;
       conversation.reply = undefined;
-      stopping = tell('Stop', { ...place, last_assistant_message: reply });
+      later('Stop', { ...place, last_assistant_message: reply });
     },
 
     async 'chat.message'({ sessionID }, { message, parts }) {
@@ -60,7 +68,7 @@ export const OPENCODE_PLUGIN = `export const Zaxy = async ({ client, directory }
       (await find(sessionID)).reply = text;
     },
 
-    dispose: async () => void (await stopping),
+    dispose: async () => void (await pending),
   };
 };
 `;

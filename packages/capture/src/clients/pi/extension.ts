@@ -3,8 +3,9 @@ export const PI_EXTENSION = `export default function (pi) {
   const place = (ctx) => ({ session_id: ctx.sessionManager.getSessionId(), cwd: ctx.cwd });
   // Why the model needs a briefing. It gets one with the next prompt.
   let source;
-  pi.on('session_start', ({ reason }) => {
-    if (reason !== 'reload') source = reason === 'resume' || reason === 'fork' ? reason : 'startup';
+  pi.on('session_start', ({ reason }, ctx) => {
+    const hasHistory = ctx.sessionManager.getEntries().some(({ type }) => type === 'message');
+    if (reason !== 'reload') source = reason === 'fork' ? reason : hasHistory ? 'resume' : 'startup';
   });
   pi.on('session_compact', () => void (source = 'compact'));
 

@@ -3,7 +3,7 @@ import type { ReadContext, RecordReader, TranscriptFormat } from '../../contract
 import { nativeId, type Origin } from '../../events/origin.js';
 import type { Place } from '../../events/project.js';
 import { addWaiting, takeWaiting, ToolCalls } from '../../events/tool-call.js';
-import type { Call, WaitingCalls } from '../../events/tool-call.js';
+import type { Call, CallResult, WaitingCalls } from '../../events/tool-call.js';
 import { promptDrafts, turnDrafts } from '../../events/turn.js';
 import { contentText, numberOf, objectOf, objectsOf, textOf, timeOf } from '../../input/values.js';
 import { commonCall } from '../common/tools.js';
@@ -49,6 +49,10 @@ export class PiReader implements RecordReader {
     return commonCall(this.calls, name, input);
   }
 
+  protected result(call: Call | undefined, message: JsonObject): CallResult {
+    return piResult(call, message);
+  }
+
   protected message(message: JsonObject, entryId: string, origin: Origin): EventDraft[] {
     const { waiting } = this.state;
     const [id, text] = [nativeId(origin, entryId), contentText(message.content).trim()];
@@ -64,7 +68,7 @@ export class PiReader implements RecordReader {
       case 'toolResult': {
         const callId = textOf(message.toolCallId) ?? '';
         const call = takeWaiting(waiting, callId);
-        return this.calls.drafts(origin, callId, call, piResult(call, message));
+        return this.calls.drafts(origin, callId, call, this.result(call, message));
       }
       case 'bashExecution':
         return this.userCommand(message, entryId, origin);
