@@ -51,9 +51,12 @@ export async function trustHooks(stage) {
   for (const { key, currentHash } of await listHooks(stage)) {
     const table = `[hooks.state.${JSON.stringify(key)}]\n`;
     const [before, after] = readFileSync(configOf(stage), 'utf8').split(table);
-    const entry = `${table}trusted_hash = "${currentHash}"\n`;
+    // A plugin's hook has a second hash, of the plugin's files.
+    const [hash, files] = currentHash.split('/');
+    const entry = `${table}trusted_hash = "${hash}"\n${files ? `trusted_content_hash = "${files}"\n` : ''}`;
     if (after === undefined) appendFileSync(configOf(stage), `\n${entry}`);
-    else stage.write(configOf(stage), `${before}${entry}${after.replace(/^.*\n/, '')}`);
+    else
+      stage.write(configOf(stage), `${before}${entry}${after.replace(/^(?:trusted_.*\n)*/, '')}`);
   }
 }
 
