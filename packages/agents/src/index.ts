@@ -19,6 +19,7 @@ export type { Transcript } from './base/transcript-source.js';
 export { clientChecks } from './checks/client-checks.js';
 export { clientStatus } from './checks/client-status.js';
 export type { ClientStatus } from './checks/client-status.js';
+export { pluginServes } from './hooks/plugin.js';
 export { HookRun } from './hooks/run.js';
 export { tryFolder, tryWriting } from './hooks/try-writing.js';
 export { connect } from './setup/connect.js';

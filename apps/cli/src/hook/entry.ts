@@ -13,6 +13,8 @@ import type * as FullMemory from './full-memory.js';
 import { readHookInput } from './input.js';
 import { shortenedJson } from './shorten.js';
 
+export { pluginServes } from '@zaxy/agents';
+
 const COMMON_FLAGS = ['eventloom-path', 'session-id', 'projection-backend'];
 const SWITCHES = ['json', 'plugin'];
 const USAGE = 'Add --help for usage.';

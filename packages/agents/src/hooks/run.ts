@@ -20,6 +20,7 @@ import { PROBE, reachedBy, type HookAnswer } from '../base/probe.js';
 import type { Transcript } from '../base/transcript-source.js';
 import { unmetNeed } from './need.js';
 import { hasOwnHooks } from './own-hooks.js';
+import { pluginRefusal } from './plugin.js';
 import { recentEvents, recordFromHook, type HookLog } from './record.js';
 import { tryWriting } from './try-writing.js';
 import { readUnhooked } from './unhooked.js';
@@ -90,6 +91,11 @@ export class HookRun {
     if (this.options.isLaunched && !findProject(this.cwd ?? '.')) return Promise.resolve('');
     const isBorrowed = hook.client !== client || this.options.isPlugin;
     if (isBorrowed && hasOwnHooks(this.settings, hook.client)) return Promise.resolve('');
+    const systemMessage = this.options.isPlugin && pluginRefusal(this.settings);
+    if (systemMessage)
+      return Promise.resolve(
+        hook.event === 'SessionStart' ? JSON.stringify({ systemMessage }) : '',
+      );
     if (hook.event === PROBE) return this.probe().then((answer) => JSON.stringify(answer));
     const deadline = DEADLINES_MS[hook.event] ?? DEFAULT_DEADLINE_MS;
     return withDeadline(this.handle(hook, deadline * READING_SHARE), deadline, late);
