@@ -8,6 +8,7 @@ import { registrationOf } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
 import { projectHooksFile } from '../setup/hooks.js';
 import { fileWithEntry, hasMcpFile, mcpByCommand, mcpFile, servesWorkspace } from '../setup/mcp.js';
+import { enabledPlugins } from '../setup/plugins.js';
 
 export interface ClientStatus {
   client: string;
@@ -66,6 +67,10 @@ export async function clientStatus(settings: Settings): Promise<ClientStatus[]> 
       ? fileWithEntry(byCommand, settings)
       : entries.find(({ path }) => path === own)?.path;
     if (hooks) clients.set(client, { client, mcp: mcp ?? null, hooks });
+  }
+  for (const { client, path } of await enabledPlugins(settings)) {
+    const own = clients.get(client);
+    clients.set(client, { client, mcp: own?.mcp ?? path, hooks: own?.hooks ?? path });
   }
   return [...clients.values()];
 }

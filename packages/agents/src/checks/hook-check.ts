@@ -13,6 +13,7 @@ import { serverWords, type Installation } from '../setup/installation.js';
 import { isSame, onPath } from '../setup/node.js';
 import { runInit } from '../setup/place.js';
 import { entryIn, hookEntry } from './client-status.js';
+import { untriedPlugins } from './plugin-check.js';
 import {
   clientEnvironment,
   DEADLINE_MS,
@@ -167,7 +168,8 @@ async function installedHooks(settings: Settings, client: HookClient): Promise<I
 export async function checkHooks(settings: Settings, installation: Installation): Promise<Finding> {
   const hooks: Installed[] = [];
   for (const client of HOOK_CLIENTS) hooks.push(...(await installedHooks(settings, client)));
-  if (hooks.length === 0) return { status: 'ok', message: 'There is no hook to run.' };
+  const untried = await untriedPlugins(settings, 'hooks');
+  if (hooks.length === 0) return untried ?? { status: 'ok', message: 'There is no hook to run.' };
   const faults: Finding[] = [];
   for (const hook of hooks) {
     const fault = await faultOf(hook, settings, installation);
@@ -175,5 +177,5 @@ export async function checkHooks(settings: Settings, installation: Installation)
   }
   const clients = new Intl.ListFormat('en-GB').format(new Set(hooks.map(({ client }) => client)));
   const message = `The ${clients} hooks ran from ${settings.cwd}, and can read and write this memory.`;
-  return worstOf(faults) ?? { status: 'ok', message };
+  return worstOf(faults) ?? untried ?? { status: 'ok', message };
 }

@@ -12,6 +12,7 @@ import { entryByCommand, fileWithEntry, mcpByCommand } from '../setup/mcp.js';
 import { isSame, onPath, starter } from '../setup/node.js';
 import { runInit } from '../setup/place.js';
 import { clientStatus, mcpEntries, speaksMcp } from './client-status.js';
+import { untriedPlugins } from './plugin-check.js';
 import { probeServer } from './probe-server.js';
 import { clientEnvironment, isUsersOwn, otherLog, worstOf } from './probing.js';
 
@@ -157,6 +158,8 @@ export async function checkServers(
 ): Promise<Finding> {
   const servers = await configuredServers(settings, installation);
   if (servers.length === 0) {
+    const untried = await untriedPlugins(settings, 'MCP server');
+    if (untried) return untried;
     // Those that are connected, such as pi, have no MCP.
     const connected = await clientStatus(settings);
     if (connected.length > 0 && connected.every(({ client }) => !speaksMcp(client)))

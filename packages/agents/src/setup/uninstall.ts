@@ -20,6 +20,7 @@ import { disallowTools } from './allowance.js';
 import { hasRegistrations, projectHooksFile, unregister } from './hooks.js';
 import { mcpByCommand, mcpFile, servesWorkspace } from './mcp.js';
 import { Plan, type Change } from './plan.js';
+import { pluginNotes } from './plugins.js';
 
 export interface UninstallOptions {
   /** Also delete the memory. */
@@ -111,7 +112,7 @@ export async function uninstall(
   const host = hostOf(settings);
   const trees = projectTrees(settings);
   const plan = new Plan([root, ...trees.map((tree) => hostOf(tree).projectRoot)]);
-  const notes: string[] = [];
+  const notes = await pluginNotes(settings);
   for (const tree of trees) await removeFromTree(plan, tree);
   for (const client of HOOK_CLIENTS) {
     const staying = await unregister(plan, settings, client, allProjects);

@@ -41,6 +41,15 @@ export interface ClientHooks {
   afterInit?: string;
 }
 
+/** For a client that can install Zaxy's plugin. */
+export interface ClientPlugin {
+  /** The JSON or TOML files that can switch it on or off. The first that does so decides. */
+  files(host: Host): string[];
+  switchIn(config: JsonObject): unknown;
+  /** Completes "To stop it in this project, …". */
+  howToSwitchOff: string;
+}
+
 export interface ClientTranscripts {
   format: TranscriptFormat;
   folders(host: Host): TranscriptFolder[];
@@ -75,6 +84,7 @@ export interface ClientDescriptor {
   /** For a client that asks before each tool: what lets it call those that only read or append. */
   allowance?(host: Host, scope: ConfigFile['scope']): Addition;
   hooks?: ClientHooks;
+  plugin?: ClientPlugin;
   transcripts?: ClientTranscripts;
   /**
    * Whether it keeps raw output, pasted text or copies of files in this folder, which an import then

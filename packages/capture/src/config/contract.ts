@@ -27,6 +27,8 @@ export interface ConfigFile {
 export type Syntax = 'jsonc' | 'json5' | 'yaml';
 
 export const SERVER_NAME = 'zaxy';
+/** The plugin, and the marketplace that it comes from. */
+export const PLUGIN_ID = 'zaxy@zaxy';
 
 export function argumentsFor(launch: Launch, ...subcommand: string[]): string[] {
   return [...(launch.args ?? []), ...subcommand, ...(launch.flags ?? [])];

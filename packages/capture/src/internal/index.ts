@@ -1,6 +1,6 @@
 // For Zaxy's own packages. Any release may change or remove these.
 export type { HistoryDatabase, Query } from '../clients/database.js';
-export type { McpByCommand } from '../clients/descriptor.js';
+export type { ClientPlugin, McpByCommand } from '../clients/descriptor.js';
 export { additionFile } from '../config/addition-file.js';
 export type { AdditionFile } from '../config/addition-file.js';
 export { HARMLESS_TOOLS } from '../config/additions.js';

@@ -3,6 +3,7 @@ import type { ClientDescriptor } from '../descriptor.js';
 import { codexHookSettings, codexMcpCommands } from './config.js';
 import { codexFolders, codexHome } from './folders.js';
 import { codexHooks } from './hook.js';
+import { codexPlugin } from './plugin.js';
 import { codexFormat } from './rollout.js';
 import { codexTrust } from './trust.js';
 
@@ -25,6 +26,7 @@ export const codex = {
     settings: codexHookSettings,
     trust: codexTrust,
   },
+  plugin: codexPlugin,
   transcripts: { format: codexFormat, folders: codexFolders },
   homeNote: { formerPath: '.codex/zaxy-capture.json', field: 'codex_home', variable: 'CODEX_HOME' },
 } as const satisfies ClientDescriptor;
