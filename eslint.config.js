@@ -84,4 +84,6 @@ export default ts.config(
     extends: [ts.configs.disableTypeChecked],
     rules: { '@typescript-eslint/explicit-function-return-type': 'off' },
   },
+  // The plugin's scripts run unbuilt, as CommonJS. `tsc` checks their types.
+  { files: ['plugins/**/*.js'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
 );
