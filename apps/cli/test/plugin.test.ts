@@ -249,6 +249,12 @@ describe.skipIf(process.platform === 'win32')("the plugin's starter", () => {
     expect(project.hasMemory()).toBe(true);
   });
 
+  it('names the missing step if Zaxy is damaged', async () => {
+    const project = withPlugin({ commands: { zaxy: otherZaxy(scratchDir('damaged'), '}') } });
+    expect((await project.begin()).systemMessage).toMatch(/does not load.*Run: npm i -g/);
+    expect(await project.remember()).toBeUndefined();
+  });
+
   it('names the missing step if there is no Node', async () => {
     const project = withPlugin();
     rmSync(join(project.path, 'node'));

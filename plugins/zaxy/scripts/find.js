@@ -9,12 +9,24 @@ const { globalFolders } = require('./commands.js');
  * @property {(client: string) => boolean} pluginServes
  */
 
+/**
+ * @param {string} folder
+ * @returns {Entry | undefined}
+ */
+function entryOf(folder) {
+  const path = join(folder, 'dist', 'hook.cjs');
+  try {
+    return existsSync(path) ? require(path) : undefined;
+  } catch (cause) {
+    const fault = String(cause).replace(/\n.*/s, '');
+    throw new Error(`${path} does not load (${fault}). Run: npm i -g @zaxy/cli@latest`, { cause });
+  }
+}
+
 /** @param {Iterable<string>} folders */
 function firstUsable(folders) {
   for (const folder of folders) {
-    const path = join(folder, 'dist', 'hook.cjs');
-    /** @type {Entry | undefined} */
-    const entry = existsSync(path) ? require(path) : undefined;
+    const entry = entryOf(folder);
     if (entry?.pluginServes) return { folder, entry };
   }
   return undefined;
