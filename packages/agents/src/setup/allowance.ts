@@ -16,9 +16,10 @@ export async function allowTools(
 ): Promise<string | undefined> {
   const titles: string[] = [];
   for (const [client, scope] of scopes) {
-    const { allowance, title } = clientOf(client);
-    const file = allowance && additionFile(allowance(hostOf(settings), scope));
-    if (file && (await plan.edit(file.path, PURPOSE, (text) => file.add(text)))) titles.push(title);
+    const addition = clientOf(client).allowance?.(hostOf(settings), scope);
+    const file = addition && additionFile(addition);
+    if (file && (await plan.edit(file.path, PURPOSE, (text) => file.add(text))))
+      titles.push(clientOf(client).title);
   }
   if (titles.length === 0) return undefined;
   return `${titles.join(' and ')} may call Zaxy's tools that only read or append without asking you, but not memory_forget or memory_invalidate. --no-allow-tools leaves that out.`;
