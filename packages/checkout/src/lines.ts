@@ -45,6 +45,7 @@ export function inert(text: string): string {
 
 function labelOf({ passage, fact }: Item): string {
   if (passage.role === 'fact' && fact) return fact.entity.type.replaceAll('_', ' ');
+  if (fact?.entity.type === 'commit') return 'commit';
   if (passage.form === 'report') return 'subagent';
   if (passage.form === 'plan') return 'plan';
   return clip(inert(passage.speaker ?? passage.role), MAX_LABEL);
@@ -53,12 +54,20 @@ function labelOf({ passage, fact }: Item): string {
 const branchOf = (item: Item | undefined): string | undefined =>
   item && textField(item.event.payload, 'git_branch');
 
+/** What another tool or an agent wrote must not pass for the user's words. */
+function originOf({ event: { type, payload } }: Item): string[] {
+  if (payload.written_by === 'agent') return ["an agent's own note"];
+  const tool = type === 'fact.imported' ? textField(payload, 'source') : undefined;
+  return tool ? [`from ${clip(tool, MAX_LABEL)}`] : [];
+}
+
 function remarks(item: Item, above: Item | undefined, { branch, annotate }: LineContext): string {
   const its = branchOf(item);
   const isNews = branch && its && its !== (branchOf(above) ?? branch);
   const all = [
     ...(item.untrusted ? [UNTRUSTED[item.untrusted]] : []),
     ...(isAgentsRule(item.event) ? ['recorded by an agent'] : []),
+    ...originOf(item),
     ...(item.caveat ? [CAVEATS[item.caveat]] : []),
     ...(isNews ? [`on branch ${clip(its, MAX_LABEL)}`] : []),
     ...(annotate?.(item) ?? []),

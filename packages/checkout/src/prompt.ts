@@ -1,7 +1,7 @@
 import { formatTime } from '@zaxy/eventloom';
 import type { Hit } from '@zaxy/retrieval';
 import type { Paragraph } from '@zaxy/retrieval/internal';
-import { excerpt } from './excerpt.js';
+import { cutterOf } from './cutter.js';
 import { inert, type Annotate, type Item } from './lines.js';
 import { joined, readable } from './readable.js';
 import { Section, type Shown } from './section.js';
@@ -90,9 +90,9 @@ class Draft {
     }
     const least = Math.min(characters, item.passage.text.length) / CHARACTERS_PER_TOKEN;
     if (room < SMALLEST_LINE_TOKENS || (!shrink && least > room)) return;
-    const whole = inert(item.passage.text);
+    const cut = cutterOf(item, this.request.termWeights);
     for (let length = characters; length >= SHORTEST_EXCERPT; length >>= 1) {
-      const text = excerpt(whole, this.request.termWeights, length);
+      const text = cut(length);
       if (section.put(item, text, room) || !shrink) return;
     }
   }

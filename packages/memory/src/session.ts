@@ -103,6 +103,11 @@ export class Session {
     return importPaths(this.context, paths, options);
   }
 
+  /** @internal How many commits `import` would add. */
+  async countNewCommits(): Promise<number> {
+    return (await import('./import/commits.js')).countNewCommits(this.context);
+  }
+
   /** The whole log, in a form that `import` verifies and restores. */
   exportBundle(): Promise<Bundle> {
     return exportBundle(this.context);

@@ -1,8 +1,10 @@
 import { toZaxyError, type EventLog } from '@zaxy/eventloom';
 import { BuiltinStore, holdsAt, type Ledger, type Scope } from '@zaxy/projection';
 import type { Lane, SearchResult, SemanticMatch } from './contracts.js';
+import { settleCommits } from './forward/commits.js';
 import { followForward } from './forward/follow.js';
 import { Trail } from './forward/trail.js';
+import { matchCommits } from './lanes/commits.js';
 import { searchGraph, type GraphMatch, type GraphQuery, type GraphStore } from './lanes/graph.js';
 import { matchTerms } from './lanes/verbatim.js';
 import { PassageTable } from './passages/table.js';
@@ -39,6 +41,8 @@ export interface SearchRequest {
   verbatimOnly?: boolean;
   /** Search only the events that pass. */
   among?: (seq: number) => boolean;
+  /** @internal Leave imported commits out. */
+  withoutCommits?: boolean;
   /** Ranking signals to leave out, to measure their worth. */
   withoutSignals?: readonly string[];
 }
@@ -60,7 +64,10 @@ function seedsOf(
   at: number,
 ): Map<string, number> {
   const seeds = new Map<string, number>();
-  const best = matches.toSorted((a, b) => passages.share(b) - passages.share(a) || b - a);
+  // A commit has no edges to walk.
+  const best = matches
+    .filter((seq) => !table.isCommit(seq))
+    .sort((a, b) => passages.share(b) - passages.share(a) || b - a);
   for (const seq of best.slice(0, SEED_CANDIDATES)) {
     // At work, the exchange joins what belongs together. The graph adds only other runs and edits.
     const isSeed = passages.share(seq) >= SEED_SHARE && !table.isWork(seq);
@@ -129,10 +136,15 @@ export async function search(
   const question = await analyseQuestion(request.query, request.now ?? at);
   const table = PassageTable.of(ledger);
   const without = request.withoutSignals ?? [];
+  const skipsCommits = table.commits > 0 && request.withoutCommits === true;
   const lexical = traced(sources.tracer, 'lane.verbatim', () =>
-    matchTerms(ledger.map, table, question, without),
+    matchTerms(ledger.map, table, question, without, skipsCommits),
   );
-  const words = { question, ledger, table, lexical };
+  const commits =
+    table.commits > 0 && !skipsCommits && !request.verbatimOnly
+      ? matchCommits(ledger, table, question, lexical, latest)
+      : undefined;
+  const words = { question, ledger, table, lexical, commits };
   const matches = request.among
     ? lexical.passages.matched.filter(request.among)
     : shortlist(words, latest, Math.max(SHORTLIST, 2 * request.limit));
@@ -163,6 +175,7 @@ export async function search(
   const coverage = new QuestionCoverage(findings);
   const ranked = rank(matches, findings, without);
   if (request.among) ranked.seqs = ranked.seqs.filter(request.among);
+  if (skipsCommits) ranked.seqs = ranked.seqs.filter((seq) => !table.isCommit(seq));
   const reading = { log, ledger, table, at, latest, coverage };
   const hasWork = ranked.seqs.slice(0, request.limit).some((seq) => table.isWork(seq));
   const current = await readCurrent(
@@ -176,8 +189,10 @@ export async function search(
   if (!without.includes('later')) hits = favourLater(hits, findings);
   hits = withHonestSupport(coverage.confirmed(hits, excerpts), findings, coverage);
   // A caller that names the events to search wants no others.
-  if (!request.among && !without.includes('followsMatch'))
-    hits = await followForward(hits, current.retired, new Trail(hits, findings, excerpts, reading));
+  const follows = !request.among && !without.includes('followsMatch');
+  const trail = new Trail(hits, findings, excerpts, reading);
+  if (follows) hits = await followForward(hits, current.retired, trail);
+  if (table.commits > 0) hits = await settleCommits(hits, trail, at, follows);
   return {
     hits: hits.slice(0, request.limit),
     supersededExcluded: current.supersededExcluded,

@@ -4,6 +4,10 @@ import { memoryCommand, openMemory, withSession, type CommonFlags } from '../com
 import { counted, progress, report, say, warn, shortPath } from '../output.js';
 import { describeLearned } from './lessons.js';
 
+interface ImportFlags extends CommonFlags {
+  git?: true | string;
+}
+
 export function sayProblems({ path, problems, problem_count: count }: FileReport): void {
   for (const { line, reason } of problems)
     say(`${path}${line > 0 ? `: line ${line}` : ''}: ${reason}`);
@@ -40,12 +44,18 @@ function byReason<R extends string>(
   });
 }
 
-function summary(result: ImportReport): string[] {
-  const { imported, skipped, files, retired, session_id: session } = result;
-  const read = files.filter(({ format }) => format !== null).length;
-  const known = skipped > 0 ? `; ${skipped.toLocaleString('en-US')} already there` : '';
+function summary(result: ImportReport, hasPaths: boolean): string[] {
+  const { files, retired, session_id: session } = result;
+  const git = files.find(({ format }) => format === 'git');
+  const read = files.filter((file) => file !== git && file.format !== null).length;
+  const line = (what: string, skipped: number): string =>
+    `Imported ${what} into ${session}${skipped > 0 ? `; ${skipped.toLocaleString('en-US')} already there` : ''}.`;
+  const events = counted(result.imported - (git?.imported ?? 0), 'event');
   return [
-    `Imported ${counted(imported, 'event')} from ${counted(read, 'file')} into ${session}${known}.`,
+    ...(git ? [line(counted(git.imported, 'commit'), git.skipped)] : []),
+    ...(hasPaths
+      ? [line(`${events} from ${counted(read, 'file')}`, result.skipped - (git?.skipped ?? 0))]
+      : []),
     ...byReason(
       retired,
       (reason, count) => `Retired ${counted(count, 'document')}, ${RETIRED[reason]}`,
@@ -81,16 +91,26 @@ export function addImport(program: Command): void {
   memoryCommand(
     program,
     'import',
-    'import transcripts, chats and documents; a second run adds what is new and retires what is gone',
+    'import transcripts, chats, documents and commits; a second run adds what is new and retires what is gone',
   )
-    .argument('<paths...>', 'files or folders')
-    .action((paths: string[], flags: CommonFlags) =>
+    .argument('[paths...]', 'files or folders')
+    .option('--git [range]', "import the project's commits, or a range such as v1.0..HEAD")
+    .hook('preAction', (command) => {
+      if (command.args.length === 0 && command.opts<ImportFlags>().git === undefined)
+        command.error("error: missing required argument 'paths', or --git", {
+          code: 'commander.missingArgument',
+        });
+    })
+    .action((paths: string[], flags: ImportFlags) =>
       withSession(withBundleSession(paths, flags), async (session) => {
-        const result = await session.import(paths, { onProgress: progress('Importing') });
+        const result = await session.import(paths, {
+          git: flags.git,
+          onProgress: progress('Importing'),
+        });
         result.files.forEach(sayProblems);
         warn(...result.warnings);
         const learned = !flags.json && result.imported > 0 ? await describeLearned(session) : [];
-        report(flags, result, () => [...summary(result), ...learned]);
+        report(flags, result, () => [...summary(result, paths.length > 0), ...learned]);
         adviceOn(result).forEach(say);
         const own = openMemory(flags, { onNotice: undefined }).settings.defaultSession();
         if (own !== session.id)
@@ -102,7 +122,7 @@ export function addImport(program: Command): void {
         if (gaveNothing && tried.length === 0 && result.passed_over.length === 0)
           say('Found no file in a format that Zaxy can import.');
         const allFailed = gaveNothing && tried.every(({ problem_count: count }) => count > 0);
-        if (allFailed || result.unreadable.length > 0) process.exitCode = 1;
+        if ((allFailed && paths.length > 0) || result.unreadable.length > 0) process.exitCode = 1;
       }),
     );
 }

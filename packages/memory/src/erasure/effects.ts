@@ -1,6 +1,6 @@
 import { formatTime, type JsonObject, type LogEvent } from '@zaxy/eventloom';
 import { recordKey, traceOf, type Ledger } from '@zaxy/projection';
-import { recordIdOf } from '@zaxy/projection/internal';
+import { commitRecordIds, recordIdOf } from '@zaxy/projection/internal';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
 import { chunkRecordId } from '../import/record.js';
@@ -58,7 +58,7 @@ export async function effectsOf(
     .map(({ at, ...rest }) => ({ ...rest, at: formatTime(at), by: event.seq }));
   return {
     closed,
-    record_keys: recordIdsOf(event).map(recordKey),
+    record_keys: [...recordIdsOf(event), ...commitRecordIds(event)].map(recordKey),
     provisional_turns: traceOf(event).map((trace) => ({ ...trace })),
   };
 }

@@ -1,7 +1,8 @@
 import { ERASURE_EVENT, invalidRequest, ZaxyError } from '@zaxy/eventloom';
 import type { Damage, LogEvent } from '@zaxy/eventloom';
 import { extract, type Ledger } from '@zaxy/projection';
-import { wasRecordErased } from '@zaxy/projection/internal';
+import { commitTracesOf, isSameCommit, wasRecordErased } from '@zaxy/projection/internal';
+import type { CommitTrace } from '@zaxy/projection/internal';
 import { knownDamage } from '@zaxy/segments';
 import { conversationRecordId } from '../base/erased-span.js';
 import type { SessionContext } from '../context/context.js';
@@ -84,8 +85,14 @@ export async function planForgetting(
     }
   }
 
+  const commits: CommitTrace[] = [];
+  /** Whether it is a cited commit in another form: imported, rebased, or the command that made it. */
+  const isCitedCommit = (event: LogEvent): boolean =>
+    commits.length > 0 &&
+    commitTracesOf(event).some((trace) => commits.some((cited) => isSameCommit(cited, trace)));
   for (const citation of citations) {
     const event = await citedEvent(context, citation);
+    commits.push(...commitTracesOf(event));
     // The poorer copies that it replaced hold the same words.
     const copies = event.payload.replaces_records
       ? ledger.entry(event.seq)?.closes.seqs
@@ -110,7 +117,8 @@ export async function planForgetting(
     const quotes = originals.quotesIn(event);
     if (quotes.kept || (!isSelected && matches.length > 0)) kept.push(event.seq);
     const paths = isSelected ? [...matches, ...quotes.paths] : quotes.paths;
-    if (targets.add(event, isSelected && isAboutIt ? undefined : paths)) originals.add(event);
+    const goesWhole = (isSelected && isAboutIt) || isCitedCommit(event);
+    if (targets.add(event, goesWhole ? undefined : paths)) originals.add(event);
   }
 
   if (!isKnown && citations.length === 0) assertErasedBefore(context, ledger, wanted);

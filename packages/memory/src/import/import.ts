@@ -8,14 +8,17 @@ import type { Progress } from '../base/progress.js';
 import type { SessionContext } from '../context/context.js';
 import { sessionOfBundle } from '../transfer/bundle-format.js';
 import { restoreBundle } from '../transfer/restore-bundle.js';
+import { importCommits } from './commits.js';
 import { listImportFiles, sourceName, topsOf, withinTops } from './files.js';
 import type { ImportFile, PassedOver } from './files.js';
 import { addProblem, isUnreadable, newReport, store, type FileReport } from './report.js';
 import { retireAbsent, type RetiredDocument } from './retire.js';
 
 export interface ImportOptions {
-  /** In bytes. */
+  /** In bytes, and for `git` in commits. */
   onProgress?: Progress;
+  /** Also import commits: those of a range such as `v1.0..HEAD`, or with `true` all that lead to HEAD. */
+  git?: boolean | string;
 }
 
 export interface ImportReport {
@@ -95,7 +98,7 @@ async function importFile(
 export async function importPaths(
   context: SessionContext,
   paths: readonly string[],
-  { onProgress }: ImportOptions = {},
+  { onProgress, git = false }: ImportOptions = {},
 ): Promise<ImportReport> {
   const { settings } = context.services;
   const tops = topsOf(settings);
@@ -113,6 +116,8 @@ export async function importPaths(
     addProblem(report, 0, why);
     return report;
   });
+  if (git !== false)
+    files.push(await importCommits(context, git === true ? undefined : git, onProgress));
   const findings: Findings = { retired: [], unreadable: [...listing.unreadable.keys()] };
   // What another process imports from now on is not in the listing, and must not count as gone.
   const documents = await context.read(({ map }) => importedDocuments(map));

@@ -1,9 +1,10 @@
 import { pairingDraft } from '@zaxy/agents';
 import { otherRecordId, wholeOf, wholesOf } from '@zaxy/capture/internal';
-import { formatTime, maskSecrets, tryParseTime } from '@zaxy/eventloom';
+import { ERASURE_EVENT, formatTime, maskSecrets, tryParseTime } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, Json, JsonObject, LogEvent } from '@zaxy/eventloom';
 import { PAIRING_EVENT, recordKey, textList, type Ledger } from '@zaxy/projection';
 import {
+  commitRecordIds,
   erasuresOfRecord,
   isSameRevision,
   newestRevision,
@@ -45,6 +46,7 @@ function newChunk(
 
 function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[] {
   const [seen, now] = [new Set<string>(), Date.now()];
+  const hasErasures = ledger.latest(ERASURE_EVENT) !== undefined;
   return drafts.flatMap((draft) => {
     const { type, payload } = draft;
     const { record_id: id, path } = payload;
@@ -56,7 +58,8 @@ function unrecorded(drafts: readonly EventDraft[], ledger: Ledger): EventDraft[]
     seen.add(id);
     // A fuller copy of an erased record would bring its words back.
     const replaced = textList(payload.replaces_records as Json | undefined);
-    return isNew && !replaced.some((other) => wasRecordErased(ledger.map, other)) ? draft : [];
+    const others = hasErasures ? [...replaced, ...commitRecordIds(draft)] : replaced;
+    return isNew && !others.some((other) => wasRecordErased(ledger.map, other)) ? draft : [];
   });
 }
 

@@ -18,6 +18,9 @@ const MAX_EXCHANGES = 2;
 /** The conversation's own turns match its next prompt best, and are passed over. */
 const SEARCHED_HITS = 30;
 const LEAST_SUPPORT_SHARE = 0.5;
+/** In a long history some commit matches any task, so a prompt gets commits only by asking for the past. */
+const ASKS_FOR_HISTORY =
+  /^\W*(?:\w+,? )?(?:why|who|when (?:did|was|were)|(?:which|what) commits?|what changed)\b|\bhistory of\b/i;
 
 /** Nobody asked for these lines, so one good hit must not bring in others that share only "fix". */
 function withoutChanceMatches(hits: readonly Hit[], { reader: { table } }: Source): Hit[] {
@@ -48,11 +51,10 @@ export async function answerTo(
   request: AnswerRequest,
 ): Promise<Said | undefined> {
   const { query, maxTokens, isWanted, shown } = request;
-  const found = await find(
-    context,
-    source.reader.ledger,
-    toFindRequest(query, SEARCHED_HITS, { localOnly: true }),
-  );
+  const found = await find(context, source.reader.ledger, {
+    ...toFindRequest(query, SEARCHED_HITS, { localOnly: true }),
+    withoutCommits: !ASKS_FOR_HISTORY.test(query),
+  });
   const best = withoutChanceMatches(
     found.hits.filter(({ event }) => isWanted(event.seq)),
     source,

@@ -99,7 +99,8 @@ async function said(context: SessionContext, source: Source, prompted: Prompted)
 
   const terms = tellingTerms(reader, subject);
   const entries = await earlierEntries(source, prompted, terms);
-  const isStated = (seq: number): boolean => !reader.table.isWork(seq) || !reader.counts(seq);
+  const isStated = (seq: number): boolean =>
+    !reader.table.isCommit(seq) && (!reader.table.isWork(seq) || !reader.counts(seq));
   // Where no exchange bears on a task, the output of a command still may.
   const takesAll = entries.length === 0 && !(isUnderWay && isShort(subject));
   let facts: Said | undefined;

@@ -1,4 +1,5 @@
 import type { JsonObject, LogEvent } from '@zaxy/eventloom';
+import { COMMIT_EVENT, commitOf, commitText } from '../commits/commit.js';
 import type { EntityRef } from '../model.js';
 import { describeValue, textField } from '../payload-fields.js';
 
@@ -50,6 +51,18 @@ const userOf = ({ payload, actor }: LogEvent): string => textField(payload, 'use
 const goalLink: Rule['links'] = ({ payload }, task) => [
   link('goal', textField(payload, 'goalTitle', 'goal'), (goal) => [goal, 'has_task', task]),
 ];
+
+/** The things that another tool's fact is about, and the relation that it states between them. */
+const importedLinks: Rule['links'] = ({ payload }, fact) => {
+  const [subject, object] = [textField(payload, 'subject'), textField(payload, 'object')];
+  const relation = textField(payload, 'relation');
+  return [
+    ...[subject, object].map((name) => link('entity', name, (thing) => [fact, 'about', thing])),
+    subject && relation
+      ? link('entity', object, (target) => [{ type: 'entity', name: subject }, relation, target])
+      : undefined,
+  ];
+};
 
 function outcomeInWords(payload: JsonObject): string {
   const [outcome = 'passed', exitCode] = [
@@ -167,6 +180,13 @@ export const RULES: Readonly<Record<string, Rule>> = {
     shows: ['title'],
     fromActor: 'wrote_note',
   },
+  'fact.imported': {
+    entityType: 'fact',
+    nameFields: ['key', 'text'],
+    headline: ({ payload }, name = '') => textField(payload, 'text') ?? name,
+    shows: ['text', 'subject', 'relation', 'object'],
+    links: importedLinks,
+  },
   'skill.proposed': skill,
   'skill.revised': skill,
   'document.indexed': {
@@ -174,7 +194,7 @@ export const RULES: Readonly<Record<string, Rule>> = {
     kind: 'observation',
     nameFields: ['path'],
     name: ({ payload }, path) => path && `${path}:${linesOf(payload)}`,
-    shows: ['part', 'imported_from'],
+    shows: ['part', 'imported_from', 'written_by'],
     links: ({ payload }, chunk) => [
       link('file', textField(payload, 'path'), (file) => [chunk, 'part_of', file]),
     ],
@@ -223,6 +243,17 @@ export const RULES: Readonly<Record<string, Rule>> = {
     shows: ['status', 'result_summary', 'form'],
     fromSession: 'completed_tool_call',
     fromTask: 'observed_tool_call',
+  },
+  // No edges to files: a long history would crowd all else out of a walk from one.
+  [COMMIT_EVENT]: {
+    entityType: 'commit',
+    kind: 'observation',
+    name: (event) => commitOf(event)?.hash,
+    headline: (event) => {
+      const commit = commitOf(event);
+      return commit ? commitText(commit) : '';
+    },
+    shows: 'author message added modified deleted renamed file_count reverts'.split(' '),
   },
   'llm.packet.completed': {
     entityType: 'llm_packet',

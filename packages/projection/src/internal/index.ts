@@ -7,12 +7,24 @@ export { readPrompt } from '../captured/prompt.js';
 export { stepsOf } from '../captured/shell.js';
 export type { Step } from '../captured/shell.js';
 export { approvedPlan, menuAnswer, reportIn, toolKindOf } from '../captured/tools.js';
+export { COMMIT_EVENT, commitOf } from '../commits/commit.js';
+export type { FileChange } from '../commits/commit.js';
+export {
+  commitRecordIds,
+  commitTracesOf,
+  hashRecordId,
+  isSameCommit,
+} from '../commits/identity.js';
+export type { CommitTrace } from '../commits/identity.js';
+export { revertedHashes } from '../commits/names.js';
 export { extractAll } from '../extraction/extract.js';
 export { runOf } from '../extraction/run.js';
 export type { CommandRun } from '../extraction/run.js';
 export { APPENDED, isAgentsRule, LATEST_TURN, quotesOf } from '../extraction/quotes.js';
 export type { Quote } from '../extraction/quotes.js';
 export { recordIdOf, UNDONE_EVENT } from '../extraction/spoken.js';
+export { CommitHistory } from '../ledger/commits.js';
+export type { Touch } from '../ledger/commits.js';
 export {
   importedDocuments,
   isSameRevision,

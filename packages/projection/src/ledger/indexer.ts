@@ -8,6 +8,7 @@ import { recordIdOf, recordKey } from '../extraction/spoken.js';
 import { digest, nameKey, storable, toEntity, type Fact } from '../model.js';
 import { textList } from '../payload-fields.js';
 import type { Opening } from '../temporal.js';
+import { recordCommit } from './commits.js';
 import { recordChunk } from './documents.js';
 import { recordProvisional } from './provisional.js';
 import { recordUndone, replacedRecords } from './records.js';
@@ -147,6 +148,7 @@ export const ledgerIndexer: Indexer = {
       const found = extractions[at] as Extraction;
       recordGraph(event, found, map);
       recordBookkeeping(event, found, map);
+      recordCommit(event, found.from, map);
       latest.set(event.type, event);
     }
     for (const { type, seq, timestamp } of latest.values()) {

@@ -90,12 +90,19 @@ function addToUnits(
   return totals;
 }
 
+function outsideCommits(match: TermMatch, table: PassageTable): TermMatch {
+  const { seqs, counts } = match;
+  const isOther = (_: number, at: number): boolean => !table.isCommit(seqs[at] ?? 0);
+  return { ...match, seqs: seqs.filter(isOther), counts: counts.filter(isOther) };
+}
+
 /** Scores every passage, and every exchange and conversation as a whole, that holds any of the terms. */
 export function matchTerms(
   map: SegmentMap,
   table: PassageTable,
   question: Question,
   without: readonly string[],
+  skipsCommits = false,
 ): LexicalMatch {
   const { totalLength, conversationLengths, conversationOf, exchangeOf, columns } = table;
   const hasWork = table.working.size > 0;
@@ -125,7 +132,8 @@ export function matchTerms(
     const namesSpeaker = nameTerms.includes(asked.term);
     const widen = asked.kind === 'content' && !namesSpeaker && !without.includes('relatedWords');
     const others = widen ? relatedTerms(asked.term) : [];
-    const match = matchTerm(map, table, asked, others.filter(isUnasked));
+    const found = matchTerm(map, table, asked, others.filter(isUnasked));
+    const match = skipsCommits ? outsideCommits(found, table) : found;
     const isFrame = asked.kind === 'frame' && !without.includes('frameWords');
     const part = namesSpeaker ? SPEAKER_WEIGHT : isFrame ? FRAME_WEIGHT : 1;
     const weight = part * idfOf(match.holders, table.passages) ** (hasWork ? RARITY_AT_WORK : 1);

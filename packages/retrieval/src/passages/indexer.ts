@@ -1,5 +1,5 @@
 import type { Extraction } from '@zaxy/projection';
-import { extractAll } from '@zaxy/projection/internal';
+import { commitOf, extractAll } from '@zaxy/projection/internal';
 import type { Indexer, SegmentMap } from '@zaxy/segments';
 import { ANALYSIS_VERSION } from '@zaxy/text';
 import { COLUMN_NAMES, columnKey, labelCode, newColumns, ROLE_CODES } from './columns.js';
@@ -33,7 +33,10 @@ export const passageIndexer: Indexer = {
       columns.kind[row] = KINDS[kindOf(event, extraction)];
       // A question may ask for a kind of record, such as a decision or a command.
       const text = assertion ? `${assertion.entity.type} ${passage.text}` : passage.text;
-      const [length, traits] = vocabulary.add(text, event.seq);
+      // A commit's subject says what it is about, and must not drown in its body and its files.
+      const subject = commitOf(event)?.subject;
+      const stressed = subject ? `${text}\n${subject}\n${subject}` : text;
+      const [length, traits] = vocabulary.add(stressed, event.seq);
       columns.length[row] = length;
       columns.traits[row] = traits | traitsOfEvent(event, passage);
       columns.conversation[row] = labelCode(passage.conversation);

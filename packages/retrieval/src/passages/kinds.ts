@@ -20,6 +20,8 @@ export const KINDS = {
   proseEdit: 10,
   codeEdit: 11,
   toolCall: 12,
+  /** Imported from git. It belongs to no conversation. */
+  commit: 13,
 } as const;
 
 export type Kind = keyof typeof KINDS;
@@ -47,6 +49,7 @@ export function kindOf({ payload }: LogEvent, { passage, assertion }: Extraction
   if (passage?.role === 'assistant') return 'assistantTurn';
   if (passage?.role !== 'tool') return 'none';
   const type = assertion?.entity.type;
+  if (type === 'commit') return 'commit';
   if (type === 'command_run')
     return kindOfRun(
       textField(payload, 'command') ?? '',

@@ -20,6 +20,8 @@ export class PassageTable {
   lastSeq = 0;
   passages = 0;
   totalLength = 0;
+  /** @internal How many of the passages are imported commits. */
+  commits = 0;
   /** Conversations are numbered from 1; 0 means none. */
   conversationOf = new Uint32Array(1);
   readonly conversationLengths: number[] = [0];
@@ -58,6 +60,11 @@ export class PassageTable {
   /** @internal Whether it is a turn or a tool's record in a working conversation, and not in a chat. */
   isWork(seq: number): boolean {
     return this.working.has(this.conversationOf[seq] ?? 0) && this.columns.kind[seq] !== KINDS.none;
+  }
+
+  /** @internal */
+  isCommit(seq: number): boolean {
+    return this.columns.kind[seq] === KINDS.commit;
   }
 
   /** @internal The reply that closed a passage's exchange; 0 while there is none. */
@@ -99,7 +106,7 @@ export class PassageTable {
   /** Takes in the next events that share a conversation. A cold start does this for all of them. */
   private placeRun(upTo: number): void {
     const { columns, previous, next, conversationOf, exchangeOf, exchanges } = this;
-    const { conversation, length, speaker, role, traits } = columns;
+    const { conversation, length, speaker, role, kind, traits } = columns;
     let seq = this.lastSeq + 1;
     const code = conversation[seq] ?? 0;
     const number = code && this.numberOf(code);
@@ -110,6 +117,7 @@ export class PassageTable {
       this.passages++;
       total += length[seq] ?? 0;
       if (speaker[seq]) this.speakers.add(speaker[seq] ?? 0);
+      if (kind[seq] === KINDS.commit) this.commits++;
       if (number === 0) continue;
       if ((traits[seq] ?? 0) & TRAITS.atWork) this.working.add(number);
       exchangeOf[seq] = exchanges.place(number, seq, columns);

@@ -7,6 +7,8 @@ import type { QuestionCoverage } from './question-coverage.js';
 
 /** Just short of the support at which a checkout calls itself an answer. */
 export const PARTIAL = 0.55;
+/** Under the support at which it calls itself a partial match. */
+const UNRELATED = 0.3;
 const OPENING_CHARACTERS = 200;
 /** A longer reply may begin by saying what it lacks, and go on to what it has. */
 const SHORT_REPLY = 600;
@@ -29,6 +31,12 @@ function isRemedy({ event: { seq }, passage }: Hit, { table, graph }: Findings):
   if (isEdit(kind ?? 0)) return graph?.linked.has(seq) ?? false;
   if (passage.role === 'tool' && kind !== KINDS.message && kind !== KINDS.report) return false;
   return GIVES_REMEDY.test(passage.text);
+}
+
+/** A commit shares `src` and `index` with any path, and tells nothing of a file that it never met. */
+function isOfOtherFile({ event: { seq }, passage }: Hit, { table, commits }: Findings): boolean {
+  if (!commits?.paths.length || !table.isCommit(seq) || commits.strengths.has(seq)) return false;
+  return !commits.paths.some((path) => passage.text.includes(path));
 }
 
 /** Lowers the support of questions, and of errors that come without their fix. */
@@ -75,9 +83,11 @@ export function withHonestSupport(
   const isBareError = (hit: Hit): boolean =>
     question.seeksFix &&
     table.columns.kind[hit.event.seq] !== KINDS.none &&
+    !table.isCommit(hit.event.seq) &&
     (hit.passage.role === 'tool' || TELLS_OF_ERROR.test(hit.passage.text)) &&
     !isMended(hit);
   return hits.map((hit, at) => {
+    if (isOfOtherFile(hit, findings)) return { ...hit, ...cappedAt(hit, UNRELATED) };
     const rated = { ...hit, support: Math.max(own[at] ?? 0, lent.get(hit) ?? 0) };
     if (rated.support >= hit.support && !lexical.echoes.has(hit.event.seq))
       return isBareError(hit) ? { ...rated, ...cappedAt(rated, PARTIAL) } : rated;

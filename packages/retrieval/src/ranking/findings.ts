@@ -1,5 +1,6 @@
 import type { Ledger } from '@zaxy/projection';
 import type { SemanticMatch } from '../contracts.js';
+import type { CommitMatch } from '../lanes/commits.js';
 import type { GraphMatch } from '../lanes/graph.js';
 import type { LexicalMatch } from '../lanes/verbatim.js';
 import type { PassageTable } from '../passages/table.js';
@@ -11,6 +12,8 @@ export interface WordFindings {
   ledger: Ledger;
   table: PassageTable;
   lexical: LexicalMatch;
+  /** @internal Absent where no commits are searched. */
+  commits?: CommitMatch;
 }
 
 /** What the lanes found, and all else that a signal may look at. */

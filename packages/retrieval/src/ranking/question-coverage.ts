@@ -128,7 +128,7 @@ export class QuestionCoverage {
   }
 
   private rate(seq: number, ownCredit: Credit, creditAround = this.surroundings(seq)): number {
-    const { table, question, graph, lexical } = this.findings;
+    const { table, question, graph, lexical, commits } = this.findings;
     // A question that spans records is answered by the best match and what it links to, together.
     const { leader } = lexical.passages;
     const isLinked = (graph?.linked.get(seq) ?? 0) >= CLOSE_LINK && this.isOneStatement(leader);
@@ -136,10 +136,13 @@ export class QuestionCoverage {
     const [ownPart, scale] = table.isWork(seq)
       ? [OWN_PART_AT_WORK, this.scaleAtWork]
       : [OWN_PART, this.scale];
+    // A commit's text lists only its first files, under the names that they had then.
+    const naming = commits?.strengths.has(seq) ? commits.naming : undefined;
     let covered = 0;
     for (const needed of this.needed) {
       const lent = isLinked ? creditFor(countIn(needed.match, leader)) : 0;
-      const own = Math.max(ownCredit(needed), lent, needed.namesPeriod ? inPeriod : 0);
+      const named = naming?.has(needed.match.term) ? 1 : 0;
+      const own = Math.max(ownCredit(needed), lent, named, needed.namesPeriod ? inPeriod : 0);
       covered +=
         needed.share * (ownPart * own + (1 - ownPart) * Math.max(own, creditAround(needed)));
     }

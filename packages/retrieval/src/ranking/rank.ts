@@ -1,5 +1,6 @@
 import type { Lane } from '../contracts.js';
 import { KINDS } from '../passages/kinds.js';
+import { commit } from './commit-signals.js';
 import type { Findings, Signal, WordFindings } from './findings.js';
 import { ADDENDS, FACTORS } from './signals.js';
 import { kind, MENDING_STEPS } from './work-signals.js';
@@ -23,7 +24,7 @@ export function shortlist(findings: WordFindings, latest: number, count: number)
       ? passages.matched
       : passages.matched.filter((seq) => (columns.time[seq] ?? 0) <= latest);
   if (matched.length <= count) return matched;
-  const weightOf = kind(findings);
+  const [weightOf, commitWeight] = [kind(findings), commit(findings)];
   const steps = new Uint16Array(matched.length);
   const histogram = new Uint32Array(HISTOGRAM_STEPS + 1);
   for (let at = 0; at < matched.length; at++) {
@@ -32,7 +33,7 @@ export function shortlist(findings: WordFindings, latest: number, count: number)
     const own = passages.share(seq);
     const rating = table.isWork(seq)
       ? (own + exchanges.share(exchangeOf[seq] ?? 0) / 2) * weightOf(seq)
-      : own + (number === 0 ? own : conversations.share(number));
+      : (own + (number === 0 ? own : conversations.share(number))) * commitWeight(seq);
     const step = Math.floor(Math.min(1, rating / 2) * (HISTOGRAM_STEPS - 1));
     steps[at] = step;
     histogram[step] = (histogram[step] ?? 0) + 1;
@@ -72,7 +73,7 @@ function stepsAfterFailures(matches: readonly number[], { table, question }: Fin
 }
 
 function candidates(matches: readonly number[], findings: Findings): Map<number, Lane[]> {
-  const { table, graph, semantic } = findings;
+  const { table, graph, semantic, commits } = findings;
   const found = new Map<number, Lane[]>();
   const add = (lane: Lane, seqs: Iterable<number>): void => {
     for (const seq of seqs) {
@@ -83,6 +84,7 @@ function candidates(matches: readonly number[], findings: Findings): Map<number,
     }
   };
   add('exact', graph?.exact.map(({ seq }) => seq) ?? []);
+  add('exact', commits?.strengths.keys() ?? []);
   add('keyword', graph?.keyword.map(({ seq }) => seq) ?? []);
   add('vector', semantic?.nearest ?? []);
   add('traversal', graph?.linked.keys() ?? []);

@@ -39,7 +39,8 @@ function areTwins({ event: a }: Hit, { event: b }: Hit, { table, lexical }: Find
 export function favourLater(hits: readonly Hit[], findings: Findings): Hit[] {
   const { question, ledger, table } = findings;
   // Work replaces itself all the time. What is told in a chat, or recorded as a fact, mostly stands.
-  const ages = (hit: Hit): boolean => question.asksWhether || table.isWork(hit.event.seq);
+  const ages = ({ event: { seq } }: Hit): boolean =>
+    question.asksWhether || table.isWork(seq) || table.isCommit(seq);
   if (question.asksOrigin || question.periods.length > 0) return [...hits];
   const edge = question.asksWhether ? EDGE_FOR_PRESENT : EDGE;
   const floor = (hits[0]?.score ?? 0) * RIVAL;

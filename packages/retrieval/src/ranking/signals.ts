@@ -3,6 +3,7 @@ import { inContext } from '../lanes/verbatim.js';
 import { ROLE_CODES } from '../passages/columns.js';
 import { TRAITS } from '../passages/traits.js';
 import { nearness } from '../periods.js';
+import { commit, namedCommit } from './commit-signals.js';
 import type { Findings, Signal } from './findings.js';
 import {
   afterFailure,
@@ -146,11 +147,13 @@ export const ADDENDS = {
   borrowedWords,
   namedDate,
   exactName,
+  namedCommit,
   nearMiss,
   graphLink,
 };
 export const FACTORS = {
   kind,
+  commit,
   statedFact,
   namedSpeaker,
   ownWords,

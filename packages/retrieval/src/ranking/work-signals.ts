@@ -19,6 +19,7 @@ const KIND_WEIGHTS: Readonly<Record<Kind, number>> = {
   proseEdit: 0.82,
   codeEdit: 0.4,
   toolCall: 0.4,
+  commit: 1,
 };
 const WEIGHTS_BY_CODE = Object.keys(KINDS).map((name) => KIND_WEIGHTS[name as Kind]);
 /** An assistant's turn that does not close its exchange, and a short one. */

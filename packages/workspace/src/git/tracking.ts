@@ -7,11 +7,19 @@ import { findRepository } from './repository.js';
 /** Git sets these for its own hooks, where they would make it take any folder for the tree's top. */
 const PLACED_BY_HOOK = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
-type GitResult = Pick<SpawnSyncReturns<Buffer>, 'status' | 'signal' | 'stdout'>;
+export type GitResult = Pick<
+  SpawnSyncReturns<Buffer>,
+  'status' | 'signal' | 'stdout' | 'stderr' | 'error'
+>;
 
 export const runGit = (cwd: string, ...args: string[]): GitResult => runGitWithin(5000, cwd, args);
 
-export function runGitWithin(timeout: number, cwd: string, args: readonly string[]): GitResult {
+export function runGitWithin(
+  timeout: number,
+  cwd: string,
+  args: readonly string[],
+  input?: string,
+): GitResult {
   // Loading this module would cost every hook some milliseconds.
   return process
     .getBuiltinModule('node:child_process')
@@ -20,6 +28,7 @@ export function runGitWithin(timeout: number, cwd: string, args: readonly string
       cwd: dirname(process.execPath),
       env: { ...process.env, ...PLACED_BY_HOOK },
       timeout,
+      input,
       maxBuffer: Infinity,
       // The watcher has no console, so each call would open a window.
       windowsHide: true,
