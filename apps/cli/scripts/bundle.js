@@ -88,7 +88,7 @@ await build({
     'memory-commands.bundle': 'src/main.ts',
     'memory.bundle': 'src/hook/full-memory.ts',
   },
-  external: [...common.external, '@modelcontextprotocol/sdk', 'zod', 'yaml', 'smol-toml'],
+  external: [...common.external, '@modelcontextprotocol/sdk', 'zod', 'yaml', 'smol-toml', 'yauzl'],
 });
 // esbuild escapes strings but not regular expressions. One character beyond ASCII makes a bundle
 // three times as slow to decode, which is 2 ms for a hook that recalls.

@@ -1,12 +1,17 @@
 import { chatFormat } from './chat/format.js';
+import { messagesFormat } from './chat/messages.js';
 import { chatGptFormat } from './chatgpt/export.js';
 import { claudeAiFormat } from './claude-ai/export.js';
 import type { ImportItem, ImportSource, RecordFormat, RecordReader } from './contract.js';
 import { DOCUMENT, readDocument } from './document/document.js';
 import { Project, type CaptureOptions } from './events/project.js';
 import { firstAnswer, readRecord, TRANSCRIPT_FORMATS } from './formats.js';
-import { unreadable, utf8Chunks } from './input/bytes.js';
+import { utf8Chunks } from './input/bytes.js';
+import { ListReader } from './input/lists.js';
 import { rawRecords } from './input/records.js';
+import { otherKind } from './input/unreadable.js';
+import { mem0Format } from './memories/mem0.js';
+import { serverMemoryFormat } from './memories/server-memory.js';
 import { CLIENTS } from './registry/clients.js';
 
 /** The plain format comes last: other formats have records that look like its own. */
@@ -14,19 +19,28 @@ const RECORD_FORMATS: readonly RecordFormat[] = [
   ...TRANSCRIPT_FORMATS,
   chatGptFormat,
   claudeAiFormat,
+  serverMemoryFormat,
+  mem0Format,
+  messagesFormat,
   chatFormat,
 ];
 
-const RECORD_FILE = /\.(?:jsonl|ndjson|json)(?:\.zst)?$/i;
-const DOCUMENT_FILE = /\.(?:md|markdown|mdx|mdc|txt|text|rst|adoc)$/i;
+const RECORD_FILE = /\.(?:jsonl|ndjson|json)(?:\.zst|\.gz)?$/i;
+const DOCUMENT_FILE = /\.(?:md|markdown|mdx|mdc|txt|text|rst|adoc)(?:\.gz)?$/i;
+
+export const isRecordFile = (fileName: string): boolean => RECORD_FILE.test(fileName);
 
 export function isImportable(fileName: string): boolean {
-  return RECORD_FILE.test(fileName) || DOCUMENT_FILE.test(fileName);
+  return isRecordFile(fileName) || DOCUMENT_FILE.test(fileName);
 }
 
 async function* recordItems(source: ImportSource, reader: RecordReader): AsyncIterable<ImportItem> {
   for await (const batch of rawRecords(utf8Chunks(source))) {
-    for (const record of batch) for (const item of readRecord(reader, record)) yield item;
+    for (const record of batch) {
+      for (const item of readRecord(reader, record)) yield item;
+      for (const reason of reader instanceof ListReader ? reader.takeProblems() : [])
+        yield { kind: 'problem', line: record.line, reason };
+    }
   }
 }
 
@@ -41,8 +55,10 @@ export async function openImport(
 ): Promise<{ format: string; items: AsyncIterable<ImportItem> }> {
   const { name } = source;
   const project = new Project(options);
-  if (project.ignores(name)) {
-    throw unreadable(name, 'is an ignored path', 'To import it, add a "!" pattern that names it.');
+  // Its conversations are the same ones once it is unpacked.
+  const unpacked = name.replace(/\.gz$/i, '');
+  if (project.ignores(name) || project.ignores(unpacked)) {
+    throw otherKind(name, 'is an ignored path', 'To import it, add a "!" pattern that names it.');
   }
   if (DOCUMENT_FILE.test(name)) return { format: DOCUMENT, items: documentItems(source) };
 
@@ -51,16 +67,17 @@ export async function openImport(
   );
   if (found === undefined) {
     const agents = CLIENTS.filter(({ transcripts }) => transcripts).map(({ title }) => title);
-    throw unreadable(
+    throw otherKind(
       name,
       'is in no format that Zaxy can import',
-      /\.zip$/i.test(name)
-        ? 'Unpack the archive and import its conversations.json.'
-        : `Give a ${agents.join(' or ')} transcript, a ChatGPT or claude.ai export, a .md or .txt ` +
+      /\.(?:zip|tar|tar\.gz|tgz)$/i.test(name)
+        ? 'Unpack the archive and import its files.'
+        : `Give a ${agents.join(' or ')} transcript, a ChatGPT or claude.ai export, ` +
+            'the memories of server-memory or mem0, a .md or .txt ' +
             'document, or JSON Lines such as {"role": "user", "content": "Hello"}.',
     );
   }
   const format = found ?? chatFormat;
-  const reader = format.reader({ fileName: name, project });
+  const reader = format.reader({ fileName: unpacked, project });
   return { format: format.name, items: recordItems(source, reader) };
 }

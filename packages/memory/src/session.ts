@@ -103,6 +103,17 @@ export class Session {
     return importPaths(this.context, paths, options);
   }
 
+  /** @internal */
+  async countAgentNotes(): Promise<number> {
+    const { countAgentNotes } = await import('./import/agent-notes.js');
+    return countAgentNotes(this.context.services.settings);
+  }
+
+  /** @internal Imports the notes that an agent wrote for itself about this project. */
+  async importAgentNotes(): Promise<ImportReport> {
+    return (await import('./import/agent-notes.js')).importAgentNotes(this.context);
+  }
+
   /** @internal How many commits `import` would add. */
   async countNewCommits(): Promise<number> {
     return (await import('./import/commits.js')).countNewCommits(this.context);

@@ -7,10 +7,10 @@ import type { Client, Connected, HookScope, WatcherStatus } from '@zaxy/memory/s
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { CLI_FOLDER } from '../cli-folder.js';
 import { memoryCommand, openMemory, settingsOf, withMemory, type CommonFlags } from '../command.js';
-import { counted, progress, report } from '../output.js';
+import { report } from '../output.js';
 import { describeClone, settleClone, type Cloned } from './adoption.js';
 import { describeWatcher, startCapture } from './capture.js';
-import { sayProblems } from './import.js';
+import { describePast, importPast, offerPast, type Past } from './init-import.js';
 import { describeLearned } from './lessons.js';
 import { describeGraph } from './status.js';
 import { describeChanges } from './uninstall.js';
@@ -33,10 +33,8 @@ interface InitFlags extends CommonFlags {
   dryRun?: boolean;
 }
 
-interface Initialised extends Connected, Cloned {
+interface Initialised extends Connected, Cloned, Past {
   backend: GraphStatus | null;
-  /** `imported` is in events, and null when they were not read. */
-  transcripts: { found: number; imported: number | null };
   watcher: WatcherStatus | null;
 }
 
@@ -52,56 +50,20 @@ function namesFrom<T extends string>(names: readonly T[]): (value: string, earli
   ];
 }
 
-async function agreesToImport(count: number, { json }: InitFlags): Promise<boolean> {
-  if (json || !process.stdin.isTTY || !process.stderr.isTTY) return false;
-  const { createInterface } = await import('node:readline/promises');
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const question = `Import this project's ${counted(count, 'past conversation')}? [Y/n] `;
-  const closed = new Promise<string>((settle) => terminal.once('close', () => settle('n')));
-  const answer = await Promise.race([closed, terminal.question(question)]);
-  terminal.close();
-  return /^(?:y|yes|)$/i.test(answer.trim());
-}
-
-async function importPast(memory: Memory, flags: InitFlags): Promise<Initialised['transcripts']> {
-  if (flags.import === false) return { found: 0, imported: null };
-  const { TranscriptFinder } = await import('@zaxy/memory/setup');
-  const transcripts = await new TranscriptFinder(memory.settings).changed();
-  const found = transcripts.length;
-  // A watcher reads them anyway.
-  const mayAsk = found > 0 && flags.capture !== 'start';
-  if (flags.dryRun || !(flags.import ?? (mayAsk && (await agreesToImport(found, flags)))))
-    return { found, imported: null };
-  const [session, onProgress] = [await memory.session(), progress('Importing')];
-  let imported = 0;
-  for (const [index, transcript] of transcripts.entries()) {
-    const [file] = await session.followTranscripts([transcript]);
-    if (file) sayProblems(file);
-    imported += file?.imported ?? 0;
-    onProgress(index + 1, found);
-  }
-  return { found, imported };
-}
-
 function describe(result: Initialised, learned: readonly string[]): string[] {
-  const { transcripts, backend, watcher, dry_run: dryRun } = result;
-  const past = counted(transcripts.found, 'past conversation');
+  const { backend, watcher, dry_run: dryRun } = result;
   return [
     `Session ${result.session_id} ${dryRun ? 'would be' : 'is ready'} in ${result.eventloom_path}.`,
     ...describeChanges(result.changes, result.workspace, dryRun),
     ...result.entries.map(({ path, text }) => `For ${path}:\n${text.trimEnd()}`),
     backend ? `Backend: ${describeGraph(backend)}` : '',
-    transcripts.imported === null
-      ? ''
-      : `Imported ${counted(transcripts.imported, 'event')} from ${past}.`,
+    ...describePast(result),
     watcher ? describeWatcher(watcher) : '',
     ...describeClone(result, dryRun),
     ...learned,
     'Next:',
     ...result.notes.map((note) => `  ${note}`),
-    transcripts.found > 0 && transcripts.imported === null && !watcher
-      ? `  Import ${past}: zaxy init --import`
-      : '',
+    ...offerPast(result, watcher !== null),
     result.clients.length > 0 ? '  Start a new conversation, and say "Remember: " and a rule.' : '',
     '  Run `zaxy memory bootstrap` to see what a conversation starts with, and `zaxy doctor` to check the set-up.',
   ].filter(Boolean);
@@ -146,12 +108,12 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
       dryRun: flags.dryRun,
     });
     const cloned = await settleClone(memory, flags);
-    const transcripts = await importPast(memory, flags);
+    const past = await importPast(memory, flags);
     const checks = !flags.dryRun && flags.infra !== 'none';
     const backend = checks ? await (await memory.session()).graphStatus() : null;
     const watcher = flags.capture === 'start' && !flags.dryRun ? await startCapture(memory) : null;
     const learned = flags.json || flags.dryRun ? [] : await describeLearned(await memory.session());
-    const result = { ...connected, ...cloned, backend, transcripts, watcher };
+    const result = { ...connected, ...cloned, backend, ...past, watcher };
     report(flags, result, () => describe(result, learned));
     if (flags.infra && backend?.error) process.exitCode = 1;
   };
@@ -208,8 +170,11 @@ export function addInit(program: Command): void {
         'start',
       ]),
     )
-    .option('--import', "import this project's past conversations without asking")
-    .option('--no-import', 'do not look for past conversations')
+    .option(
+      '--import',
+      "import this project's past conversations and Claude Code's memory files without asking",
+    )
+    .option('--no-import', 'do not look for past conversations, memory files or commits')
     .option('--adopt', 'take the rules of a log that came with a git clone as your own')
     .option('--dry-run', 'only show what would change')
     .action(init);

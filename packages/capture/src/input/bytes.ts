@@ -1,5 +1,5 @@
-import { messageOf, ZaxyError } from '@zaxy/eventloom';
 import type { ImportSource } from '../contract.js';
+import { damagedArchive, gunzipped, isGzip } from './archives.js';
 
 type Chunks = AsyncIterable<Buffer>;
 
@@ -7,10 +7,6 @@ const ZSTD_MAGIC = 0x28b52ffd;
 /** Zstandard can expand its input 32,000 times, so it is fed in small pieces. */
 const ZSTD_PIECE_BYTES = 2048;
 const HEAD_BYTES = 256;
-
-export function unreadable(name: string, reason: string, remediation: string): ZaxyError {
-  return new ZaxyError('unreadable_file', `${name} ${reason}.`, { remediation });
-}
 
 /** Copies each chunk, since a source may fill the same buffer again. */
 export async function* copied(chunks: AsyncIterable<Uint8Array>): Chunks {
@@ -52,11 +48,7 @@ async function* decompress(name: string, chunks: Chunks): Chunks {
     try {
       stream.push(piece, isLast);
     } catch (error) {
-      throw unreadable(
-        name,
-        `is a damaged archive (${messageOf(error)})`,
-        'Download or copy the archive again, then import it.',
-      );
+      throw damagedArchive(name, error);
     }
     return output.splice(0);
   };
@@ -86,8 +78,9 @@ async function* toUtf8(head: Buffer, chunks: Chunks): Chunks {
 
 /** The source, decompressed, with UTF-16 turned into UTF-8 and no byte order mark. */
 export function utf8Chunks(source: ImportSource): Chunks {
-  const plain = byHead(copied(source.open()), (head, all) =>
-    isCompressed(head) ? decompress(source.name, all) : all,
-  );
+  const plain = byHead(copied(source.open()), (head, all) => {
+    if (isGzip(head)) return gunzipped(source.name, all);
+    return isCompressed(head) ? decompress(source.name, all) : all;
+  });
   return byHead(plain, toUtf8);
 }

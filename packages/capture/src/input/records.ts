@@ -133,9 +133,13 @@ class ElementSplitter implements Splitter {
   }
 }
 
+/** An object that begins on its first line, and whose list goes on below, as in `{"messages": [`. */
+const OPEN_LIST = /^\{(?:[^\n]*\[|\s*"\w+"\s*:\s*\[[^\n\]]*\},)[ \t\r]*\n/;
+
 function splitterFor(head: string): Splitter {
   const start = head.replace(new RegExp(REMARK, 'gm'), '').trimStart();
-  if (/^(?:\[\s*(?:[{\]]|$)|\{\s*\n\s*")/.test(start)) return new ElementSplitter();
+  if (/^(?:\[\s*(?:[{\]]|$)|\{\s*\n\s*")/.test(start) || OPEN_LIST.test(start))
+    return new ElementSplitter();
   return new LineSplitter(0, /^[^\n]*\}\r\{/.test(start) ? CR : LF);
 }
 

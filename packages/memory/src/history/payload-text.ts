@@ -15,7 +15,7 @@ const OWN_KEYS = fieldSet(`activity alternatives_considered argument_keys argume
   target_hash target_seq task task_id taskId text title tool_name trigger turn_index userId
   valid_from valid_to value workspace record_keys seqs body metadata form entered_via
   replaces_records citations former_citations gaps imported_from version quotes lesson_id scripted_by
-  author message added modified deleted renamed from to file_count reverts written_by subject relation object`);
+  author message added modified deleted renamed from to file_count reverts written_by subject relation object user`);
 
 /** Fields in which Zaxy writes numbers, hashes, ids and times, where a short text occurs by chance. */
 const MARK_FIELDS = fieldSet(`activity bytes call_id citation conversation duration_ms end_line

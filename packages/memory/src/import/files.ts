@@ -32,6 +32,17 @@ export interface Listing {
   warnings: string[];
 }
 
+export function emptyListing(): Listing {
+  return {
+    files: [],
+    folders: new Set(),
+    unopened: new Set(),
+    passedOver: new Map(),
+    unreadable: new Map(),
+    warnings: [],
+  };
+}
+
 /** Nobody takes these for their own notes, so they go unmentioned. */
 const TOOL_FOLDERS = new Set(['.git', '.eventloom']);
 
@@ -62,14 +73,7 @@ interface Place {
 }
 
 class Walk {
-  readonly listing: Listing = {
-    files: [],
-    folders: new Set(),
-    unopened: new Set(),
-    passedOver: new Map(),
-    unreadable: new Map(),
-    warnings: [],
-  };
+  readonly listing = emptyListing();
   private readonly sideFiles: SideFiles;
   private readonly project: Project;
   private readonly tops: string[];

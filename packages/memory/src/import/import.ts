@@ -1,17 +1,12 @@
-import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
-import { captureOptions } from '@zaxy/agents';
-import { openImport, type ImportSource } from '@zaxy/capture';
-import { messageOf, systemCodeOf, toZaxyError, ZaxyError, type EventDraft } from '@zaxy/eventloom';
+import { toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import { importedDocuments } from '@zaxy/projection/internal';
 import type { Progress } from '../base/progress.js';
 import type { SessionContext } from '../context/context.js';
-import { sessionOfBundle } from '../transfer/bundle-format.js';
-import { restoreBundle } from '../transfer/restore-bundle.js';
 import { importCommits } from './commits.js';
-import { listImportFiles, sourceName, topsOf, withinTops } from './files.js';
-import type { ImportFile, PassedOver } from './files.js';
-import { addProblem, isUnreadable, newReport, store, type FileReport } from './report.js';
+import { importFile, type Findings } from './file.js';
+import { listImportFiles, topsOf, withinTops, type PassedOver } from './files.js';
+import { addProblem, newReport, type FileReport } from './report.js';
 import { retireAbsent, type RetiredDocument } from './retire.js';
 
 export interface ImportOptions {
@@ -33,65 +28,6 @@ export interface ImportReport {
   /** The paths that are missing or may not be read. Each has its problem in `files`. */
   unreadable: string[];
   warnings: string[];
-}
-
-/** Large enough to make syncs and segments few, small enough not to hold up other writers. */
-const BATCH_BYTES = 4 << 20;
-const BATCH_DRAFTS = 10_000;
-
-/** What an import tells besides its counts. */
-type Findings = Pick<ImportReport, 'retired' | 'unreadable'>;
-
-async function importFile(
-  context: SessionContext,
-  { path, named }: ImportFile,
-  findings: Findings,
-  onRead: (bytes: number) => void,
-): Promise<FileReport> {
-  const { settings } = context.services;
-  const [report, tops] = [newReport(path), topsOf(settings)];
-  if (sessionOfBundle(path))
-    return { ...report, format: 'zaxy-bundle', ...(await restoreBundle(context, path)) };
-  let [position, storedAt] = [0, 0];
-  const source: ImportSource = {
-    name: sourceName(tops, path),
-    async *open() {
-      position = 0;
-      for await (const chunk of createReadStream(path, {
-        highWaterMark: 1 << 18,
-      }) as AsyncIterable<Buffer>) {
-        position += chunk.length;
-        yield chunk;
-      }
-    },
-  };
-  const drafts: EventDraft[] = [];
-  try {
-    const { format, items } = await openImport(source, captureOptions(settings));
-    report.format = format;
-    for await (const item of items) {
-      if (item.kind === 'problem') addProblem(report, item.line, item.reason);
-      else drafts.push(item.draft);
-      const isFull = position - storedAt >= BATCH_BYTES || drafts.length >= BATCH_DRAFTS;
-      if (!isFull || format === 'document') continue;
-      await store(context, drafts.splice(0), report);
-      onRead((storedAt = position));
-    }
-  } catch (error) {
-    if (!isUnreadable(error)) throw error;
-    if (systemCodeOf(error)) findings.unreadable.push(path);
-    // A folder holds all sorts of files, such as package.json.
-    const isOtherKind = path !== named && report.format === null && error instanceof ZaxyError;
-    if (!isOtherKind) addProblem(report, 0, messageOf(error));
-  }
-  const isDocument = report.format === 'document';
-  for (const { payload } of isDocument ? drafts : [])
-    payload.imported_from = sourceName(tops, named) || '.';
-  await store(context, drafts, report);
-  if (!isDocument || drafts[0]?.payload.content !== '') return report;
-  if (report.imported > 0) findings.retired.push({ path, reason: 'emptied' });
-  report.skipped = 0;
-  return report;
 }
 
 /** Imports files and folders. Importing again adds what is new, and retires documents that are gone. */
@@ -126,7 +62,7 @@ export async function importPaths(
   let done = 0;
   for (const file of found) {
     files.push(
-      await importFile(context, file, findings, (bytes) => onProgress?.(done + bytes, total)),
+      ...(await importFile(context, file, findings, (bytes) => onProgress?.(done + bytes, total))),
     );
     onProgress?.((done += file.bytes), total);
   }

@@ -6,8 +6,8 @@ import { CLIENTS } from '@zaxy/capture/internal';
 import { ancestors } from '@zaxy/workspace';
 import { isUnreadable } from './report.js';
 
-const TRANSCRIPT_FILE = /\.jsonl(?:\.zst)?$/i;
-const PLAIN_TEXT_FILE = /\.(?:txt|text)$/i;
+const TRANSCRIPT_FILE = /\.jsonl(?:\.zst|\.gz)?$/i;
+const PLAIN_TEXT_FILE = /\.(?:txt|text)(?:\.gz)?$/i;
 /** What clients call the folder for output that was too long for the transcript. */
 const OUTPUT_FOLDER = /^tool[-_](?:results|outputs?)$/;
 const CONVERSATION_ID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
