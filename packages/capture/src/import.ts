@@ -62,9 +62,17 @@ export async function openImport(
   }
   if (DOCUMENT_FILE.test(name)) return { format: DOCUMENT, items: documentItems(source) };
 
-  const found = await firstAnswer(rawRecords(utf8Chunks(source)), (record) =>
-    RECORD_FORMATS.find((format) => format.recognises(record)),
-  );
+  let objects = 0;
+  const found = await firstAnswer(rawRecords(utf8Chunks(source)), (record) => {
+    if (Object.keys(record).length > 0) objects++;
+    return RECORD_FORMATS.find((format) => format.recognises(record));
+  });
+  if (found === undefined && objects === 0 && isRecordFile(name))
+    throw otherKind(
+      name,
+      'holds no valid JSON object',
+      'Check its syntax: look for a trailing comma, or an end that was cut off.',
+    );
   if (found === undefined) {
     const agents = CLIENTS.filter(({ transcripts }) => transcripts).map(({ title }) => title);
     throw otherKind(

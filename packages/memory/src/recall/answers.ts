@@ -3,6 +3,7 @@ import { ANSWER_FROM } from '@zaxy/checkout/internal';
 import type { Hit } from '@zaxy/retrieval';
 import type { Source } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
+import { asksForHistory } from './asks-for-history.js';
 import { find, toFindRequest } from './find.js';
 
 /** What a hook is to say, and the events that it cites. */
@@ -18,9 +19,6 @@ const MAX_EXCHANGES = 2;
 /** The conversation's own turns match its next prompt best, and are passed over. */
 const SEARCHED_HITS = 30;
 const LEAST_SUPPORT_SHARE = 0.5;
-/** In a long history some commit matches any task, so a prompt gets commits only by asking for the past. */
-const ASKS_FOR_HISTORY =
-  /^\W*(?:\w+,? )?(?:why|who|when (?:did|was|were)|(?:which|what) commits?|what changed)\b|\bhistory of\b/i;
 
 /** Nobody asked for these lines, so one good hit must not bring in others that share only "fix". */
 function withoutChanceMatches(hits: readonly Hit[], { reader: { table } }: Source): Hit[] {
@@ -53,7 +51,7 @@ export async function answerTo(
   const { query, maxTokens, isWanted, shown } = request;
   const found = await find(context, source.reader.ledger, {
     ...toFindRequest(query, SEARCHED_HITS, { localOnly: true }),
-    withoutCommits: !ASKS_FOR_HISTORY.test(query),
+    withoutCommits: !asksForHistory(query),
   });
   const best = withoutChanceMatches(
     found.hits.filter(({ event }) => isWanted(event.seq)),

@@ -8,26 +8,23 @@ const FOLLOWED = 5;
 /** A revert makes no sense without its commit, so it ranks just behind. */
 const BEHIND = 0.99;
 
-/**
- * Shows each commit once. The imported record has the author and the files, and the last one
- * imported has today's hash, so that one stays, at the best rank of any.
- */
+/** Shows each commit once, at its best rank. Of two imported copies, the later has today's hash. */
 function withoutCopies(hits: readonly Hit[], { findings: { table } }: Trail): Hit[] {
   const kept: { hit: Hit; trace?: CommitTrace }[] = [];
-  const standing = ({ event: { seq } }: Hit): number => (table.isCommit(seq) ? seq : 0);
+  const isImported = ({ event }: Hit): boolean => table.isCommit(event.seq);
   for (const hit of hits) {
-    // A command that made several commits is no copy of one.
-    const [trace, ...others] = commitTracesOf(hit.event);
-    const own = others.length === 0 ? trace : undefined;
-    const first = own && kept.find((each) => each.trace && isSameCommit(each.trace, own));
-    if (!first || standing(hit) + standing(first.hit) === 0) {
-      kept.push({ hit, trace: own });
+    const [only, ...others] = commitTracesOf(hit.event);
+    // A command that made several commits is no copy of one, nor is one with nothing to show.
+    const trace = others.length === 0 && hit.paragraphs?.length !== 0 ? only : undefined;
+    const first = trace && kept.find((each) => each.trace && isSameCommit(each.trace, trace));
+    if (!first || !(isImported(hit) || isImported(first.hit))) {
+      kept.push({ hit, trace });
       continue;
     }
-    const { score, lanes, signals } = first.hit;
-    const support = Math.max(hit.support, first.hit.support);
-    if (standing(hit) > standing(first.hit)) Object.assign(first, { hit, trace: own });
-    first.hit = { ...first.hit, score, lanes, signals, support };
+    const { score, lanes, signals, support, event } = first.hit;
+    const isNewer = isImported(first.hit) && isImported(hit) && hit.event.seq > event.seq;
+    const shown = isNewer ? { ...hit, score, lanes, signals } : first.hit;
+    first.hit = { ...shown, support: Math.max(support, hit.support) };
   }
   return kept.map(({ hit }) => hit);
 }

@@ -10,7 +10,9 @@ import type { LexicalMatch } from './verbatim.js';
 export interface CommitMatch {
   /** By event: how well the commit explains what was named, from 0 to 1. */
   strengths: Map<number, number>;
-  /** The question's terms that only spell those names. */
+  /** Those of them that lack most of what the question asks about it. */
+  offTopic: Set<number>;
+  /** The question's terms that only spell those names, or ask about them as a whole. */
   naming: Set<string>;
   /** The names that are surely of files, whether or not a commit changed them. */
   paths: string[];
@@ -21,6 +23,9 @@ const HASH = /^[\da-f]{7,64}$/;
 const PATH = /[\p{L}\p{N}_.@+[][\p{L}\p{N}_.@+/[\]-]*/gu;
 /** A plain word such as "build" may be a script's name too, and is seldom meant as that. */
 const FILE_NAME = /[./]|^[A-Z]/;
+/** These ask about a file as a whole, and name nothing in it. */
+const AS_A_WHOLE = 'file exist look written structured designed purpose history changed commit';
+const ON_TOPIC = 0.6;
 const MAX_NAMES = 12;
 const CANDIDATES = 60;
 /** A message of so many words gives its reasons in full. */
@@ -71,7 +76,8 @@ export function matchCommits(
       const worth = worthOf(touch, (at + 1) / touches.length);
       worths.set(touch.seq, Math.max(worth, worths.get(touch.seq) ?? 0));
     });
-    if (called.length + touches.length > 0) for (const term of queryTerms(name)) naming.add(term);
+    if (called.length + touches.length > 0)
+      for (const term of queryTerms(`${name} ${AS_A_WHOLE}`)) naming.add(term);
   }
   // Where the question also says what about the file, that decides.
   const topic = terms.filter(({ kind, term }) => kind === 'content' && !naming.has(term));
@@ -80,7 +86,9 @@ export function matchCommits(
     topic.reduce((sum, match) => sum + match.weight * Math.min(1, countIn(match, seq)), 0) / total;
   const strengths = [...worths]
     .map(([seq, worth]) => [seq, total > 0 ? 0.25 * worth + 0.75 * held(seq) : worth] as const)
-    .sort((a, b) => b[1] - a[1] || b[0] - a[0]);
+    .sort((a, b) => b[1] - a[1] || b[0] - a[0])
+    .slice(0, CANDIDATES);
+  const offTopic = strengths.flatMap(([seq]) => (total > 0 && held(seq) < ON_TOPIC ? seq : []));
   const paths = names.filter((name) => /\/[^/]*\.\w+$/.test(name));
-  return { strengths: new Map(strengths.slice(0, CANDIDATES)), naming, paths };
+  return { strengths: new Map(strengths), offTopic: new Set(offTopic), naming, paths };
 }

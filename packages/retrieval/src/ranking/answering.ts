@@ -88,6 +88,7 @@ export function withHonestSupport(
     !isMended(hit);
   return hits.map((hit, at) => {
     if (isOfOtherFile(hit, findings)) return { ...hit, ...cappedAt(hit, UNRELATED) };
+    if (findings.commits?.offTopic.has(hit.event.seq)) return { ...hit, ...cappedAt(hit, PARTIAL) };
     const rated = { ...hit, support: Math.max(own[at] ?? 0, lent.get(hit) ?? 0) };
     if (rated.support >= hit.support && !lexical.echoes.has(hit.event.seq))
       return isBareError(hit) ? { ...rated, ...cappedAt(rated, PARTIAL) } : rated;
