@@ -34,7 +34,7 @@ it('offers commits and memory files at init, and takes each when told', async ()
     commits: { found: 1, imported: null },
   });
   expect((await run(['import', '--git'])).stdout).toMatch(/^Imported 1 commit into [\w-]+\.\n$/);
-  expect((await run(['init'])).stdout).not.toContain('--git');
+  expect((await run(['init'])).stdout).not.toContain('Import');
   expect(await run(['import', '--git', 'HEAD..HEAD'])).toMatchObject({ code: 0, stderr: '' });
   for (const args of [[], ['--git=--all'], ['--git', 'nope']])
     expect((await run(['import', ...args])).code).not.toBe(0);

@@ -103,10 +103,9 @@ export class Session {
     return importPaths(this.context, paths, options);
   }
 
-  /** @internal */
+  /** @internal How many of an agent's own notes are new or edited. */
   async countAgentNotes(): Promise<number> {
-    const { countAgentNotes } = await import('./import/agent-notes.js');
-    return countAgentNotes(this.context.services.settings);
+    return (await import('./import/agent-notes.js')).countAgentNotes(this.context);
   }
 
   /** @internal Imports the notes that an agent wrote for itself about this project. */

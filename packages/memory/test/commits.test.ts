@@ -220,6 +220,7 @@ describe('answering', () => {
 
   it.each([
     ['Revert "Cap the pool (#7)" (#9)', true],
+    ['chore: revert "Cap the pool (#7)" (#9)', true],
     ['revert: "Cap the pool" (#9)', true],
     ['revert(db): lift the cap (#7) (#9)', true],
     ['Lift the cap\n\nReverts shop/shop#7', true],
@@ -275,7 +276,9 @@ describe('answering', () => {
       expect.not.stringContaining('e1#abcd'),
     ]);
     expect(await conversation().say('Cap the pool at eight database connections')).toBeFalsy();
-    expect(await conversation().say('Why is the database refusing a connection?')).toBeFalsy();
+    expect(await conversation().say('Why is the database refusing a connection?')).not.toContain(
+      'ninth',
+    );
     for (const question of ['Why was the pool capped at eight?', 'why is src/pool.ts like this?'])
       expect(await conversation().say(question)).toContain('ninth');
   });

@@ -11,6 +11,7 @@ import { PassageTable } from './passages/table.js';
 import { analyseQuestion, type Question } from './question.js';
 import { withHonestSupport } from './ranking/answering.js';
 import { rankByParagraph } from './ranking/by-paragraph.js';
+import { withFewerCommits } from './ranking/commit-signals.js';
 import { readCurrent, successorOf } from './ranking/current.js';
 import { Excerpts } from './ranking/excerpts.js';
 import type { WordFindings } from './ranking/findings.js';
@@ -187,6 +188,8 @@ export async function search(
   const excerpts = new Excerpts(findings);
   let hits = hasWork ? rankByParagraph(current.hits, findings, excerpts, without) : current.hits;
   if (!without.includes('later')) hits = favourLater(hits, findings);
+  if (hasWork && table.commits > 0 && !without.includes('commit'))
+    hits = withFewerCommits(hits, findings);
   hits = withHonestSupport(coverage.confirmed(hits, excerpts), findings, coverage);
   // A caller that names the events to search wants no others.
   const follows = !request.among && !without.includes('followsMatch');

@@ -18,7 +18,7 @@ interface Taken {
 
 export interface Past {
   transcripts: Taken;
-  /** Claude Code's memory files. */
+  /** Claude Code's memory files. `found` counts the new and the edited. */
   agent_notes: Taken & { retired: number };
   /** `found` counts those that the log lacked. */
   commits: Taken;
@@ -89,8 +89,6 @@ async function importFromAgents(memory: Memory, flags: PastFlags): Promise<Omit<
 
 /** `--import` does not take them: a script that has it must not come to read a million commits. */
 async function offerCommits(memory: Memory, flags: PastFlags): Promise<Taken> {
-  // Counting opens the index, which a dry run must not create.
-  if (flags.dryRun) return NONE;
   const session = await memory.session();
   const found = await session.countNewCommits();
   if (found === 0 || !(await agreesToImport(counted(found, 'commit'), flags)))
@@ -111,6 +109,7 @@ export function describePast({ transcripts, agent_notes: notes, commits }: Past)
   const past = counted(transcripts.found, 'past conversation');
   return [
     transcripts.imported !== null &&
+      (transcripts.found > 0 || notes.found === 0) &&
       `Imported ${counted(transcripts.imported, 'event')} from ${past}.`,
     notes.imported !== null &&
       notes.found > 0 &&

@@ -1,10 +1,11 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { hostOf } from '@zaxy/agents';
 import { claudeMemoryFolder } from '@zaxy/capture/internal';
+import { ifPossible, sha256 } from '@zaxy/eventloom';
 import { importedDocuments } from '@zaxy/projection/internal';
 import { findRepository, realPath, type Settings } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
-import { emptyListing, listImportFiles } from './files.js';
+import { emptyListing, listImportFiles, sourceName, topsOf, type ImportFile } from './files.js';
 import { importPaths, type ImportReport } from './import.js';
 import { retireAbsent } from './retire.js';
 
@@ -16,10 +17,19 @@ function noteFolders(settings: Settings): string[] {
   return [...roots].map((each) => claudeMemoryFolder(host, each));
 }
 
-/** How many notes an agent has written for itself about this project. */
-export async function countAgentNotes(settings: Settings): Promise<number> {
+/** How many of the notes that an agent wrote for itself about this project are new or edited. */
+export async function countAgentNotes(context: SessionContext): Promise<number> {
+  const { settings } = context.services;
   const folders = noteFolders(settings).filter((folder) => existsSync(folder));
-  return (await listImportFiles(settings, folders)).files.length;
+  const { files } = await listImportFiles(settings, folders);
+  if (files.length === 0) return 0;
+  const tops = topsOf(settings);
+  const revisions = await context.read((ledger) =>
+    files.map(({ path }) => ledger.documentRevision(sourceName(tops, path))),
+  );
+  const isStored = ({ path }: ImportFile, at: number): boolean =>
+    revisions[at] !== undefined && revisions[at] === ifPossible(() => sha256(readFileSync(path)));
+  return files.length - files.filter(isStored).length;
 }
 
 /** Imports them as documents, and retires those that are gone, even with their whole folder. */

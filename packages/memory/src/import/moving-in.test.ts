@@ -135,6 +135,7 @@ it("follows Claude Code's memory files, as an agent's notes and not as rules", a
   put(join(home, 'projects', `${slug}-two`, 'memory/MEMORY.md'), 'The egret port is 99');
   expect(await session.countAgentNotes()).toBe(2);
   await session.importAgentNotes();
+  expect(await session.countAgentNotes()).toBe(0);
   expect(await ask('egret port')).toMatch(/document \(an agent's own note\): .*port is 81/);
   expect((await session.bootstrap()).prompt).not.toContain('egret');
 

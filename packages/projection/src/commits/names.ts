@@ -7,7 +7,7 @@ import type { Commit } from './commit.js';
 const REVERTS_HASH =
   /(?:^|\bthis )(?:reverts|revert)(?:\s+commit)?:?\s+(?:\S{0,200}\/commit\/)?([\da-f]{7,64})\b/gim;
 const REVERTS_PULL = /^(?:this )?reverts (?:[\w.-]+\/[\w.-]+)?(#\d+)\b/im;
-const REVERT_SUBJECT = /^(?:revert(?:\([^)]*\))?!?: *|revert +(?=["'“]))(.+)/i;
+const REVERT_SUBJECT = /^(?:revert(?:\([^)]*\))?!?: *|(?:[^:"]{1,40}: )?revert +(?=["'“]))(.+)/i;
 const LAST_PULL = / ?\((#\d+)\)$/;
 const QUOTED = /^["'“](.*)["'”]$/;
 /** Far more than a subject that anyone would quote. */
