@@ -18,11 +18,13 @@ export const namedCommit: Signal =
   (seq) =>
     NAMED_SCORE * (commits?.strengths.get(seq) ?? 0);
 
-export function commit({ table, commits, question }: WordFindings): (seq: number) => number {
+export function commitWeights({ table, commits, question }: WordFindings): (seq: number) => number {
   const weight =
     (commits?.strengths.size ? WEIGHT_BY_NAME : COMMIT_WEIGHT) * (question.asksHow ? FOR_HOW : 1);
   return (seq) => (table.isCommit(seq) ? weight : 1);
 }
+
+export const commit: Signal = commitWeights;
 
 /** Keeps a long history from filling a checkout that conversations could answer. Best first. */
 export function withFewerCommits(hits: readonly Hit[], { table }: WordFindings): Hit[] {

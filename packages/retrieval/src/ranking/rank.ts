@@ -1,6 +1,6 @@
 import type { Lane } from '../contracts.js';
 import { KINDS } from '../passages/kinds.js';
-import { commit } from './commit-signals.js';
+import { commitWeights } from './commit-signals.js';
 import type { Findings, Signal, WordFindings } from './findings.js';
 import { ADDENDS, FACTORS } from './signals.js';
 import { kind, MENDING_STEPS } from './work-signals.js';
@@ -24,7 +24,7 @@ export function shortlist(findings: WordFindings, latest: number, count: number)
       ? passages.matched
       : passages.matched.filter((seq) => (columns.time[seq] ?? 0) <= latest);
   if (matched.length <= count) return matched;
-  const [weightOf, commitWeight] = [kind(findings), commit(findings)];
+  const [weightOf, commitWeight] = [kind(findings), commitWeights(findings)];
   const steps = new Uint16Array(matched.length);
   const histogram = new Uint32Array(HISTOGRAM_STEPS + 1);
   for (let at = 0; at < matched.length; at++) {
