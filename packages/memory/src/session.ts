@@ -103,6 +103,21 @@ export class Session {
     return importPaths(this.context, paths, options);
   }
 
+  /** @internal How many of an agent's own notes are new or edited. */
+  async countAgentNotes(): Promise<number> {
+    return (await import('./import/agent-notes.js')).countAgentNotes(this.context);
+  }
+
+  /** @internal Imports the notes that an agent wrote for itself about this project. */
+  async importAgentNotes(): Promise<ImportReport> {
+    return (await import('./import/agent-notes.js')).importAgentNotes(this.context);
+  }
+
+  /** @internal How many commits `import` would add. */
+  async countNewCommits(): Promise<number> {
+    return (await import('./import/commits.js')).countNewCommits(this.context);
+  }
+
   /** The whole log, in a form that `import` verifies and restores. */
   exportBundle(): Promise<Bundle> {
     return exportBundle(this.context);

@@ -3,6 +3,7 @@ import { ANSWER_FROM } from '@zaxy/checkout/internal';
 import type { Hit } from '@zaxy/retrieval';
 import type { Source } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
+import { asksForHistory } from './asks-for-history.js';
 import { find, toFindRequest } from './find.js';
 
 /** What a hook is to say, and the events that it cites. */
@@ -48,11 +49,10 @@ export async function answerTo(
   request: AnswerRequest,
 ): Promise<Said | undefined> {
   const { query, maxTokens, isWanted, shown } = request;
-  const found = await find(
-    context,
-    source.reader.ledger,
-    toFindRequest(query, SEARCHED_HITS, { localOnly: true }),
-  );
+  const found = await find(context, source.reader.ledger, {
+    ...toFindRequest(query, SEARCHED_HITS, { localOnly: true }),
+    withoutCommits: !asksForHistory(query),
+  });
   const best = withoutChanceMatches(
     found.hits.filter(({ event }) => isWanted(event.seq)),
     source,
