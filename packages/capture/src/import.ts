@@ -48,6 +48,18 @@ async function* documentItems(source: ImportSource): AsyncIterable<ImportItem> {
   yield* await readDocument(source);
 }
 
+function whatToGive(name: string): string {
+  if (/\.(?:zip|tar|tar\.gz|tgz)$/i.test(name)) return 'Unpack the archive and import its files.';
+  if (/\.(?:db|sqlite)$/i.test(name))
+    return "`zaxy init --import` takes this project's conversations from a client's database.";
+  const agents = CLIENTS.filter(({ transcripts }) => transcripts).map(({ title }) => title);
+  return (
+    `Give an agent's transcript (${agents.join(', ')}), a ChatGPT or claude.ai export, ` +
+    'the memories of server-memory or mem0, a .md or .txt document, ' +
+    'or JSON Lines such as {"role": "user", "content": "Hello"}.'
+  );
+}
+
 /** Detects the format. Throws `unreadable_file` when it is none that Zaxy reads. */
 export async function openImport(
   source: ImportSource,
@@ -73,19 +85,9 @@ export async function openImport(
       'holds no valid JSON object',
       'Check its syntax: look for a trailing comma, or an end that was cut off.',
     );
-  if (found === undefined) {
-    const agents = CLIENTS.filter(({ transcripts }) => transcripts).map(({ title }) => title);
-    throw otherKind(
-      name,
-      'is in no format that Zaxy can import',
-      /\.(?:zip|tar|tar\.gz|tgz)$/i.test(name)
-        ? 'Unpack the archive and import its files.'
-        : `Give a ${agents.join(' or ')} transcript, a ChatGPT or claude.ai export, ` +
-            'the memories of server-memory or mem0, a .md or .txt ' +
-            'document, or JSON Lines such as {"role": "user", "content": "Hello"}.',
-    );
-  }
+  if (found === undefined)
+    throw otherKind(name, 'is in no format that Zaxy can import', whatToGive(name));
   const format = found ?? chatFormat;
-  const reader = format.reader({ fileName: unpacked, project });
+  const reader = format.reader({ fileName: unpacked, modifiedAt: source.modifiedAt, project });
   return { format: format.name, items: recordItems(source, reader) };
 }

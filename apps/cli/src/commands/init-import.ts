@@ -17,7 +17,8 @@ interface Taken {
 }
 
 export interface Past {
-  transcripts: Taken;
+  /** `unread` says why a client's history could not be looked at, and what to do. */
+  transcripts: Taken & { unread?: string[] };
   /** Claude Code's memory files. `found` counts the new and the edited. */
   agent_notes: Taken & { retired: number };
   /** `found` counts those that the log lacked. */
@@ -67,7 +68,10 @@ async function importTranscripts(
 
 async function importFromAgents(memory: Memory, flags: PastFlags): Promise<Omit<Past, 'commits'>> {
   const { TranscriptFinder } = await import('@zaxy/memory/setup');
-  const transcripts = await new TranscriptFinder(memory.settings).changed();
+  const finder = new TranscriptFinder(memory.settings);
+  const transcripts = await finder.changed();
+  const faults = [...finder.faults.values()].map((each) => `${each.message} ${each.remediation}`);
+  const unread = faults.length > 0 && { unread: [...new Set(faults)] };
   const session = await memory.session();
   const [found, notes] = [transcripts.length, await session.countAgentNotes()];
   // A watcher reads the transcripts anyway.
@@ -75,14 +79,14 @@ async function importFromAgents(memory: Memory, flags: PastFlags): Promise<Omit<
   const isWanted = flags.import ?? (offer !== '' && (await agreesToImport(offer, flags)));
   if (flags.dryRun || !isWanted)
     return {
-      transcripts: { ...NONE, found },
+      transcripts: { ...NONE, found, ...unread },
       agent_notes: { ...NONE, found: notes, retired: 0 },
     };
   const imported = await importTranscripts(session, transcripts);
   const result = await session.importAgentNotes();
   result.files.forEach(sayProblems);
   return {
-    transcripts: { found, imported },
+    transcripts: { found, imported, ...unread },
     agent_notes: { found: notes, imported: result.imported, retired: result.retired.length },
   };
 }
@@ -125,6 +129,7 @@ export function offerPast(past: Past, isWatched: boolean): string[] {
   const fromAgents = inWords(isWatched ? 0 : left(past.transcripts), left(past.agent_notes));
   return [
     fromAgents !== '' && `  Import ${fromAgents}: zaxy init --import`,
+    ...(past.transcripts.unread ?? []).map((reason) => `  ${reason}`),
     left(past.commits) > 0 &&
       `  Import ${counted(past.commits.found, 'commit')}: zaxy import --git`,
   ].filter((line) => line !== false);

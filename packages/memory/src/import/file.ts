@@ -20,6 +20,7 @@ export interface Findings {
 
 interface Content extends Pick<ImportFile, 'path' | 'named'> {
   open: () => AsyncIterable<Buffer>;
+  modifiedAt?: string;
 }
 
 /** Large enough to make syncs and segments few, small enough not to hold up other writers. */
@@ -35,7 +36,7 @@ function fail(report: FileReport, error: unknown, findings: Findings): void {
 
 async function importContent(
   context: SessionContext,
-  { path, named, open }: Content,
+  { path, named, open, modifiedAt }: Content,
   findings: Findings,
   onRead: (bytes: number) => void,
 ): Promise<FileReport> {
@@ -44,6 +45,7 @@ async function importContent(
   let [position, storedAt] = [0, 0];
   const source: ImportSource = {
     name: sourceName(tops, path),
+    modifiedAt,
     async *open() {
       position = 0;
       for await (const chunk of open()) {
@@ -118,7 +120,7 @@ async function importZip(
 /** One report, or for a zip archive one for each file in it. */
 export async function importFile(
   context: SessionContext,
-  { path, named }: ImportFile,
+  { path, named, modifiedAt }: ImportFile,
   findings: Findings,
   onRead: (bytes: number) => void,
 ): Promise<FileReport[]> {
@@ -126,5 +128,5 @@ export async function importFile(
   if (sessionOfBundle(path))
     return [{ ...newReport(path), format: 'zaxy-bundle', ...(await restoreBundle(context, path)) }];
   const open = (): AsyncIterable<Buffer> => createReadStream(path, { highWaterMark: 1 << 18 });
-  return [await importContent(context, { path, named, open }, findings, onRead)];
+  return [await importContent(context, { path, named, open, modifiedAt }, findings, onRead)];
 }

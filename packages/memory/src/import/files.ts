@@ -3,13 +3,14 @@ import { join } from 'node:path';
 import { captureOptions, hostOf } from '@zaxy/agents';
 import { isImportable } from '@zaxy/capture';
 import { Project } from '@zaxy/capture/internal';
-import { messageOf, systemCodeOf } from '@zaxy/eventloom';
+import { formatTime, messageOf, systemCodeOf } from '@zaxy/eventloom';
 import { ignoredUnder, isIgnoredFolder, realPath, wayWithin, type Settings } from '@zaxy/workspace';
 import { SideFiles } from './side-files.js';
 
 export interface ImportFile {
   path: string;
   bytes: number;
+  modifiedAt?: string;
   /** The path that the user gave: the file's own, or that of a folder above it. */
   named: string;
   /** One of the paths whose contents are never stored. The importer refuses it. */
@@ -100,7 +101,8 @@ class Walk {
     const { files, passedOver } = this.listing;
     if (await this.sideFiles.hasFile(real)) return void passedOver.set(path, 'side_file');
     const isIgnored = path !== named && this.project.ignores(sourceName(this.tops, path));
-    files.push({ path, bytes: statSync(path).size, named, isIgnored });
+    const { size: bytes, mtimeMs } = statSync(path);
+    files.push({ path, bytes, modifiedAt: formatTime(Math.floor(mtimeMs)), named, isIgnored });
   }
 
   private async takeFolder(folder: Place, known: ReadonlySet<string> | undefined): Promise<void> {
