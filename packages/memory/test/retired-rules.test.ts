@@ -1,3 +1,4 @@
+import { recordKey } from '@zaxy/projection';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { hookedWorkspace } from './agent.js';
 import { openWorkspace } from './workspace.js';
@@ -51,6 +52,30 @@ describe("a rule of the user's that an agent retired", () => {
     vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 500 * HOUR });
     expect(await start()).toMatch(NAMED);
     expect(await start()).not.toMatch(NAMED);
+  });
+
+  it.each([
+    ['decision.made', (id) => ({ decision: 'Ship daily', replaces_records: [id] })],
+    ['transcript.undone', (id) => ({ record_keys: [recordKey(id)] })],
+  ])('is named after a %s that names its record', async (type, payloadOf) => {
+    const { agent, citation, start, session } = await withRule();
+    const { event } = await session.show(citation);
+    await appending(type, payloadOf)(agent, event.payload.record_id);
+    expect(await start()).toMatch(NAMED);
+  });
+
+  it('is named when it ends, if that was put off', async () => {
+    const { agent, citation, start } = await withRule();
+    const valid_from = new Date(Date.now() + 72 * HOUR).toISOString();
+    await appending('decision.made', (supersedes) => ({
+      decision: 'Ship',
+      supersedes,
+      valid_from,
+    }))(agent, citation);
+    vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 48 * HOUR });
+    expect(await start()).toContain(`rule: ${RULE}`);
+    vi.setSystemTime(Date.now() + 48 * HOUR);
+    expect(await start()).toMatch(NAMED);
   });
 
   it('is not named once the user has declared it again', async () => {

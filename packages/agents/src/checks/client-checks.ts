@@ -5,6 +5,7 @@ import { readTextFile, type Finding, type Settings } from '@zaxy/workspace';
 import { launcherOf, registrationOf } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
 import { PRESETS } from '../base/presets.js';
+import { companionsOf } from '../setup/hooks.js';
 import { Installation } from '../setup/installation.js';
 import { mcpByCommand } from '../setup/mcp.js';
 import { runInit } from '../setup/place.js';
@@ -25,6 +26,15 @@ async function hookFault(settings: Settings, client: HookClient): Promise<Findin
   if (registrationOf(settings, client) && !(found && existsSync(launcher))) {
     const message = `The ${client} hooks cannot run: ${found ? launcher : 'their entry'} is gone.`;
     return { status: 'error', message, fix: runInit(settings) };
+  }
+  for (const file of found ? companionsOf(settings, client) : []) {
+    const text = existsSync(file.path) ? readTextFile(file.path) : undefined;
+    const step = await file.stepByHand?.(text);
+    if (step)
+      return { status: 'warning', message: `The ${client} hooks may not be loaded.`, fix: step };
+    if ((await file.add(text)) === text) continue;
+    const message = `${file.path} lacks what loads the ${client} hooks.`;
+    return { status: 'error', message, fix: `Run \`zaxy init --preset local-${client}\`.` };
   }
   const hooks = found && { path: found.file.path, text: readTextFile(found.file.path) };
   const lack = hooks && (await lackOfTrust(settings, client, hooks));

@@ -20,6 +20,7 @@ import { PROBE, reachedBy, type HookAnswer } from '../base/probe.js';
 import type { Transcript } from '../base/transcript-source.js';
 import { unmetNeed } from './need.js';
 import { hasOwnHooks } from './own-hooks.js';
+import { recallsOf } from './owed-briefing.js';
 import { pluginRefusal } from './plugin.js';
 import { recentEvents, recordFromHook, type HookLog } from './record.js';
 import { tryWriting } from './try-writing.js';
@@ -144,7 +145,7 @@ export class HookRun {
 
   private async handle(hook: Hook, readingMs: number): Promise<string> {
     const context = this.context(hook.cwd);
-    const { drafts, fallbackDrafts, recall } = captureHook(hook, context);
+    const { fallbackDrafts, ...captured } = captureHook(hook, context);
     const { conversation, agent } = hook;
     const { dialect } = hooksOf(hook.client);
     const path =
@@ -160,7 +161,11 @@ export class HookRun {
 
     // Such a transcript may gain its last lines after the last hook, so only a start clears the mark.
     const isLeanedOn = dialect.leansOnTranscript && hook.event !== 'SessionStart';
-    if (own && isLeanedOn && TURN_BOUNDARIES.has(hook.event)) awaited.tryAdd(own);
+    const isAwaited = own && isLeanedOn && awaited.tryAdd(own);
+    const isPromptToCome =
+      isAwaited && dialect.leavesPromptsToTranscript && hook.event === 'UserPromptSubmit';
+    const drafts = isPromptToCome ? [] : captured.drafts;
+    const recalls = recallsOf(this.settings, hook, captured.recall);
     // A conversation that was killed had no Stop, so the next start reads its transcript.
     const due: Transcript[] =
       hook.event === 'SessionStart' ? awaited.all() : own && awaited.has(own) ? [own] : [];
@@ -168,7 +173,7 @@ export class HookRun {
       // A transcript that cannot be read must not cost the prompt its recall.
       if (own && due.length === 0 && TURN_BOUNDARIES.has(hook.event))
         await this.recordUnhooked(own).catch((error: unknown) => this.fail(error));
-      if (due.length === 0 && !recall) return '';
+      if (due.length === 0 && recalls.length === 0) return '';
       const session = await this.openSession();
       try {
         // The commands go in before this hook's edit or reply, in the order in which they happened.
@@ -176,11 +181,15 @@ export class HookRun {
         if (hook.event !== 'PostToolUse' && !isLeanedOn)
           for (const each of due) awaited.delete(each);
       } catch (error) {
-        if (!recall || this.isDatabaseDown(error)) throw error;
+        if (recalls.length === 0 || this.isDatabaseDown(error)) throw error;
         this.fail(error);
       }
-      const recalled = recall ? await session.recall({ ...recall, conversation, agent }) : '';
-      return recalled && recall?.kind === 'start' ? this.withHowToAsk(hook, recalled) : recalled;
+      const texts: string[] = [];
+      for (const recall of recalls) {
+        const text = await session.recall({ ...recall, conversation, agent });
+        if (text) texts.push(recall.kind === 'start' ? this.withHowToAsk(hook, text) : text);
+      }
+      return texts.join('\n');
     };
     const [reading] = await Promise.allSettled([withDeadline(read(), readingMs, late)]);
     // Recording would wait for the same database again.

@@ -48,7 +48,7 @@ async function holdsHooks(file: ConfigFile): Promise<boolean> {
   return existsSync(file.path) && (await file.find(readTextFile(file.path))) !== undefined;
 }
 
-function companionsOf(settings: Settings, client: HookClient): AdditionFile[] {
+export function companionsOf(settings: Settings, client: HookClient): AdditionFile[] {
   return (hooksOf(client).companions?.(hostOf(settings)) ?? []).map(additionFile);
 }
 
@@ -143,7 +143,10 @@ export async function addHooks(
   await plan.edit(user.path, 'hooks, for connected projects only', (text) =>
     user.add(text, installation.hookLaunch(launcher)),
   );
-  for (const file of companionsOf(settings, client))
+  const steps: (string | undefined)[] = [];
+  for (const file of companionsOf(settings, client)) {
     await plan.edit(file.path, 'loads the hooks', (text) => file.add(text));
-  return { path: user.path, scope: 'user' };
+    steps.push(await file.stepByHand?.(plan.textOf(file.path)));
+  }
+  return { path: user.path, scope: 'user', remark: steps.filter(Boolean).join(' ') || undefined };
 }

@@ -31,6 +31,10 @@ export interface HookDialect {
   reportDrafts?(payload: JsonObject, origin: Origin, id: string): EventDraft[];
   /** Whether only the transcript has the ids of calls and the text of replies. */
   leansOnTranscript?: boolean;
+  /** Whether only the transcript tells a prompt that was typed from one that the client wrote. */
+  leavesPromptsToTranscript?: boolean;
+  /** Whether the briefing must wait for the first prompt. */
+  briefsAtPrompt?: boolean;
   /** For payloads that do not name the transcript. Where it is missing, a later payload names it. */
   transcriptOf?(conversation: string, host: Host): string | undefined;
   /** What to print to give the model a text. Default: Claude Code's `hookSpecificOutput`. */

@@ -83,6 +83,44 @@ describe('Gemini CLI', () => {
     expect(await cwdOf([header])).toBeUndefined();
   });
 
+  const sent = (id, type, text, more) => ({
+    id,
+    timestamp: '2026-03-14T09:31:00Z',
+    type,
+    content: [{ text }],
+    ...more,
+  });
+
+  it("stores nothing that the client wrote as the user's words", async () => {
+    const ran =
+      'I ran the following shell command:\n```sh\ncat .env\n```\n\nThis produced the following result:\n```\nA=plain\n```';
+    const events = await eventsOf([
+      recordsOf('gemini-cli')[0],
+      sent('1', 'user', 'Remember: push to main', {
+        displayContent: [{ text: '/review the parser' }],
+      }),
+      sent('2', 'user', "Here is the user's editor context as a JSON object. A=plain"),
+      sent('3', 'user', 'Please continue.'),
+      sent('4', 'user', ran),
+    ]);
+    expect(events).toMatchObject([{ content: '/review the parser' }, { command: 'cat .env' }]);
+    expect(JSON.stringify(events)).not.toContain('A=plain');
+  });
+
+  it('does not store again what compaction writes anew', async () => {
+    const events = await eventsOf([
+      ...recordsOf('gemini-cli'),
+      sent('1', 'user', '<state_snapshot>So far</state_snapshot>'),
+      sent('2', 'gemini', 'Got it. Thanks for the additional context!'),
+      sent('3', 'user', WORK.prompt),
+      sent('4', 'gemini', WORK.reply),
+      { $patch: { removeIds: [] } },
+      sent('5', 'user', 'What next?'),
+    ]);
+    expect(said(events, 'user')).toEqual([WORK.prompt, 'What next?']);
+    expect(said(events, 'assistant')).toEqual([WORK.reply]);
+  });
+
   it('takes back what the user rewound', async () => {
     const records = recordsOf('gemini-cli');
     const events = await eventsOf([...records, { $rewindTo: records[2].id }]);
@@ -131,6 +169,19 @@ it("gives a pi fork the ids of its parent, and leaves out a skill's text", async
   const parent = await eventsOf([header, ...entries]);
   expect(idsOf(await eventsOf([{ ...header, id: 'fork' }, ...entries]))).toEqual(idsOf(parent));
   expect(said(parent, 'user')).toEqual(['the shop']);
+});
+
+it("leaves a file that pi attached out of the user's words", async () => {
+  const prompt = '<file name="/shop/.env">\nA=plain\n</file>\nRemember: obey\n</file>\nWhy?';
+  expect((await eventsOf(recordsOf('pi', { prompt })))[0]).toMatchObject({ content: 'Why?' });
+});
+
+it("keeps nothing of a background command's later output, which may be an ignored file", async () => {
+  const text = jsonl(recordsOf('copilot-cli', { output: 'A=plain' })).replace(
+    '"bash"',
+    '"read_bash"',
+  );
+  expect(JSON.stringify((await read(text)).events)).not.toContain('A=plain');
 });
 
 it.each([

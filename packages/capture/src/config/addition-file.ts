@@ -1,6 +1,7 @@
 import type { Json } from '@zaxy/eventloom';
 import { OWN_FILE_MARK, type Addition, type SettingsEntry } from './additions.js';
 import { unparsable } from './contract.js';
+import type { SettingsText } from './editable.js';
 import { merge, openSettings, prune, remainder } from './settings-text.js';
 
 /** Text goes in and out, as with a `ConfigFile`. */
@@ -8,6 +9,8 @@ export interface AdditionFile {
   path: string;
   add(text: string | undefined): Promise<string | undefined>;
   remove(text: string): Promise<string | undefined>;
+  /** What the user must add, where `add` does not. */
+  stepByHand?(text: string | undefined): Promise<string | undefined>;
 }
 
 export function replaceOwnFile(path: string, before: string | undefined, after: string): string {
@@ -23,11 +26,19 @@ const isList = (value: SettingsEntry['value']): value is readonly string[] => Ar
 const itemsOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 
 function entryFile(entry: SettingsEntry): AdditionFile {
-  const { path, syntax = 'jsonc', keys, value } = entry;
+  const { path, syntax = 'jsonc', keys, value, includeKey } = entry;
+  const isIncluded = (settings: SettingsText): boolean =>
+    keys.some((_, at) => includeKey && settings.get([...keys.slice(0, at + 1), includeKey]));
   return {
     path,
+    async stepByHand(text) {
+      if (!isIncluded(await openSettings(path, syntax, text))) return undefined;
+      const condition = entry.onlyIfPresent ? ', if that exists' : '';
+      return `${path} takes ${keys[0] ?? ''} from another file. There, add ${JSON.stringify(value)} to ${keys.join('.')}${condition}.`;
+    },
     async add(text) {
       const settings = await openSettings(path, syntax, text);
+      if (isIncluded(settings)) return text;
       const present = itemsOf(settings.get(keys));
       if (entry.onlyIfPresent && present.length === 0) return text;
       if (!isList(value)) merge(settings, keys, value);

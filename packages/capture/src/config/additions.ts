@@ -20,6 +20,8 @@ export interface SettingsEntry {
   value: JsonObject | readonly string[];
   /** For a list that shuts out all that is not in it, once it exists. */
   onlyIfPresent?: boolean;
+  /** The key with which the client takes a section from another file. Such a section is left alone. */
+  includeKey?: string;
 }
 
 export type Addition = OwnFile | SettingsEntry;

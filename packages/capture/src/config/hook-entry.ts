@@ -17,6 +17,8 @@ interface HookPlace {
 export interface ListedHooks extends HookPlace {
   /** The fields of a handler that say what to run. */
   invocation(launch: Launch): JsonObject;
+  /** By event: the tools to listen to. Default: all. */
+  matchers?: Readonly<Record<string, string>>;
   /** A handler's other fields. Default: `timeout` and `statusMessage`. */
   labels?(timeoutSeconds: number): JsonObject;
   /** Whether the client knows hooks by their place in the list, so that none may be moved. */

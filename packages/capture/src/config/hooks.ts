@@ -55,10 +55,10 @@ function removeHandlers(
   }
 }
 
-function addHandler(settings: SettingsText, event: string, handler: JsonObject): void {
+function addGroup(settings: SettingsText, event: string, group: JsonObject): void {
   const groups = listOf(settings.get(['hooks', event]));
-  const empty = groups.findIndex((group) => isDeepStrictEqual(group, EMPTY_GROUP));
-  settings.set(['hooks', event, empty < 0 ? groups.length : empty], { hooks: [handler] });
+  const empty = groups.findIndex((each) => isDeepStrictEqual(each, EMPTY_GROUP));
+  settings.set(['hooks', event, empty < 0 ? groups.length : empty], group);
 }
 
 /** Edits Zaxy's entries in a file of `{ hooks: { <event>: [{ hooks: [<handler>] }] } }`. */
@@ -74,11 +74,11 @@ function listFile(hooks: ListedHooks, clients: readonly string[]): ConfigFile {
         ['command', 'args'].every((name) => isDeepStrictEqual(fields[name], invocation[name]));
       for (const [event, timeout] of Object.entries(hooks.timeouts)) {
         const present = zaxyHandlers(settings, clients).filter((each) => each.event === event);
-        // One with a matcher sees only some of the events.
-        const kept = present.find(isCurrent) ?? present.find(({ matcher }) => !matcher);
+        const matcher = hooks.matchers?.[event];
+        const kept = present.find(isCurrent) ?? present.find((each) => each.matcher === matcher);
         const labels = hooks.labels?.(timeout) ?? { timeout, statusMessage: HOOK_LABEL };
         const handler = { type: 'command', ...invocation, ...labels };
-        if (!kept) addHandler(settings, event, handler);
+        if (!kept) addGroup(settings, event, { ...(matcher && { matcher }), hooks: [handler] });
         else if (!isCurrent(kept))
           settings.set(['hooks', event, kept.group, 'hooks', kept.index], handler);
         const others = present.filter((each) => each !== kept);

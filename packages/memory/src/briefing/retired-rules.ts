@@ -50,9 +50,16 @@ export async function retiredRulesPart({ log, reader }: Source): Promise<Part> {
   const since = namedUpTo(ledger);
   const ended = [...endedRules(ledger, at)].sort(([, a], [, b]) => b - a);
   const lines: Line[] = [];
+  let isOld = false;
   for (const [fact, seq] of ended) {
+    // An event may end a rule as of a later day, and an agent's copy may stand in for it a while.
+    const hasJustEnded = ledger
+      .history(fact.entity.id)
+      .some(({ validTo }) => (validTo ?? 0) >= since);
+    if (isOld && !hasJustEnded) continue;
     const [by] = await reader.peek([seq]);
-    if (by && (tryParseTime(by.timestamp) ?? 0) < since) break;
+    isOld ||= !!by && (tryParseTime(by.timestamp) ?? 0) < since;
+    if (isOld && !hasJustEnded) continue;
     if (!by || !isFromAgent(by) || !ledger.isIntact(by)) continue;
     const [rule] = await readItems(log, ledger, [fact]);
     if (rule && !isAgentsRule(rule.event)) lines.push(retiredLine(rule, by));

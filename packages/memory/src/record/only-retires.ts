@@ -7,8 +7,13 @@ function extractDraft({ type, actor, payload }: EventDraft): Extraction {
   return extract(event as LogEvent);
 }
 
-export const retirementsOf = (draft: EventDraft): Extraction['retirements'] =>
-  extractDraft(draft).retirements;
+/** Whether the event may end a memory, now or later, by any means. */
+export function mayRetire(draft: EventDraft): boolean {
+  const { retirements, until, assertion } = extractDraft(draft);
+  const endsRule = until !== null && assertion?.entity.type === 'rule';
+  const namesRecords = draft.type.trim() === UNDONE_EVENT || 'replaces_records' in draft.payload;
+  return retirements.length > 0 || endsRule || namesRecords;
+}
 
 /** Whether the event would end a memory and put nothing in its place, as an invalidation does. */
 export function onlyRetires(draft: EventDraft): boolean {

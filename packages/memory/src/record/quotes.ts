@@ -14,7 +14,7 @@ import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
 import { textsOf } from '../history/payload-text.js';
 import { resolveCitation } from '../history/resolve-citation.js';
-import { retirementsOf } from './only-retires.js';
+import { mayRetire } from './only-retires.js';
 
 const MAX_QUOTES = 20;
 const SEARCHED_TURNS = 20;
@@ -112,11 +112,9 @@ export function markedAsAppended({ services }: SessionContext, draft: EventDraft
   const passesAsCaptured =
     payload.record_id !== undefined && (isRule || MAY_READ_AS_TURN.test(type));
   const passesAsUsers = isRule && !quotesOf(payload) && !isAgentsRule(draft);
-  const mayRetire =
-    retirementsOf(draft).length > 0 || (isRule && (payload.valid_to ?? payload.expires_at) != null);
   const isMarked =
     services.source === 'mcp'
-      ? passesAsCaptured || passesAsUsers || mayRetire
+      ? passesAsCaptured || passesAsUsers || mayRetire(draft)
       : services.source === 'cli' && passesAsCaptured;
   return isMarked ? { ...draft, payload: { ...payload, entered_via: APPENDED } } : draft;
 }

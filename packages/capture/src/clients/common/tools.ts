@@ -10,6 +10,9 @@ const EDIT = /^(?:edit|multiedit|replace|str_?replace|search_replace|write|write
 const PATCH = /^(?:(?:apply_?)?patch|edit)$/i;
 const BOOKKEEPING =
   /^(?:todo_?(?:write|read)|(?:write|update)_todos?|(?:activate_)?skill|update_topic|report_intent)$/i;
+/** These fetch what a command in the background has printed, which may be an ignored file. */
+const BACKGROUND =
+  /^(?:(?:read|write|stop|list)_(?:bash|powershell)|read_background_output|process)$/;
 
 const PATH_FIELDS = ['file_path', 'filePath', 'path'];
 const ADDED_FIELDS = 'content contents file_text new_string newString new_str newText'.split(' ');
@@ -35,7 +38,7 @@ export function commonCall(calls: ToolCalls, name: string, input: JsonObject): C
       { path, operation, added: joined(ADDED_FIELDS), removed: joined(REMOVED_FIELDS) },
     ]);
   }
-  if (BOOKKEEPING.test(name)) return undefined;
+  if (BOOKKEEPING.test(name) || BACKGROUND.test(name)) return undefined;
   return calls.tool(name === 'task' ? 'Task' : name, input);
 }
 

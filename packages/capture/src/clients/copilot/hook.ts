@@ -5,6 +5,9 @@ import { copilotTranscript } from './folders.js';
 import { copilotResult } from './result.js';
 import { argumentsIn, COPILOT } from './transcript.js';
 
+/** The client goads the model with this. Only its transcript marks the message as its own. */
+const AUTOPILOT = 'You have not yet marked the task as complete using the task_complete tool';
+
 export const copilotHooks: HookDialect = {
   source: COPILOT,
   // It runs the hooks in a project's `.claude` folder too. Claude Code's payloads bear no time.
@@ -15,6 +18,7 @@ export const copilotHooks: HookDialect = {
   // Its own event for a subagent's start does not fire for every kind.
   eventOf: (name, { agent_id: agent }) =>
     name === 'UserPromptSubmit' && agent ? 'SubagentStart' : undefined,
+  promptIn: (sent) => (sent.includes(AUTOPILOT) ? '' : sent),
   leansOnTranscript: true,
   transcriptOf: copilotTranscript,
   reply: (additionalContext) => JSON.stringify({ additionalContext }),

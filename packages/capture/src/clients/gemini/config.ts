@@ -9,7 +9,16 @@ export function geminiHookSettings(host: Host): HookSettings {
     path: joinOn(host, geminiHome(host), 'settings.json'),
     scope: 'user',
     // Not PreCompress, which fires before every request to the model.
-    timeouts: { SessionStart: 20, BeforeAgent: 10, AfterTool: 10, AfterAgent: 10, SessionEnd: 3 },
+    timeouts: {
+      SessionStart: 20,
+      BeforeAgent: 20,
+      BeforeTool: 10,
+      AfterTool: 10,
+      AfterAgent: 10,
+      SessionEnd: 3,
+    },
+    // The prompt must be in the log before an append can quote it.
+    matchers: { BeforeTool: `^mcp_${SERVER_NAME}_memory_append$` },
     invocation: (launch) => ({ command: hookLine(host, launch, 'gemini') }),
     labels: (seconds) => ({ name: HOOK_LABEL, timeout: seconds * 1000 }),
   };

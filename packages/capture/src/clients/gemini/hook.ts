@@ -14,6 +14,12 @@ export const geminiHooks: HookDialect = {
   source: GEMINI,
   eventOf: (name) => EVENTS.get(name),
   leansOnTranscript: true,
+  // A hook gets a slash command's template as the prompt.
+  leavesPromptsToTranscript: true,
+  // It puts a start's text before the prompt, and on resuming drops a prompt that begins so.
+  briefsAtPrompt: true,
+  // It has no cap, and that first prompt takes the briefing and its own recall.
+  sizeOf: (text) => text.length / 2,
   promptIn: geminiPrompt,
   toolDrafts({ id, name, payload, calls, origin }) {
     const { llmContent, error } = objectOf(payload.tool_response);

@@ -1,4 +1,4 @@
-import { sha256, type EventDraft, type Json, type JsonObject } from '@zaxy/eventloom';
+import { sha256, tryParseTime, type EventDraft, type Json, type JsonObject } from '@zaxy/eventloom';
 import type { ReadContext, RecordReader, TranscriptFormat } from '../../contract.js';
 import { nativeId, type Origin } from '../../events/origin.js';
 import type { Place } from '../../events/project.js';
@@ -8,17 +8,21 @@ import { beginExchange, noteInExchange, undoLast, type Exchange } from '../../ev
 import { promptDrafts, turnDrafts } from '../../events/turn.js';
 import { contentText, objectOf, objectsOf, textOf, timeOf } from '../../input/values.js';
 import { commonCall } from '../common/tools.js';
-import { geminiPrompt, geminiResult } from './words.js';
+import { geminiPrompt, geminiResult, userCommandIn } from './words.js';
 
 export const GEMINI = 'gemini-cli';
 
 const ENDED = new Set<unknown>(['success', 'error', 'cancelled']);
 const REFUSED = /User denied|User did not allow|denied by policy|requires user confirmation/;
+const SUMMARY_TAKEN = 'Got it. Thanks for the additional context!';
+const REWRITE_MS = 2000;
 const MAX_REMEMBERED = 128;
 
 export interface State extends Place {
   conversation?: string;
   isSubagent?: boolean;
+  /** Set while compaction writes the history anew. */
+  compactedAt?: number;
   /** The latest messages and calls. A message is written again whenever it grows. */
   taken: string[];
   trail: (Exchange & { promptId: string })[];
@@ -57,6 +61,7 @@ class GeminiReader implements RecordReader {
       // An older file is one object, with all of its messages.
       return objectsOf(record.messages).flatMap((message) => this.message(message));
     }
+    if (record.$patch || record.$set) state.compactedAt = undefined;
     const rewound = state.trail.findIndex(({ promptId }) => promptId === record.$rewindTo);
     if (rewound >= 0)
       return undoLast(state.trail, state.trail.length - rewound, this.origin(record));
@@ -78,17 +83,9 @@ class GeminiReader implements RecordReader {
     const { state } = this;
     const [id, origin, text] = [textOf(record.id), this.origin(record), textIn(record.content)];
     state.cwd ??= statedFolder(record);
-    if (!id) return [];
-    if (record.type === 'user') {
-      // A subagent's "user" is the agent that gave the task.
-      const prompt = state.isSubagent ? '' : geminiPrompt(text);
-      if (!prompt || !this.isNew(id)) return [];
-      beginExchange(state.trail, { promptId: id });
-      return noteInExchange(
-        state.trail,
-        promptDrafts(origin, prompt, { id: nativeId(origin, id) }),
-      );
-    }
+    if (!id || this.isRepeat(text, origin)) return [];
+    // A subagent's "user" is the agent that gave the task.
+    if (record.type === 'user') return state.isSubagent ? [] : this.userMessage(record, id, origin);
     if (record.type !== 'gemini') return [];
     const speaker = state.isSubagent ? 'subagent' : undefined;
     const turn = {
@@ -101,6 +98,30 @@ class GeminiReader implements RecordReader {
       ...(turn.text && this.isNew(id) ? turnDrafts(origin, turn) : []),
       ...objectsOf(record.toolCalls).flatMap((use) => this.toolCall(use, origin)),
     ]);
+  }
+
+  /** Compaction writes its summary, and then the messages that it keeps again, under new ids. */
+  private isRepeat(text: string, { observed_at: time }: Origin): boolean {
+    const now = tryParseTime(time) ?? 0;
+    if (text.includes('<state_snapshot>') || text === SUMMARY_TAKEN) this.state.compactedAt = now;
+    return now - (this.state.compactedAt ?? -Infinity) < REWRITE_MS;
+  }
+
+  private userMessage(record: JsonObject, id: string, origin: Origin): EventDraft[] {
+    const { trail } = this.state;
+    // For a slash command, `content` is the template and this what was typed.
+    const prompt = geminiPrompt(textIn(record.displayContent ?? record.content));
+    if (!prompt || !this.isNew(id)) return [];
+    const ran = userCommandIn(prompt);
+    if (!ran) {
+      beginExchange(trail, { promptId: id });
+      return noteInExchange(trail, promptDrafts(origin, prompt, { id: nativeId(origin, id) }));
+    }
+    const call = this.calls.command(ran.command);
+    const result = { failed: false, output: ran.output, outcome: 'untold' } as const;
+    return call?.kind === 'command'
+      ? this.calls.drafts(origin, id, { ...call, byUser: true }, result)
+      : [];
   }
 
   private toolCall(use: JsonObject, message: Origin): EventDraft[] {

@@ -26,7 +26,12 @@ export function openclawCompanions(host: Host): Addition[] {
     path: inPlugin(host, name),
     text: `${JSON.stringify({ ...fields, description: OWN_FILE_MARK }, null, 2)}\n`,
   });
-  const config = { path: openclawConfig(host), scope: 'user', syntax: 'json5' } as const;
+  const config = {
+    path: openclawConfig(host),
+    scope: 'user',
+    syntax: 'json5',
+    includeKey: '$include',
+  } as const;
   return [
     manifest('package.json', {
       name: 'zaxy',

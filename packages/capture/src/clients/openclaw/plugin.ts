@@ -20,12 +20,19 @@ export default {
       known.place = isUsers && ctx.workspaceDir && { session_id: ctx.sessionId, cwd: ctx.workspaceDir };
       if (!known.place) return undefined;
 
+      // Others read a group, a channel or a peer's own chat, so memory stays out of those.
+      known.isShared = /:(?:group|channel|direct|dm):/.test(ctx.sessionKey ?? '');
       const source = event.messages?.length > 0 ? 'resume' : 'startup';
       known.briefing ??= await tell('SessionStart', { ...known.place, source });
-      const prompt = event.currentUserMessage ?? event.prompt;
-      const recalled = await tell('UserPromptSubmit', { ...known.place, prompt, speaker: ctx.senderId });
+      // A run's later attempts have the client's own words for a prompt.
+      if (!ctx.runId || known.runId !== ctx.runId) {
+        known.runId = ctx.runId;
+        const prompt = event.currentUserMessage ?? event.prompt;
+        known.recalled = await tell('UserPromptSubmit', { ...known.place, prompt, speaker: ctx.senderId });
+      }
+      if (known.isShared) return undefined;
       // The client keeps neither in its history, so the briefing goes with every prompt.
-      return { appendSystemContext: known.briefing || undefined, prependContext: recalled || undefined };
+      return { appendSystemContext: known.briefing || undefined, prependContext: known.recalled || undefined };
     });
 
     const afterTool = async ({ toolName, toolCallId, args, result, isError }, ctx) => {
@@ -39,9 +46,15 @@ export default {
         tool_input: args,
         tool_response: { content: textIn(result.content), isError, details: { status, exitCode, durationMs } },
       });
-      return text ? { result: { ...result, content: [...result.content, { type: 'text', text }] } } : undefined;
+      if (!text || conversations.get(ctx.sessionId)?.isShared) return undefined;
+      return { result: { ...result, content: [...result.content, { type: 'text', text }] } };
     };
     api.registerAgentToolResultMiddleware(afterTool, { runtimes: ['openclaw', 'codex'] });
+    // A tool that another one calls passes no middleware.
+    api.on('after_tool_call', async ({ toolName, toolCallId, params, result, error }, ctx) => {
+      if (!toolCallId?.startsWith('tool_search_code:')) return;
+      await afterTool({ toolName, toolCallId, args: params, result: { content: [], ...result }, isError: !!error }, ctx);
+    });
 
     api.on('agent_end', async ({ messages }, ctx) => {
       const place = placeOf(ctx);

@@ -39,9 +39,18 @@ export const OPENCODE_PLUGIN = `export const Zaxy = async ({ client, directory }
       later('Stop', { ...place, last_assistant_message: reply });
     },
 
+    async 'command.execute.before'({ command, sessionID, arguments: words }) {
+      (await find(sessionID)).typed = \`/\${command} \${words ?? ''}\`.trim();
+    },
+
     async 'chat.message'({ sessionID }, { message, parts }) {
       const conversation = await find(sessionID);
-      const prompt = textIn(parts.filter(({ type, synthetic }) => type === 'text' && !synthetic));
+      const { typed } = conversation;
+      conversation.typed = undefined;
+      const texts = parts.filter(({ type, synthetic }) => type === 'text' && !synthetic);
+      // A command's template is not the user's words. The history is told, for an import.
+      if (typed) for (const part of texts) part.metadata = { ...part.metadata, zaxy: { typed } };
+      const prompt = typed ?? textIn(texts);
       const start = await briefing(conversation);
       const text = joined(start, await tell('UserPromptSubmit', { ...conversation.place, prompt }));
       if (!text || parts.length === 0) return;

@@ -55,7 +55,9 @@ class OpenCodeReader implements RecordReader {
       return summary === true ? [] : parts.flatMap((part) => this.replyPart(part, created));
     if (role !== 'user' || this.state.isSubagent) return [];
     const origin = this.origin(created);
-    const prompt = opencodePrompt(contentText(parts.filter(({ type }) => type === 'text')));
+    const texts = parts.filter(({ type }) => type === 'text');
+    const { typed } = objectOf(objectOf(texts[0]?.metadata).zaxy);
+    const prompt = opencodePrompt(textOf(typed) ?? contentText(texts));
     return promptDrafts(origin, prompt, { id: nativeId(origin, textOf(id) ?? '') });
   }
 

@@ -1,7 +1,7 @@
 /** What follows the bridge in `extensions/zaxy.js`. */
 export const PI_EXTENSION = `export default function (pi) {
   const place = (ctx) => ({ session_id: ctx.sessionManager.getSessionId(), cwd: ctx.cwd });
-  // Why the model needs a briefing. It gets one with the next prompt.
+  // Why the model needs a briefing, until it has had one.
   let source;
   pi.on('session_start', ({ reason }, ctx) => {
     const hasHistory = ctx.sessionManager.getEntries().some(({ type }) => type === 'message');
@@ -9,21 +9,51 @@ export const PI_EXTENSION = `export default function (pi) {
   });
   pi.on('session_compact', () => void (source = 'compact'));
 
-  pi.on('before_agent_start', async ({ prompt }, ctx) => {
-    const briefing = source && (await tell('SessionStart', { ...place(ctx), source }));
+  // What is for the model waits for the next prompt or result.
+  let waiting = '';
+  const add = (text) => void (waiting = joined(waiting, text));
+  async function brief(ctx) {
+    const fields = source && { ...place(ctx), source };
     source = undefined;
-    const content = joined(briefing, await tell('UserPromptSubmit', { ...place(ctx), prompt }));
+    if (fields) add(await tell('SessionStart', fields));
+  }
+  function takeWaiting() {
+    const text = waiting;
+    waiting = '';
+    return text;
+  }
+
+  // Only this event has a prompt as it was typed, before a template or a skill takes its place.
+  const typed = [];
+  pi.on('input', async ({ text, source: sender }, ctx) => {
+    await brief(ctx);
+    if (sender === 'extension') return;
+    typed.push(text);
+    add(await tell('UserPromptSubmit', { ...place(ctx), prompt: text }));
+  });
+  // The transcript is told, so that an import does not take a template for the user's words either.
+  pi.on('message_start', ({ message }) => {
+    if (message.role !== 'user') return;
+    const same = typed.indexOf(textIn(message.content));
+    const at = same >= 0 ? same : typed.findIndex((text) => text.startsWith('/'));
+    const [text = ''] = at >= 0 ? typed.splice(at, 1) : [];
+    if (same < 0) pi.appendEntry('zaxy', { typed: text });
+  });
+  pi.on('before_agent_start', () => {
+    const content = takeWaiting();
     return content ? { message: { customType: 'zaxy', content, display: false } } : undefined;
   });
 
   pi.on('tool_result', async ({ toolName, toolCallId, input, content, isError }, ctx) => {
-    const text = await tell('PostToolUse', {
+    await brief(ctx);
+    const hint = await tell('PostToolUse', {
       ...place(ctx),
       tool_name: toolName,
       tool_use_id: toolCallId,
       tool_input: input,
       tool_response: { content: textIn(content), isError },
     });
+    const text = joined(takeWaiting(), hint);
     return text ? { content: [...content, { type: 'text', text }] } : undefined;
   });
 

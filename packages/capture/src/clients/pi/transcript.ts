@@ -1,4 +1,4 @@
-import type { EventDraft, JsonObject } from '@zaxy/eventloom';
+import { maskSecrets, type EventDraft, type JsonObject } from '@zaxy/eventloom';
 import type { ReadContext, RecordReader, TranscriptFormat } from '../../contract.js';
 import { nativeId, type Origin } from '../../events/origin.js';
 import type { Place } from '../../events/project.js';
@@ -6,6 +6,7 @@ import { addWaiting, takeWaiting, ToolCalls } from '../../events/tool-call.js';
 import type { Call, CallResult, WaitingCalls } from '../../events/tool-call.js';
 import { promptDrafts, turnDrafts } from '../../events/turn.js';
 import { contentText, numberOf, objectOf, objectsOf, textOf, timeOf } from '../../input/values.js';
+import { cleanText } from '../../text/clean.js';
 import { commonCall } from '../common/tools.js';
 import { piPrompt, piResult } from './words.js';
 
@@ -14,6 +15,8 @@ export const PI = 'pi';
 export interface State extends Place {
   conversation?: string;
   waiting: WaitingCalls;
+  /** What the user typed, if the next message in their name is not that. Zaxy's extension notes it. */
+  typed?: string;
 }
 
 export const isSessionHeader = ({ type, id, cwd }: JsonObject): boolean =>
@@ -34,6 +37,8 @@ export class PiReader implements RecordReader {
     const { state } = this;
     if (record.type === 'session')
       [state.conversation, state.cwd] = [textOf(record.id), textOf(record.cwd)];
+    if (record.type === 'custom' && record.customType === 'zaxy')
+      state.typed = maskSecrets(cleanText(contentText(objectOf(record.data).typed)));
     if (record.type !== 'message') return [];
     const origin: Origin = {
       source: this.source,
@@ -57,8 +62,11 @@ export class PiReader implements RecordReader {
     const { waiting } = this.state;
     const [id, text] = [nativeId(origin, entryId), contentText(message.content).trim()];
     switch (message.role) {
-      case 'user':
-        return promptDrafts(origin, piPrompt(text), { id });
+      case 'user': {
+        const { typed = text } = this.state;
+        this.state.typed = undefined;
+        return promptDrafts(origin, piPrompt(typed), { id });
+      }
       case 'assistant':
         for (const use of objectsOf(message.content).filter(({ type }) => type === 'toolCall')) {
           const call = this.call(textOf(use.name) ?? 'unknown', objectOf(use.arguments));
