@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline';
 import { print, report, say, warn } from './output.js';
 
 /** The end of the input counts as no. */
-async function confirmed(question: string): Promise<boolean> {
+export async function confirmed(question: string): Promise<boolean> {
   say(`${question} [y/N]`);
   for await (const line of createInterface({ input: process.stdin }))
     return /^y(?:es)?$/i.test(line.trim());

@@ -1,11 +1,13 @@
 // What `init` sets up for each client. tools/clients runs the clients themselves.
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { hookConfig } from '@zaxy/capture';
+import { filesHolding } from '@zaxy/tools/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { TOOLS } from '../../mcp-server/src/tools/index.js';
-import { jsonLines, newProject, put, readJson } from './agent.js';
+import { conversation, git, jsonLines, newProject, put, readJson } from './agent.js';
 
 const sqlite = process.getBuiltinModule('node:sqlite');
 
@@ -56,7 +58,12 @@ it('allows just the tools that destroy nothing, says so, and can be told not to'
   await project.json([...init, '--no-allow-tools']);
   expect([readJson(settings).permissions, existsSync(policy)]).toEqual([undefined, false]);
 
-  expect((await project.json(init)).notes.join()).toMatch(/Claude Code and Gemini CLI may call/);
+  await project.json(init);
+  expect(existsSync(policy)).toBe(false);
+
+  expect((await project.json([...init, '--allow-tools'])).notes.join()).toMatch(
+    /Claude Code and Gemini CLI may call/,
+  );
   const harmless = TOOLS.filter(({ effect }) => effect !== 'destructive').map(({ name }) => name);
   expect(readJson(settings).permissions.allow.toSorted()).toEqual(
     harmless.map((name) => `mcp__zaxy__${name}`).sort(),
@@ -83,6 +90,76 @@ it('puts nothing of Codex in a project outside git, and repeats no step that is 
   expect(await notes()).not.toMatch(/codex mcp add/);
   put(join(project.home, '.codex/config.toml'), entry(join(project.home, 'gone')));
   expect(await notes()).toMatch(/codex mcp add/);
+});
+
+it('only imports with `init --import` in a connected project, and then stops offering that', async () => {
+  const project = newProject();
+  await project.json(['init', '--preset', 'local-claude']);
+  const header = { type: 'session', id: 'talk', cwd: project.root };
+  const said = { type: 'message', id: '1', message: { role: 'user', content: 'Hello' } };
+  const folder = `--${project.root.replace(/^\//, '').replace(/[/\\:]/g, '-')}--`;
+  put(join(project.home, '.pi/agent/sessions', folder, 'a.jsonl'), jsonLines([header, said]));
+  const offer = async () => (await project.run(['init', '--preset', 'local-claude'])).stdout;
+  expect(await offer()).toContain('Import 1 past conversation');
+  expect(await project.json(['init', '--import'])).toMatchObject({
+    clients: ['claude'],
+    changes: [],
+    transcripts: { imported: 1 },
+  });
+  expect(await offer()).not.toContain('past conversation');
+});
+
+it.skipIf(process.platform === 'win32')(
+  "leaves the user's hooks their Node while that exists",
+  async () => {
+    const project = newProject();
+    const init = () => project.json(['init', '--hook-client', 'codex']);
+    await init();
+    const [path, other] = [
+      join(project.home, '.codex/hooks.json'),
+      put(join(project.home, 'node'), ''),
+    ];
+    const launch = { command: other, args: [join(project.home, '.codex/zaxy/zaxy.cjs')] };
+    const host = { platform: 'linux', home: project.home, projectRoot: project.root, env: {} };
+    put(path, await hookConfig('codex', host, 'user').add(undefined, launch));
+    await init();
+    expect(readFileSync(path, 'utf8')).toContain(other);
+    rmSync(other);
+    await init();
+    expect(readFileSync(path, 'utf8')).not.toContain(other);
+  },
+);
+
+it.each([[[]], [['init']]])(
+  'keeps a project connected when a copy of it runs %j and `uninstall`',
+  async (first) => {
+    const project = newProject();
+    await project.json(['init', '--preset', 'local-claude']);
+    const cwd = `${project.root} copy`;
+    cpSync(project.root, cwd, { recursive: true });
+    for (const command of [...first, 'uninstall']) await project.json([command], { cwd });
+    await conversation(project, 'in-copy', { cwd }).say('Remember: from the copy');
+    await conversation(project, 'in-original').say('Remember: from the original');
+    expect(project.events('rule.declared')).toMatchObject([
+      { payload: { rule: 'from the original' } },
+    ]);
+    expect(filesHolding(join(cwd, '.eventloom'), 'from the copy')).toEqual([]);
+  },
+);
+
+it('says how to ask in a worktree that lacks the MCP entry, and `doctor` warns there', async () => {
+  const project = newProject();
+  await project.json(['init', '--preset', 'local-claude']);
+  await conversation(project, 'one').say('Remember: use whole cents');
+  const cwd = `${project.root} tree`;
+  git(project.root, 'worktree', 'add', '--detach', cwd);
+  expect(await conversation(project, 'two').start()).not.toContain('no memory_ tools');
+  expect(await conversation(project, 'three', { cwd }).start()).toMatch(
+    /no memory_ tools.*memory checkout/,
+  );
+  expect((await project.run(['doctor'], { cwd })).stdout).toContain(
+    'this worktree lacks that file',
+  );
 });
 
 /** Loads the plugin that `init` wrote, in a process whose hooks then use the project's home. */

@@ -1,6 +1,6 @@
 // For Zaxy's own packages. Any release may change or remove these.
 export { HOOK_CLIENTS } from '@zaxy/capture';
-export type { RecallRequest } from './base/agent-memory.js';
+export type { HowToAsk, RecallRequest } from './base/agent-memory.js';
 export { captureOptions } from './base/capture-options.js';
 export { removeCues, saveCues } from './base/cue-file.js';
 export { databaseSource } from './base/database.js';
@@ -17,7 +17,7 @@ export { statedProject } from './base/project-variables.js';
 export { cursorFolderOf, cursorPathOf, transcriptSource } from './base/transcript-source.js';
 export type { Transcript } from './base/transcript-source.js';
 export { clientChecks } from './checks/client-checks.js';
-export { clientStatus } from './checks/client-status.js';
+export { clientStatus, wholeConnections } from './checks/client-status.js';
 export type { ClientStatus } from './checks/client-status.js';
 export { pluginServes } from './hooks/plugin.js';
 export { HookRun } from './hooks/run.js';

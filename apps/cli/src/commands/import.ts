@@ -91,7 +91,7 @@ export function addImport(program: Command): void {
   memoryCommand(
     program,
     'import',
-    'import transcripts, chats, documents and commits; a second run adds what is new and retires what is gone',
+    'import transcripts, chats, documents and commits; a second run adds what is new and retires documents that are gone',
   )
     .argument('[paths...]', 'files or folders')
     .option('--git [range]', "import the project's commits, or a range such as v1.0..HEAD")

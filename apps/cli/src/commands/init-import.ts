@@ -1,5 +1,6 @@
 // What `init` does about the history that a project already has.
 import type { Memory, Session } from '@zaxy/memory';
+import type { Client, Connected } from '@zaxy/memory/setup';
 import { counted, progress } from '../output.js';
 import { sayProblems } from './import.js';
 
@@ -17,8 +18,9 @@ interface Taken {
 }
 
 export interface Past {
-  /** `unread` says why a client's history could not be looked at, and what to do. */
-  transcripts: Taken & { unread?: string[] };
+  transcripts: Taken;
+  /** How many of those had never been read, and why a client's history could not be looked at. */
+  unread: { transcripts: number; problems: string[] };
   /** Claude Code's memory files. `found` counts the new and the edited. */
   agent_notes: Taken & { retired: number };
   /** `found` counts those that the log lacked. */
@@ -66,27 +68,38 @@ async function importTranscripts(
   return imported;
 }
 
-async function importFromAgents(memory: Memory, flags: PastFlags): Promise<Omit<Past, 'commits'>> {
+async function importFromAgents(
+  memory: Memory,
+  flags: PastFlags,
+  { created, clients }: Connected,
+): Promise<Omit<Past, 'commits'>> {
   const { TranscriptFinder } = await import('@zaxy/memory/setup');
   const finder = new TranscriptFinder(memory.settings);
   const transcripts = await finder.changed();
-  const faults = [...finder.faults.values()].map((each) => `${each.message} ${each.remediation}`);
-  const unread = faults.length > 0 && { unread: [...new Set(faults)] };
+  const problems = [...finder.faults]
+    .filter(([client]) => flags.import ?? (created && clients.includes(client as Client)))
+    .map(([, { message, remediation }]) => `${message} ${remediation}`);
+  const unread = {
+    transcripts: transcripts.filter((each) => finder.isUnread(each)).length,
+    problems,
+  };
   const session = await memory.session();
   const [found, notes] = [transcripts.length, await session.countAgentNotes()];
   // A watcher reads the transcripts anyway.
-  const offer = inWords(flags.capture === 'start' ? 0 : found, notes);
+  const offer = inWords(flags.capture === 'start' ? 0 : unread.transcripts, notes);
   const isWanted = flags.import ?? (offer !== '' && (await agreesToImport(offer, flags)));
   if (flags.dryRun || !isWanted)
     return {
-      transcripts: { ...NONE, found, ...unread },
+      transcripts: { ...NONE, found },
+      unread,
       agent_notes: { ...NONE, found: notes, retired: 0 },
     };
   const imported = await importTranscripts(session, transcripts);
   const result = await session.importAgentNotes();
   result.files.forEach(sayProblems);
   return {
-    transcripts: { found, imported, ...unread },
+    transcripts: { found, imported },
+    unread,
     agent_notes: { found: notes, imported: result.imported, retired: result.retired.length },
   };
 }
@@ -102,10 +115,22 @@ async function offerCommits(memory: Memory, flags: PastFlags): Promise<Taken> {
   return { found, imported: result.imported };
 }
 
-export async function importPast(memory: Memory, flags: PastFlags): Promise<Past> {
+export async function importPast(
+  memory: Memory,
+  flags: PastFlags,
+  connected: Connected,
+): Promise<Past> {
   if (flags.import === false)
-    return { transcripts: NONE, agent_notes: { ...NONE, retired: 0 }, commits: NONE };
-  return { ...(await importFromAgents(memory, flags)), commits: await offerCommits(memory, flags) };
+    return {
+      transcripts: NONE,
+      unread: { transcripts: 0, problems: [] },
+      agent_notes: { ...NONE, retired: 0 },
+      commits: NONE,
+    };
+  return {
+    ...(await importFromAgents(memory, flags, connected)),
+    commits: await offerCommits(memory, flags),
+  };
 }
 
 /** What was imported. */
@@ -126,10 +151,11 @@ export function describePast({ transcripts, agent_notes: notes, commits }: Past)
 /** The steps that would import the rest. */
 export function offerPast(past: Past, isWatched: boolean): string[] {
   const left = ({ found, imported }: Taken): number => (imported === null ? found : 0);
-  const fromAgents = inWords(isWatched ? 0 : left(past.transcripts), left(past.agent_notes));
+  const conversations = left({ ...past.transcripts, found: past.unread.transcripts });
+  const fromAgents = inWords(isWatched ? 0 : conversations, left(past.agent_notes));
   return [
     fromAgents !== '' && `  Import ${fromAgents}: zaxy init --import`,
-    ...(past.transcripts.unread ?? []).map((reason) => `  ${reason}`),
+    ...past.unread.problems.map((reason) => `  ${reason}`),
     left(past.commits) > 0 &&
       `  Import ${counted(past.commits.found, 'commit')}: zaxy import --git`,
   ].filter((line) => line !== false);

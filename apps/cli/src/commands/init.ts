@@ -53,8 +53,12 @@ function namesFrom<T extends string>(names: readonly T[]): (value: string, earli
 
 function describe(result: Initialised, learned: readonly string[]): string[] {
   const { backend, watcher, dry_run: dryRun } = result;
+  const titles = CLIENTS.filter(({ id }) => result.clients.includes(id as Client)).map(
+    ({ title }) => title,
+  );
   return [
     `Session ${result.session_id} ${dryRun ? 'would be' : 'is ready'} in ${result.eventloom_path}.`,
+    titles.length > 0 ? `${dryRun ? 'Would connect' : 'Connected'}: ${titles.join(', ')}.` : '',
     ...describeChanges(result.changes, result.workspace, dryRun),
     ...result.entries.map(({ path, text }) => `For ${path}:\n${text.trimEnd()}`),
     backend ? `Backend: ${describeGraph(backend)}` : '',
@@ -97,7 +101,10 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
     preset ? [preset, ...(named ?? [])] : named;
   const settings = { ...stated, EVENTLOOM_THREAD: session, ZAXY_DOMAIN: flags.domain };
   const run = async (memory: Memory): Promise<void> => {
+    // Whoever only asks for an import must not have clients added, or their hooks rewritten.
+    const onlyImports = flags.import && !flags.hookScope && flags.allowTools === undefined;
     const connected = await setup.connect(memory, {
+      keptClients: onlyImports ? await setup.wholeConnections(memory.settings) : undefined,
       cliFolder: CLI_FOLDER,
       mcpClients: withPreset(flags.mcpClient),
       hookClients: withPreset(flags.hookClient),
@@ -110,7 +117,7 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
       dryRun: flags.dryRun,
     });
     const cloned = await settleClone(memory, flags);
-    const past = await importPast(memory, flags);
+    const past = await importPast(memory, flags, connected);
     const checks = !flags.dryRun && flags.infra !== 'none';
     const backend = checks ? await (await memory.session()).graphStatus() : null;
     const watcher = flags.capture === 'start' && !flags.dryRun ? await startCapture(memory) : null;
@@ -172,6 +179,7 @@ export function addInit(program: Command): void {
         'start',
       ]),
     )
+    .option('--allow-tools', 'undo an earlier --no-allow-tools')
     .option(
       '--no-allow-tools',
       'do not let agents call the tools that read or append without asking',

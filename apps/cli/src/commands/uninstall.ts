@@ -1,7 +1,8 @@
 import type { Change } from '@zaxy/memory/setup';
 import type { Command } from 'commander';
 import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
-import { report, shortPath } from '../output.js';
+import { confirmed } from '../confirm.js';
+import { report, say, shortPath } from '../output.js';
 
 interface UninstallFlags extends CommonFlags {
   purge?: boolean;
@@ -36,11 +37,19 @@ export function addUninstall(program: Command): void {
       const { uninstall, workspaceAt } = await import('@zaxy/memory/setup');
       await withMemory(
         flags,
-        async ({ settings }) =>
+        async ({ settings }) => {
+          const { root, tree, eventloomPath } = settings;
+          const mayAsk = flags.purge && !flags.dryRun && process.stdin.isTTY && tree !== root;
+          const question = `All worktrees share the memory in ${eventloomPath}. Delete it?`;
+          if (mayAsk && !(await confirmed(question))) {
+            process.exitCode = 1;
+            return say('Nothing was changed.');
+          }
           report(flags, await uninstall(settings, flags), (result) => [
-            ...describeChanges(result.changes, settings.tree, result.dry_run),
+            ...describeChanges(result.changes, tree, result.dry_run),
             ...result.notes,
-          ]),
+          ]);
+        },
         { cwd: path && workspaceAt(path), exactRoot: path !== undefined },
       );
     });

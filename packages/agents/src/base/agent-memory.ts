@@ -7,7 +7,13 @@ import type { Transcript } from './transcript-source.js';
 
 // What this package needs of `Memory` and `Session`, which are in the package above it.
 
-export type RecallRequest = Recall & Listener;
+/** The shell command that gives a checkout, for an agent that may lack the MCP tools. */
+export interface HowToAsk {
+  command: string;
+  mayHaveTools: boolean;
+}
+
+export type RecallRequest = Recall & Listener & { askWith?: HowToAsk };
 
 export interface AgentSession {
   initialise(): Promise<boolean>;

@@ -3,10 +3,11 @@ import { HOOK_CLIENTS, hookConfig, MCP_CLIENTS, type ConfigFile } from '@zaxy/ca
 import type { HookClient, McpClient } from '@zaxy/capture';
 import { CLIENTS } from '@zaxy/capture/internal';
 import type { JsonObject } from '@zaxy/eventloom';
-import { readTextFile, type Settings } from '@zaxy/workspace';
+import { readProjectId, readTextFile, type Settings } from '@zaxy/workspace';
 import { registrationOf } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
-import { projectHooksFile } from '../setup/hooks.js';
+import type { Client } from '../setup/connect.js';
+import { isCopy, projectHooksFile } from '../setup/hooks.js';
 import { fileWithEntry, hasMcpFile, mcpByCommand, mcpFile, servesWorkspace } from '../setup/mcp.js';
 import { enabledPlugins } from '../setup/plugins.js';
 
@@ -73,4 +74,15 @@ export async function clientStatus(settings: Settings): Promise<ClientStatus[]> 
     clients.set(client, { client, mcp: own?.mcp ?? path, hooks: own?.hooks ?? path });
   }
   return [...clients.values()];
+}
+
+/** The connected clients. None if `init` has something to restore, or only a plugin is on. */
+export async function wholeConnections(settings: Settings): Promise<Client[]> {
+  const connected = await clientStatus(settings);
+  const lacksEntry = ({ client, mcp }: ClientStatus): boolean =>
+    !mcp && MCP_CLIENTS.some((each) => each === client);
+  if (!readProjectId(settings.root) || isCopy(settings) || connected.some(lacksEntry)) return [];
+  return connected.some(({ hooks }) => hooks)
+    ? connected.map(({ client }) => client as Client)
+    : [];
 }

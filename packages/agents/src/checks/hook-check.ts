@@ -3,13 +3,13 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { HOOK_CLIENTS, hookConfig, type ConfigFile, type HookClient } from '@zaxy/capture';
-import { isObject, type JsonObject } from '@zaxy/eventloom';
 import { realPath, type Finding, type Settings } from '@zaxy/workspace';
 import { registrationOf } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
 import { PROBE, type HookAnswer } from '../base/probe.js';
+import { commandsIn, programOf } from '../setup/command-line.js';
 import { lostRegistrations } from '../setup/hooks.js';
-import { serverWords, type Installation } from '../setup/installation.js';
+import type { Installation } from '../setup/installation.js';
 import { isSame, onPath } from '../setup/node.js';
 import { runInit } from '../setup/place.js';
 import { entryIn, hookEntry } from './client-status.js';
@@ -28,21 +28,6 @@ interface Installed {
   file: ConfigFile;
   /** A shell's line, or a program and its arguments. */
   words: string[];
-}
-
-/** The program that a hook's line starts first, in any form that `init` writes. */
-const PROGRAM = /^(?:test -x )?('(?:[^']|'\\'')*'|\S+)/;
-
-function programOf([line = '', ...args]: string[]): string {
-  const quoted = args.length > 0 ? line : (PROGRAM.exec(line)?.[1] ?? '');
-  return quoted.replace(/^'|'$/g, '').replaceAll(`'\\''`, "'");
-}
-
-function commandsIn(entry: JsonObject | undefined): string[][] {
-  const all = Object.values(entry ?? {})
-    .filter(isObject)
-    .map(serverWords);
-  return [...new Map(all.map((words) => [JSON.stringify(words), words])).values()];
 }
 
 /** A project's file may have come with a clone, so only a command that starts this Zaxy is run. */

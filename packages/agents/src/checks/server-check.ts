@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { pathWithin } from '@zaxy/capture';
 import { CLIENTS, type ClientId } from '@zaxy/capture/internal';
 import { isObject, type JsonObject } from '@zaxy/eventloom';
 import { findRepository, isTracked, type Finding } from '@zaxy/workspace';
@@ -133,6 +134,10 @@ async function tryServer(
       detour || finding('warning', 'does not start this installation of Zaxy, so it was not run.')
     );
 
+  const { projectRoot } = hostOf(settings);
+  const way = path && pathWithin(projectRoot, path);
+  const isAbsent = way && !isUsersOwn(path, settings) && !existsSync(join(settings.tree, way));
+
   const variables = variablesOf(server, settings);
   const [first = '', ...args] = words;
   const { tools, reached, fault } = await probeServer([programOf(first, cwd) ?? first, ...args], {
@@ -147,6 +152,10 @@ async function tryServer(
   if (!variables) {
     const message = `${subject} answered, but was run without its variables, since the file may have come with a clone.`;
     return { status: 'warning', message, fix: "Put Zaxy's settings in .env.local instead." };
+  }
+  if (isAbsent) {
+    const message = `${subject} answered, but this worktree lacks that file, so agents here may not get the tools.`;
+    return { status: 'warning', message, fix: `Commit ${way}, or copy it here.` };
   }
   return detour || tools;
 }

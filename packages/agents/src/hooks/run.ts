@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { captureHook, captureHookEvent, hookReply, parseHook } from '@zaxy/capture';
 import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
-import { clientOf, hooksOf, posixCommand, ruleNote } from '@zaxy/capture/internal';
+import { clientOf, hooksOf, ruleNote } from '@zaxy/capture/internal';
 import { formatTime, ifPossible, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventRecord, LogEvent } from '@zaxy/eventloom';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
@@ -18,6 +18,7 @@ import { hostOf } from '../base/host.js';
 import { leaveWarning } from '../base/left-warning.js';
 import { PROBE, reachedBy, type HookAnswer } from '../base/probe.js';
 import type { Transcript } from '../base/transcript-source.js';
+import { howToAsk } from './how-to-ask.js';
 import { unmetNeed } from './need.js';
 import { hasOwnHooks } from './own-hooks.js';
 import { recallsOf } from './owed-briefing.js';
@@ -35,7 +36,7 @@ export interface HookOptions extends SettingsOptions {
   isLaunched?: boolean;
   /** @internal Whether a client's plugin started it, which gives way to hooks that `init` installed. */
   isPlugin?: boolean;
-  /** @internal The words that run this Zaxy, for an agent that has no MCP. */
+  /** @internal The words that run this Zaxy, for an agent that lacks the MCP tools. */
   command?: readonly string[];
   /** Called only by hooks that read memory, so that the others need not load that code. */
   openMemory: (
@@ -151,7 +152,11 @@ export class HookRun {
     const path =
       hook.transcriptPath ?? dialect.transcriptOf?.(conversation ?? '', hostOf(this.settings));
     const awaited = new AwaitedTranscripts(this.settings);
-    const own = path && existsSync(path) && { path, workspaceRoot: context.workspaceRoot };
+    // The time that this process took to start counts.
+    const wait = hook.event === 'Stop' ? (dialect.writesAfterMs ?? 0) - process.uptime() * 1000 : 0;
+    if (wait > 0) await new Promise((resolve) => setTimeout(resolve, wait));
+    const named = path && { path, workspaceRoot: context.workspaceRoot };
+    const own = named && existsSync(named.path) && named;
     if (fallbackDrafts) {
       // A transcript that had to be guessed is named when the turn ends.
       const isToCome = own ? awaited.tryAdd(own) : path !== hook.transcriptPath;
@@ -161,7 +166,7 @@ export class HookRun {
 
     // Such a transcript may gain its last lines after the last hook, so only a start clears the mark.
     const isLeanedOn = dialect.leansOnTranscript && hook.event !== 'SessionStart';
-    const isAwaited = own && isLeanedOn && awaited.tryAdd(own);
+    const isAwaited = named && isLeanedOn && awaited.tryAdd(named) && own;
     const isPromptToCome =
       isAwaited && dialect.leavesPromptsToTranscript && hook.event === 'UserPromptSubmit';
     const drafts = isPromptToCome ? [] : captured.drafts;
@@ -186,10 +191,13 @@ export class HookRun {
       }
       const texts: string[] = [];
       for (const recall of recalls) {
-        const text = await session.recall({ ...recall, conversation, agent });
-        if (text) texts.push(recall.kind === 'start' ? this.withHowToAsk(hook, text) : text);
+        // The plugin brings its own server.
+        const { command, isPlugin } = this.options;
+        const isStart = recall.kind === 'start' && command && !isPlugin;
+        const askWith = isStart ? howToAsk(this.settings, hook, command) : undefined;
+        texts.push(await session.recall({ ...recall, conversation, agent, askWith }));
       }
-      return texts.join('\n');
+      return texts.filter(Boolean).join('\n');
     };
     const [reading] = await Promise.allSettled([withDeadline(read(), readingMs, late)]);
     // Recording would wait for the same database again.
@@ -207,13 +215,6 @@ export class HookRun {
     this.options.onNotice?.(toZaxyError(recording.reason).message);
     this.fail(recording.reason);
     return hookReply(hook, `${note}\n${reading.value}`);
-  }
-
-  private withHowToAsk({ client }: Hook, briefing: string): string {
-    const { command } = this.options;
-    if (clientOf(client).mcp || !command) return briefing;
-    const checkout = posixCommand([...command, 'memory', 'checkout']);
-    return `${briefing}\nYou have none of the memory_ tools. To ask this memory, run: ${checkout} "your question"`;
   }
 
   /** What memory has on the error that a tool call met, or on the file that it touched. */

@@ -1,12 +1,27 @@
+import { join } from 'node:path';
 import type { ConfigFile } from '@zaxy/capture';
 import { additionFile, clientOf, type ClientId } from '@zaxy/capture/internal';
-import type { Settings } from '@zaxy/workspace';
+import { stateFolderOf, type Settings } from '@zaxy/workspace';
 import { hostOf } from '../base/host.js';
 import type { Plan } from './plan.js';
 
 const PURPOSE = 'allows the tools that only read or append';
 
 type Scope = ConfigFile['scope'];
+
+export const refusalPath = (root: string): string => join(stateFolderOf(root), 'no-allow-tools');
+
+/** Whether to allow them. A refusal is remembered, so that a later `init` respects it. */
+export async function isAllowing(
+  plan: Plan,
+  { root }: Settings,
+  stated?: boolean,
+): Promise<boolean> {
+  const path = refusalPath(root);
+  if (stated !== undefined)
+    await plan.edit(path, 'remembers --no-allow-tools', () => (stated ? undefined : '\n'));
+  return plan.textOf(path) === undefined;
+}
 
 /** Lets each client call the harmless tools without asking. Returns a remark, if that is news. */
 export async function allowTools(

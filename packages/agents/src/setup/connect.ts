@@ -18,13 +18,13 @@ import { clientHome, registrationOf } from '../base/client-home.js';
 import { failurePath } from '../base/hook-failure.js';
 import { homeNotePaths, hostOf } from '../base/host.js';
 import { PRESETS } from '../base/presets.js';
-import { allowTools } from './allowance.js';
+import { allowTools, isAllowing } from './allowance.js';
 import { detectClients } from './detect.js';
-import { addHooks, type HookScope, type HookSetUp, type PlannedHooks } from './hooks.js';
+import { addHooks, isCopy, type HookScope, type HookSetUp, type PlannedHooks } from './hooks.js';
 import { Installation } from './installation.js';
 import { hasLiveEntry, hasMcpFile, mcpByCommand, mcpFile } from './mcp.js';
 import { needsStarter, planStarter } from './node.js';
-import { placeNotes, planMainTreeNote } from './place.js';
+import { machinePathNote, placeNotes, planMainTreeNote } from './place.js';
 import { Plan, type Change } from './plan.js';
 import { lackOfTrust } from './trust.js';
 
@@ -36,6 +36,8 @@ export interface ConnectOptions {
   /** With neither list, the clients in use are detected. */
   mcpClients?: readonly Client[];
   hookClients?: readonly HookClient[];
+  /** @internal Those that are connected, and to be left as they are in place of detecting any. */
+  keptClients?: readonly Client[];
   /** Default: `user` in a git repository, else `local`. */
   hookScope?: HookScope;
   /** A file for the MCP entry, in place of the client's own. It takes one client. */
@@ -44,7 +46,7 @@ export interface ConnectOptions {
   hookOutput?: string;
   /** Return the MCP entries instead of writing them. */
   printMcp?: boolean;
-  /** Whether clients may call the tools that only read or append without asking. Default: true. */
+  /** Whether clients may call the tools that only read or append without asking. Default: as last stated, else true. */
   allowTools?: boolean;
   /** Further settings for `.env.local`. */
   settings?: Readonly<Record<string, string | undefined>>;
@@ -139,7 +141,9 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
   const session = settings.defaultSession();
   assertSessionId(session);
   const installation = new Installation(options.cliFolder, settings);
-  const detected = (options.mcpClients ?? options.hookClients) ? [] : detectClients(settings);
+  const named = options.mcpClients ?? options.hookClients;
+  const kept = named ? [] : (options.keptClients ?? []);
+  const detected = named || kept.length > 0 ? [] : detectClients(settings);
   const mcpClients = new Set(options.mcpClients ?? detected);
   const hookClients = options.hookClients ?? HOOK_CLIENTS.filter((each) => detected.includes(each));
 
@@ -170,7 +174,7 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
     else await plan.edit(file.path, 'MCP server', (text) => file.add(text, launch));
   }
 
-  const projectId = readProjectId(root) ?? randomUUID();
+  const projectId = (!isCopy(settings) && readProjectId(root)) || randomUUID();
   if (hookClients.length > 0)
     await plan.edit(projectIdPath(root), "the project's id", () => `${projectId}\n`, PRIVATE);
   // The allowance goes where the hooks are, so that it holds in the same worktrees.
@@ -186,13 +190,19 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
     notes.push(...planned.notes);
     if (scopes.has(client)) scopes.set(client, planned.scope === 'user' ? 'user' : 'local');
   }
-  if (options.allowTools !== false && !options.printMcp && !mcpOutput && !hookOutput)
+  if (
+    (await isAllowing(plan, settings, options.allowTools)) &&
+    !options.printMcp &&
+    !mcpOutput &&
+    !hookOutput
+  )
     notes.push(await allowTools(plan, settings, scopes));
+  notes.push(machinePathNote(plan, settings, installation));
   await planExclusions(plan, root);
   await planMainTreeNote(plan, settings);
   notes.push(...placeNotes(settings));
 
-  const clients = [...new Set([...hookClients, ...mcpClients])];
+  const clients = [...new Set([...hookClients, ...mcpClients, ...kept])];
   if (clients.length === 0)
     notes.push(
       `No agent was found. Name one: --preset ${[...PRESETS.keys()].join(', ')} or --mcp-client.`,
@@ -201,7 +211,7 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
     notes.push(
       `Zaxy runs from ${installation.runner}'s cache, which may be deleted. Install Zaxy, and run \`zaxy init\` again.`,
     );
-  if (clients.length > 0 && needsStarter(installation.node))
+  if (clients.length > kept.length && needsStarter(installation.node))
     await planStarter(plan, installation.folder);
 
   let created = false;

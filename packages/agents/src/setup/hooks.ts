@@ -1,13 +1,22 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { hookConfig, type ConfigFile, type HookClient } from '@zaxy/capture';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { HOOK_CLIENTS, hookConfig, type ConfigFile, type HookClient } from '@zaxy/capture';
 import { additionFile, hooksOf, type AdditionFile } from '@zaxy/capture/internal';
-import { findRepository, isTracked, readState, readTextFile } from '@zaxy/workspace';
+import {
+  findRepository,
+  isTracked,
+  projectIdPath,
+  readProjectId,
+  readState,
+  readTextFile,
+} from '@zaxy/workspace';
 import { realPath, registrationPath, type Registration, type Settings } from '@zaxy/workspace';
 import { launcherOf, ownRegistrationPath, registrationOf } from '../base/client-home.js';
 import { hostOf } from '../base/host.js';
 import { disallowTools } from './allowance.js';
+import { commandsIn, programOf } from './command-line.js';
 import type { Installation } from './installation.js';
+import { starter } from './node.js';
 import type { Plan } from './plan.js';
 
 // A new worktree has no untracked file, so hooks must be in the user's settings to fire there.
@@ -57,6 +66,16 @@ export function hasRegistrations(settings: Settings, client: HookClient): boolea
   return registrations(launcherOf(settings, client)).length > 0;
 }
 
+/** Whether this is a copy of a connected folder that is still there, and so has that one's id. */
+export function isCopy(settings: Settings): boolean {
+  const own = projectIdPath(settings.root);
+  return HOOK_CLIENTS.some((client) => {
+    const { root } = registrationOf(settings, client) ?? {};
+    if (!root || readProjectId(root) !== readProjectId(settings.root)) return false;
+    return realPath(projectIdPath(root)) !== realPath(own);
+  });
+}
+
 /** Returns the projects for which the user's hooks stay. */
 export async function unregister(
   plan: Plan,
@@ -66,7 +85,7 @@ export async function unregister(
 ): Promise<string[]> {
   const launcher = launcherOf(settings, client);
   const own = ownRegistrationPath(settings, client);
-  if (!everyProject && !(own && existsSync(own))) return [];
+  if (!everyProject && (!own || !existsSync(own) || isCopy(settings))) return [];
   const staying: string[] = [];
   for (const { path, root } of registrations(launcher)) {
     if (everyProject || path === own) await plan.edit(path, 'connects a project', () => undefined);
@@ -87,6 +106,19 @@ export interface HookSetUp {
   scope: HookScope | undefined;
   /** Stands in for the project's local settings file. */
   output: string | undefined;
+}
+
+/** The user's hooks serve every project, and Codex stops trusting one that changes. So they keep their Node. */
+async function workingNode(
+  file: ConfigFile,
+  text: string | undefined,
+  launcher: string,
+): Promise<string | undefined> {
+  const [words = []] = commandsIn(text === undefined ? undefined : await file.find(text));
+  const [shell, script] = starter();
+  const node = programOf(words[0] === shell && words[1] === script ? words.slice(2) : words);
+  const isOurs = words.some((word) => word.includes(basename(launcher)));
+  return isOurs && isAbsolute(node) && existsSync(node) ? node : undefined;
 }
 
 export interface PlannedHooks {
@@ -140,8 +172,8 @@ export async function addHooks(
   await plan.edit(registrationPath(dirname(launcher), projectId), 'connects this project', () =>
     JSON.stringify(installation.registration()),
   );
-  await plan.edit(user.path, 'hooks, for connected projects only', (text) =>
-    user.add(text, installation.hookLaunch(launcher)),
+  await plan.edit(user.path, 'hooks, for connected projects only', async (text) =>
+    user.add(text, installation.hookLaunch(launcher, await workingNode(user, text, launcher))),
   );
   const steps: (string | undefined)[] = [];
   for (const file of companionsOf(settings, client)) {

@@ -54,9 +54,9 @@ export class Installation {
     return { root, cli: this.relativeFolder ?? this.folder, ...(pnp && { pnp }) };
   }
 
-  hookLaunch(launcher: string | undefined): Launch {
-    const launch = { command: this.node, args: launcher ? [launcher] : this.nodeArguments() };
-    return needsStarter(this.node) ? { ...launch, fallback: starter() } : launch;
+  hookLaunch(launcher: string | undefined, node = this.node): Launch {
+    const launch = { command: node, args: launcher ? [launcher] : this.nodeArguments() };
+    return needsStarter(node) ? { ...launch, fallback: starter() } : launch;
   }
 
   /** A project's file may be committed, so it names no path of this machine if it need not. */

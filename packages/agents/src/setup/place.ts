@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { findRepository, findWorkspace, hasMainTree, holdsEverything } from '@zaxy/workspace';
 import { mainTreeNotePath, MEMORY_FOLDER, ownWorkspace, realPath } from '@zaxy/workspace';
 import type { Settings } from '@zaxy/workspace';
 import { hostOf } from '../base/host.js';
+import type { Installation } from './installation.js';
 import type { Plan } from './plan.js';
 
 /** Lets the linked worktrees of a `--separate-git-dir` repository find the main one. */
@@ -36,6 +37,21 @@ export function placeNotes(settings: Settings): string[] {
       `All worktrees share this memory. Commit the MCP entry, or run \`zaxy init\` in each one.`,
     );
   return notes;
+}
+
+/** For a project's files, which may be committed, that come to name this installation by its full path. */
+export function machinePathNote(
+  plan: Plan,
+  { root }: Settings,
+  { script }: Installation,
+): string | undefined {
+  const names = plan
+    .changes()
+    .filter(({ path, purpose }) => purpose.includes('MCP server') && plan.rootOf(path))
+    .filter(({ path }) => plan.textOf(path)?.includes(JSON.stringify(script)))
+    .map(({ path }) => relative(root, path));
+  if (names.length === 0 || !findRepository(root)) return undefined;
+  return `Zaxy's entry in ${names.join(', ')} has paths of this machine. Before you commit it, install Zaxy globally or in the project, and run \`zaxy init\` again.`;
 }
 
 /** In a folder that shares another's memory, a plain `zaxy init` would start a second one. */

@@ -16,8 +16,8 @@ import { Settings, workspaceTrees } from '@zaxy/workspace';
 import { homeNotePaths, hostOf } from '../base/host.js';
 import { watcherPaths } from '../watcher/status.js';
 import { stopWatcher } from '../watcher/watcher.js';
-import { disallowTools } from './allowance.js';
-import { hasRegistrations, projectHooksFile, unregister } from './hooks.js';
+import { disallowTools, refusalPath } from './allowance.js';
+import { hasRegistrations, isCopy, projectHooksFile, unregister } from './hooks.js';
 import { mcpByCommand, mcpFile, servesWorkspace } from './mcp.js';
 import { Plan, type Change } from './plan.js';
 import { pluginNotes } from './plugins.js';
@@ -58,7 +58,9 @@ function memoryPaths(settings: Settings): string[] {
         indexPathOf(settings, session),
       ];
   const { lock, state } = watcherPaths(settings);
-  const own = [projectIdPath(root), lock, state].filter((path) => !path.startsWith(folder));
+  const own = [projectIdPath(root), refusalPath(root), lock, state].filter(
+    (path) => !path.startsWith(folder),
+  );
   const note = folder === join(root, MEMORY_FOLDER) ? undefined : settingsNotePath(settings);
   return [...new Set([...paths, ...own, note])].filter((path): path is string =>
     existsSync(path ?? ''),
@@ -121,6 +123,7 @@ export async function uninstall(
         `The ${client} hooks are off for this project. They stay installed for ${staying.join(', ')}.`,
       );
   }
+  if (isCopy(settings)) await plan.edit(projectIdPath(root), "the original's id", () => undefined);
   for (const client of CLIENTS) {
     const homeNotes = homeNotePaths(root, client).filter((path) => existsSync(path));
     if (homeNotes.length === 0) continue;

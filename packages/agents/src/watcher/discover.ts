@@ -3,10 +3,10 @@ import { isAbsolute, join } from 'node:path';
 import { pathWithin, transcriptCwd, type TranscriptFolder } from '@zaxy/capture';
 import { CLIENTS, type AgentClient, type ClientId } from '@zaxy/capture/internal';
 import { systemCodeOf, ZaxyError } from '@zaxy/eventloom';
-import { belongsTo, realPath, workspaceTrees, type Settings } from '@zaxy/workspace';
+import { belongsTo, indexPathOf, realPath, workspaceTrees, type Settings } from '@zaxy/workspace';
 import { readDatabase } from '../base/database.js';
 import { hostOf } from '../base/host.js';
-import { transcriptSource, type Transcript } from '../base/transcript-source.js';
+import { cursorPathOf, transcriptSource, type Transcript } from '../base/transcript-source.js';
 
 const HEADER_BYTES = 1 << 16;
 
@@ -55,8 +55,8 @@ export class TranscriptFinder {
   private readonly foreign = new Set<string>();
   /** By path: how it looked when it was last handed out or found to say nothing yet. */
   private readonly stamps = new Map<string, string>();
-  /** @internal By file: why a client's database could not be read. */
-  readonly faults = new Map<string, ZaxyError>();
+  /** @internal Why a client's database could not be read. */
+  readonly faults = new Map<ClientId, ZaxyError>();
 
   constructor(private readonly settings: Settings) {}
 
@@ -72,6 +72,12 @@ export class TranscriptFinder {
       }
     }
     return found.sort((a, b) => a.born - b.born);
+  }
+
+  /** @internal Whether no import, watcher or hook has ever read it. */
+  isUnread({ path }: Transcript): boolean {
+    const cursor = cursorPathOf(indexPathOf(this.settings, this.settings.defaultSession()), path);
+    return !existsSync(cursor) && !existsSync(`${cursor}.hooks`);
   }
 
   /** Has the next call hand these out again. */
@@ -112,7 +118,6 @@ export class TranscriptFinder {
 
   private async inDatabase(client: ClientId, file: string, roots: string[]): Promise<Found[]> {
     if (!this.hasChanged(file, `${stampOf(file)} ${stampOf(`${file}-wal`)}`)) return [];
-    this.faults.delete(file);
     try {
       return await readDatabase(client, file, (query, layout) =>
         query(layout.conversations).flatMap((row): Found[] => {
@@ -125,7 +130,7 @@ export class TranscriptFinder {
       );
     } catch (error) {
       if (!(error instanceof ZaxyError)) throw error;
-      this.faults.set(file, error);
+      this.faults.set(client, error);
       return [];
     }
   }

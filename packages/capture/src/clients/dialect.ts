@@ -31,6 +31,8 @@ export interface HookDialect {
   reportDrafts?(payload: JsonObject, origin: Origin, id: string): EventDraft[];
   /** Whether only the transcript has the ids of calls and the text of replies. */
   leansOnTranscript?: boolean;
+  /** How long after a turn's end its last lines may reach the transcript. */
+  writesAfterMs?: number;
   /** Whether only the transcript tells a prompt that was typed from one that the client wrote. */
   leavesPromptsToTranscript?: boolean;
   /** Whether the briefing must wait for the first prompt. */

@@ -1,3 +1,4 @@
+import type { HowToAsk } from '@zaxy/agents';
 import { countTokens } from '@zaxy/checkout';
 import { awaitingReflection } from '@zaxy/lessons';
 import { labelCode } from '@zaxy/retrieval/internal';
@@ -19,6 +20,7 @@ export interface BriefingRequest {
   conversation?: string;
   /** A subagent has its task, and no user to hear from. */
   isForSubagent?: boolean;
+  askWith?: HowToAsk;
 }
 
 export interface Briefing extends Layout {
@@ -58,9 +60,17 @@ export async function briefingParts(source: Source, request: BriefingRequest): P
   return [rules, habits, ...work, open, decisions, ...(await historyParts(source, conversation))];
 }
 
-function adviceOf({ reader }: Source): string {
+function adviceOf({ reader }: Source, askWith: HowToAsk | undefined): string {
+  const ask = askWith && `ask this memory with: ${askWith.command} "your question"`;
+  if (askWith && !askWith.mayHaveTools) return `You have no memory_ tools, so ${ask}`;
   const waiting = awaitingReflection(reader, MUCH_WAITING).length;
-  return [RECORD_CORRECTIONS, ...(waiting >= MUCH_WAITING ? [REFLECT] : [])].join('\n');
+  return [
+    RECORD_CORRECTIONS,
+    waiting >= MUCH_WAITING && REFLECT,
+    ask && `If you have no memory_ tools, ${ask}`,
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 /** It opens no store. */
@@ -76,7 +86,7 @@ export async function briefing(
   const notices = [context.trust.notice() ?? [], isForked ? FORKED : []].flat();
   const notice = fitting(notices.join('\n'), 1 / 2);
   const title = fitting(TITLE, 1 / 2);
-  const advice = isForSubagent ? '' : fitting(adviceOf(source), 1 / 8);
+  const advice = isForSubagent ? '' : fitting(adviceOf(source, request.askWith), 1 / 8);
   const parts = await briefingParts(source, request);
   if (!isForSubagent) parts.splice(1, 0, await retiredRulesPart(source));
   const layout = layOut(parts, budget - cost(notice) - cost(title) - cost(advice), cost);

@@ -53,7 +53,7 @@ async function follow(
   }
   await take(context, batch, report);
   // A file that is one JSON object is written anew as it grows.
-  if (path.endsWith('.zst')) writeState(statePath, { finished: CURSOR_VERSION });
+  writeState(statePath, path.endsWith('.zst') ? { finished: CURSOR_VERSION } : {});
 }
 
 /** Records what the transcripts have gained since they were last read, by any process. */

@@ -19,7 +19,7 @@ const cost = (text: string): number =>
 async function atStart(
   context: SessionContext,
   reason: string,
-  listener: Listener,
+  listener: Listener & Pick<RecallRequest, 'askWith'>,
 ): Promise<string> {
   const isForSubagent = reason === 'subagent';
   const conversation =
@@ -29,6 +29,7 @@ async function atStart(
     cost,
     conversation,
     isForSubagent,
+    askWith: listener.askWith,
   };
   const { upTo, ...told } = await context.read(async (ledger) => ({
     ...(await briefing(context, sourceOf(context, ledger), request)),

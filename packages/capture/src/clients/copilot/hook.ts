@@ -20,6 +20,8 @@ export const copilotHooks: HookDialect = {
     name === 'UserPromptSubmit' && agent ? 'SubagentStart' : undefined,
   promptIn: (sent) => (sent.includes(AUTOPILOT) ? '' : sent),
   leansOnTranscript: true,
+  // Version 1.0.102 writes once it has had no event for 100 ms.
+  writesAfterMs: 200,
   transcriptOf: copilotTranscript,
   reply: (additionalContext) => JSON.stringify({ additionalContext }),
   toolDrafts({ id, name, payload, calls, origin }) {
