@@ -1,6 +1,6 @@
 // What `init` does about the history that a project already has.
 import type { Memory, Session } from '@zaxy/memory';
-import type { Client, Connected } from '@zaxy/memory/setup';
+import type { Connected } from '@zaxy/memory/setup';
 import { counted, progress } from '../output.js';
 import { sayProblems } from './import.js';
 
@@ -77,7 +77,7 @@ async function importFromAgents(
   const finder = new TranscriptFinder(memory.settings);
   const transcripts = await finder.changed();
   const problems = [...finder.faults]
-    .filter(([client]) => flags.import ?? (created && clients.includes(client as Client)))
+    .filter(([client]) => flags.import ?? (created && clients.includes(client)))
     .map(([, { message, remediation }]) => `${message} ${remediation}`);
   const unread = {
     transcripts: transcripts.filter((each) => finder.isUnread(each)).length,

@@ -53,9 +53,7 @@ function namesFrom<T extends string>(names: readonly T[]): (value: string, earli
 
 function describe(result: Initialised, learned: readonly string[]): string[] {
   const { backend, watcher, dry_run: dryRun } = result;
-  const titles = CLIENTS.filter(({ id }) => result.clients.includes(id as Client)).map(
-    ({ title }) => title,
-  );
+  const titles = CLIENTS.filter(({ id }) => result.clients.includes(id)).map(({ title }) => title);
   return [
     `Session ${result.session_id} ${dryRun ? 'would be' : 'is ready'} in ${result.eventloom_path}.`,
     titles.length > 0 ? `${dryRun ? 'Would connect' : 'Connected'}: ${titles.join(', ')}.` : '',

@@ -43,7 +43,8 @@ export function addUninstall(program: Command): void {
           const question = `All worktrees share the memory in ${eventloomPath}. Delete it?`;
           if (mayAsk && !(await confirmed(question))) {
             process.exitCode = 1;
-            return say('Nothing was changed.');
+            say('Nothing was changed.');
+            return;
           }
           report(flags, await uninstall(settings, flags), (result) => [
             ...describeChanges(result.changes, tree, result.dry_run),
