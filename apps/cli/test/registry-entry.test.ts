@@ -31,8 +31,8 @@ it('has the arguments that start the server', async () => {
 
 it('gets each new version from the release script', () => {
   const script = 'tools/release/server-json.js';
-  expect(manifestOf(repositoryRoot).scripts['release:version']).toContain(
-    `changeset version && node ${script}`,
+  expect(manifestOf(repositoryRoot).scripts['release:version']).toMatch(
+    new RegExp(`^changeset version && .*node ${script}`),
   );
   const [copy, version] = [scratchDir(), '7.8.9'];
   put(join(copy, 'package.json'), JSON.stringify({ ...manifest, version }));
