@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { HookClient } from '@zaxy/capture';
 import { hooksOf } from '@zaxy/capture/internal';
 import { readProjectId, readState, registrationPath } from '@zaxy/workspace';
@@ -16,7 +16,7 @@ export function launcherOf(settings: Settings, client: HookClient): string {
 
 export function ownRegistrationPath(settings: Settings, client: HookClient): string | undefined {
   const id = readProjectId(settings.root);
-  return id && registrationPath(join(clientHome(settings, client), 'zaxy'), id);
+  return id && registrationPath(dirname(launcherOf(settings, client)), id);
 }
 
 export function registrationOf(

@@ -46,3 +46,8 @@ export function cursorFolderOf(indexPath: string): string {
 export function cursorPathOf(indexPath: string, transcriptPath: string): string {
   return join(cursorFolderOf(indexPath), sha256(transcriptPath).slice(0, 32));
 }
+
+/** Hooks keep a cursor of their own: the watcher's would pass over all that they leave out. */
+export function hookCursorPathOf(indexPath: string, transcriptPath: string): string {
+  return `${cursorPathOf(indexPath, transcriptPath)}.hooks`;
+}

@@ -10,7 +10,7 @@ import type { Settings } from '@zaxy/workspace';
 import { homeNotePaths, hostOf } from '../base/host.js';
 import { serverWords, type Installation } from '../setup/installation.js';
 import { entryByCommand, fileWithEntry, mcpByCommand } from '../setup/mcp.js';
-import { isSame, onPath, starter } from '../setup/node.js';
+import { isSame, onPath, withoutStarter } from '../setup/node.js';
 import { runInit } from '../setup/place.js';
 import { clientStatus, mcpEntries, speaksMcp } from './client-status.js';
 import { untriedPlugins } from './plugin-check.js';
@@ -46,11 +46,6 @@ async function configuredServers(
     servers.push({ client: client.id, path, entry });
   }
   return servers.filter(({ entry }) => entry.command !== undefined);
-}
-
-/** The program that an entry starts in the end, and its arguments. */
-function withoutStarter(words: string[]): string[] {
-  return isDeepStrictEqual(words.slice(0, 2), starter()) ? words.slice(2) : words;
 }
 
 function programOf(command: string, cwd: string): string | undefined {

@@ -4,6 +4,7 @@ import { clientOf, posixCommand } from '@zaxy/capture/internal';
 import type { Settings } from '@zaxy/workspace';
 import type { HowToAsk } from '../base/agent-memory.js';
 import { hostOf } from '../base/host.js';
+import { mcpPathOf } from '../base/mcp-path.js';
 
 /**
  * For an agent that has no MCP, or may lack Zaxy's server: a project's entry is not in a new
@@ -18,7 +19,6 @@ export function howToAsk(
   const command = posixCommand([...zaxy, 'memory', 'checkout']);
   if (!mcp) return { command, mayHaveTools: false };
   if (!('path' in mcp)) return undefined;
-  const path = mcp.path({ ...hostOf(settings), projectRoot: settings.cwd });
-  const files = [path, path.replace(/\.\w+$/, mcp.preferredExtension ?? '$&')];
-  return files.some((file) => existsSync(file)) ? undefined : { command, mayHaveTools: true };
+  const path = mcpPathOf(mcp, { ...hostOf(settings), projectRoot: settings.cwd });
+  return existsSync(path) ? undefined : { command, mayHaveTools: true };
 }

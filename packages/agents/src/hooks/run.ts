@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { captureHook, captureHookEvent, hookReply, parseHook } from '@zaxy/capture';
-import type { Hook, HookClient, HookContext, HookEventFlags } from '@zaxy/capture';
+import type { Hook, HookClient, HookContext, HookEventFlags, Recall } from '@zaxy/capture';
 import { clientOf, hooksOf, ruleNote } from '@zaxy/capture/internal';
 import { formatTime, ifPossible, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventRecord, LogEvent } from '@zaxy/eventloom';
@@ -147,10 +147,9 @@ export class HookRun {
   private async handle(hook: Hook, readingMs: number): Promise<string> {
     const context = this.context(hook.cwd);
     const { fallbackDrafts, ...captured } = captureHook(hook, context);
-    const { conversation, agent } = hook;
     const { dialect } = hooksOf(hook.client);
     const path =
-      hook.transcriptPath ?? dialect.transcriptOf?.(conversation ?? '', hostOf(this.settings));
+      hook.transcriptPath ?? dialect.transcriptOf?.(hook.conversation ?? '', hostOf(this.settings));
     const awaited = new AwaitedTranscripts(this.settings);
     // The time that this process took to start counts.
     const wait = hook.event === 'Stop' ? (dialect.writesAfterMs ?? 0) - process.uptime() * 1000 : 0;
@@ -189,15 +188,7 @@ export class HookRun {
         if (recalls.length === 0 || this.isDatabaseDown(error)) throw error;
         this.fail(error);
       }
-      const texts: string[] = [];
-      for (const recall of recalls) {
-        // The plugin brings its own server.
-        const { command, isPlugin } = this.options;
-        const isStart = recall.kind === 'start' && command && !isPlugin;
-        const askWith = isStart ? howToAsk(this.settings, hook, command) : undefined;
-        texts.push(await session.recall({ ...recall, conversation, agent, askWith }));
-      }
-      return texts.filter(Boolean).join('\n');
+      return this.recall(session, hook, recalls);
     };
     const [reading] = await Promise.allSettled([withDeadline(read(), readingMs, late)]);
     // Recording would wait for the same database again.
@@ -215,6 +206,23 @@ export class HookRun {
     this.options.onNotice?.(toZaxyError(recording.reason).message);
     this.fail(recording.reason);
     return hookReply(hook, `${note}\n${reading.value}`);
+  }
+
+  private async recall(
+    session: AgentSession,
+    hook: Hook,
+    recalls: readonly Recall[],
+  ): Promise<string> {
+    const { conversation, agent } = hook;
+    // The plugin brings its own server.
+    const command = this.options.isPlugin ? undefined : this.options.command;
+    const texts: string[] = [];
+    for (const recall of recalls) {
+      const askWith =
+        recall.kind === 'start' && command ? howToAsk(this.settings, hook, command) : undefined;
+      texts.push(await session.recall({ ...recall, conversation, agent, askWith }));
+    }
+    return texts.filter(Boolean).join('\n');
   }
 
   /** What memory has on the error that a tool call met, or on the file that it touched. */

@@ -3,7 +3,7 @@ import { escapesHooks } from '@zaxy/capture/internal';
 import { ensureLogFolder, type EventDraft } from '@zaxy/eventloom';
 import { indexPathOf, readState, writeState, type Settings } from '@zaxy/workspace';
 import { captureOptions } from '../base/capture-options.js';
-import { cursorPathOf, transcriptSource, type Transcript } from '../base/transcript-source.js';
+import { hookCursorPathOf, transcriptSource, type Transcript } from '../base/transcript-source.js';
 
 /**
  * Hands over what a transcript has gained for which its client fires no hook, such as the reason
@@ -14,8 +14,7 @@ export async function readUnhooked(
   { path, workspaceRoot }: Transcript,
   take: (drafts: EventDraft[]) => Promise<void>,
 ): Promise<void> {
-  // The watcher's cursor would pass over all that is left out here.
-  const statePath = `${cursorPathOf(indexPathOf(settings, settings.defaultSession()), path)}.hooks`;
+  const statePath = hookCursorPathOf(indexPathOf(settings, settings.defaultSession()), path);
   const previous = readState<{ cursor: TranscriptCursor }>(statePath)?.cursor;
   const options = captureOptions(settings, workspaceRoot);
   for await (const { items, cursor } of followTranscript(

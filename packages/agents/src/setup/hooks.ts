@@ -16,7 +16,7 @@ import { hostOf } from '../base/host.js';
 import { disallowTools } from './allowance.js';
 import { commandsIn, programOf } from './command-line.js';
 import type { Installation } from './installation.js';
-import { starter } from './node.js';
+import { withoutStarter } from './node.js';
 import type { Plan } from './plan.js';
 
 // A new worktree has no untracked file, so hooks must be in the user's settings to fire there.
@@ -115,8 +115,7 @@ async function workingNode(
   launcher: string,
 ): Promise<string | undefined> {
   const [words = []] = commandsIn(text === undefined ? undefined : await file.find(text));
-  const [shell, script] = starter();
-  const node = programOf(words[0] === shell && words[1] === script ? words.slice(2) : words);
+  const node = programOf(withoutStarter(words));
   const isOurs = words.some((word) => word.includes(basename(launcher)));
   return isOurs && isAbsolute(node) && existsSync(node) ? node : undefined;
 }

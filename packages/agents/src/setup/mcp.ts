@@ -5,6 +5,7 @@ import { clientOf, mcpFormatOf, type ClientId, type McpByCommand } from '@zaxy/c
 import { isObject, type JsonObject } from '@zaxy/eventloom';
 import { readTextFile, type Settings } from '@zaxy/workspace';
 import { hostOf } from '../base/host.js';
+import { mcpPathOf } from '../base/mcp-path.js';
 import { readToml } from '../base/toml.js';
 import { serverWords } from './installation.js';
 
@@ -37,10 +38,8 @@ export async function hasLiveEntry(mcp: McpByCommand, settings: Settings): Promi
 }
 
 export function mcpFile(client: McpClient, settings: Settings): ConfigFile {
-  const file = mcpConfig(client, hostOf(settings));
-  const { preferredExtension } = mcpFormatOf(client);
-  const preferred = preferredExtension && file.path.replace(/\.\w+$/, preferredExtension);
-  return preferred && existsSync(preferred) ? { ...file, path: preferred } : file;
+  const host = hostOf(settings);
+  return { ...mcpConfig(client, host), path: mcpPathOf(mcpFormatOf(client), host) };
 }
 
 /** A user's file has one entry, which may be another project's. */

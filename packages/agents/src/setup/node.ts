@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { realPath, zaxyHome } from '@zaxy/workspace';
 import type { Plan } from './plan.js';
 
@@ -36,6 +37,11 @@ export function nodePath(): string {
 /** The words that, put before a Node and its arguments, find another Node if that one is gone. */
 export function starter(): [shell: string, script: string] {
   return ['/bin/sh', join(zaxyHome(), 'start.sh')];
+}
+
+/** The program that the words start in the end, and its arguments. */
+export function withoutStarter(words: string[]): string[] {
+  return isDeepStrictEqual(words.slice(0, 2), starter()) ? words.slice(2) : words;
 }
 
 export function needsStarter(node: string): boolean {

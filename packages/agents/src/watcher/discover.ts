@@ -6,7 +6,12 @@ import { systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import { belongsTo, indexPathOf, realPath, workspaceTrees, type Settings } from '@zaxy/workspace';
 import { readDatabase } from '../base/database.js';
 import { hostOf } from '../base/host.js';
-import { cursorPathOf, transcriptSource, type Transcript } from '../base/transcript-source.js';
+import {
+  cursorPathOf,
+  hookCursorPathOf,
+  transcriptSource,
+  type Transcript,
+} from '../base/transcript-source.js';
 
 const HEADER_BYTES = 1 << 16;
 
@@ -76,8 +81,8 @@ export class TranscriptFinder {
 
   /** @internal Whether no import, watcher or hook has ever read it. */
   isUnread({ path }: Transcript): boolean {
-    const cursor = cursorPathOf(indexPathOf(this.settings, this.settings.defaultSession()), path);
-    return !existsSync(cursor) && !existsSync(`${cursor}.hooks`);
+    const index = indexPathOf(this.settings, this.settings.defaultSession());
+    return !existsSync(cursorPathOf(index, path)) && !existsSync(hookCursorPathOf(index, path));
   }
 
   /** Has the next call hand these out again. */

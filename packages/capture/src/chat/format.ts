@@ -2,7 +2,7 @@ import type { EventDraft, Json, JsonObject } from '@zaxy/eventloom';
 import type { RecordFormat, RecordReader } from '../contract.js';
 import { idPart } from '../events/origin.js';
 import { turnDrafts, type Role } from '../events/turn.js';
-import { contentText, objectOf, textOf, timeOf, tryParseObject } from '../input/values.js';
+import { contentText, labelOf, objectOf, textOf, timeOf, tryParseObject } from '../input/values.js';
 import { headOf } from '../text/cut.js';
 
 const SOURCE = 'chat';
@@ -31,17 +31,13 @@ interface Conversation {
   seen: Map<number, number>;
 }
 
-function label(value: Json | undefined): string | undefined {
-  return typeof value === 'number' ? String(value) : textOf(textOf(value)?.trim());
-}
-
 /** Who spoke. Only a user's turn is searched for other fields: there, a name decides whose rule it is. */
 function speakerOf(record: JsonObject, role: Role): string | undefined {
-  if (role !== 'user') return label(record.speaker);
+  if (role !== 'user') return labelOf(record.speaker);
   const given = SPEAKER_FIELDS.map((field) => record[field]).find((value) => !isBlank(value));
-  if (typeof given !== 'object') return label(given);
+  if (typeof given !== 'object') return labelOf(given);
   const { name, username, id } = objectOf(given);
-  return label(name) ?? label(username) ?? label(id) ?? 'someone';
+  return labelOf(name) ?? labelOf(username) ?? labelOf(id) ?? 'someone';
 }
 
 function isBlank(value: Json | undefined): boolean {
@@ -54,7 +50,7 @@ function shown(value: Json | undefined): string {
 }
 
 function indexOf(value: Json | undefined): number | undefined {
-  const index = Number(label(value));
+  const index = Number(labelOf(value));
   return Number.isSafeInteger(index) && index >= 0 ? index : undefined;
 }
 
@@ -94,12 +90,12 @@ class ChatReader implements RecordReader {
   skip(text: string): void {
     if (!/^\s*\{|["']role["']/.test(text)) return;
     const named = tryParseObject(`{${CONVERSATION_FIELD.exec(text)?.[0] ?? ''}}`)?.conversation;
-    this.conversation(label(named) ?? this.latest?.name).next++;
+    this.conversation(labelOf(named) ?? this.latest?.name).next++;
   }
 
   read(given: JsonObject): EventDraft[] | string {
     const record = withPlainNames(given);
-    const conversation = this.conversation(label(record.conversation));
+    const conversation = this.conversation(labelOf(record.conversation));
     const stated = indexOf(record.turn_index);
     const index = stated ?? conversation.next;
     const repeats = conversation.seen.get(index) ?? 0;

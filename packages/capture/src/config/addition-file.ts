@@ -1,4 +1,4 @@
-import type { Json } from '@zaxy/eventloom';
+import { listOf } from '../input/values.js';
 import { OWN_FILE_MARK, type Addition, type SettingsEntry } from './additions.js';
 import { unparsable } from './contract.js';
 import type { SettingsText } from './editable.js';
@@ -23,7 +23,6 @@ export const removeOwnFile = (text: string): Promise<string | undefined> =>
   Promise.resolve(text.includes(OWN_FILE_MARK) ? undefined : text);
 
 const isList = (value: SettingsEntry['value']): value is readonly string[] => Array.isArray(value);
-const itemsOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 
 function entryFile(entry: SettingsEntry): AdditionFile {
   const { path, syntax = 'jsonc', keys, value, includeKey } = entry;
@@ -39,7 +38,7 @@ function entryFile(entry: SettingsEntry): AdditionFile {
     async add(text) {
       const settings = await openSettings(path, syntax, text);
       if (isIncluded(settings)) return text;
-      const present = itemsOf(settings.get(keys));
+      const present = listOf(settings.get(keys));
       if (entry.onlyIfPresent && present.length === 0) return text;
       if (!isList(value)) merge(settings, keys, value);
       else if (settings.get(keys) === undefined) settings.set(keys, [...value]);
@@ -53,7 +52,7 @@ function entryFile(entry: SettingsEntry): AdditionFile {
       const settings = await openSettings(path, syntax, text);
       const present = settings.get(keys);
       const places = isList(value)
-        ? itemsOf(present).flatMap((item, at) =>
+        ? listOf(present).flatMap((item, at) =>
             value.includes(item as string) ? [[...keys, at]] : [],
           )
         : [keys];

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Json, JsonObject } from '@zaxy/eventloom';
-import { objectOf, textOf } from '../input/values.js';
+import type { JsonObject } from '@zaxy/eventloom';
+import { listOf, objectOf, textOf } from '../input/values.js';
 import { removeOwnFile, replaceOwnFile } from './addition-file.js';
 import { OWN_FILE_MARK } from './additions.js';
 import type { ConfigFile } from './contract.js';
@@ -12,10 +12,6 @@ import { openSettings, prune, remainder } from './settings-text.js';
 const HAND_WRITTEN = /zaxy\S{0,40} hook --client[ =]([\w-]+?)(?:-code)?(?![\w-])/;
 /** Holds the place of a group that was Zaxy's. */
 const EMPTY_GROUP = { hooks: [] };
-
-function listOf(value: Json | undefined): Json[] {
-  return Array.isArray(value) ? value : [];
-}
 
 function isZaxys(
   { statusMessage, name, command, args }: JsonObject,

@@ -131,6 +131,12 @@ export class ToolCalls {
     return command ? { kind: 'command', command, withheld: ignored !== undefined } : undefined;
   }
 
+  /** One that the user ran themselves, as with `!`. */
+  userCommand(text: string): Call | undefined {
+    const call = this.command(text);
+    return call?.kind === 'command' ? { ...call, byUser: true } : undefined;
+  }
+
   edits(tool: string, changes: readonly FileChange[]): Call {
     const edits = changes.map((change): Edit => {
       const { path, operation, added = '', removed = '', summary, lineCount } = change;

@@ -1,8 +1,13 @@
-import { formatTime, isObject, tryParseTime, type JsonObject } from '@zaxy/eventloom';
+import { formatTime, isObject, tryParseTime, type Json, type JsonObject } from '@zaxy/eventloom';
 
 /** Clients publish no schema, so a field of an unexpected type reads as absent. */
 export function textOf(value: unknown): string | undefined {
   return typeof value === 'string' && value !== '' ? value : undefined;
+}
+
+/** A name or an id, which a file may give as a number. */
+export function labelOf(value: unknown): string | undefined {
+  return typeof value === 'number' ? String(value) : textOf(textOf(value)?.trim());
 }
 
 export function numberOf(value: unknown): number | undefined {
@@ -11,6 +16,10 @@ export function numberOf(value: unknown): number | undefined {
 
 export function objectOf(value: unknown): JsonObject {
   return isObject(value) ? value : {};
+}
+
+export function listOf(value: Json | undefined): Json[] {
+  return Array.isArray(value) ? value : [];
 }
 
 export function objectsOf(value: unknown): JsonObject[] {

@@ -1,7 +1,7 @@
-import type { EventDraft, Json, JsonObject } from '@zaxy/eventloom';
+import type { EventDraft, JsonObject } from '@zaxy/eventloom';
 import type { RecordFormat } from '../contract.js';
 import { ListReader } from '../input/lists.js';
-import { objectsOf, textOf, timeOf } from '../input/values.js';
+import { labelOf, listOf, objectsOf, textOf, timeOf } from '../input/values.js';
 import { factDrafts, relationDrafts } from './fact.js';
 
 const SOURCE = 'mem0';
@@ -18,9 +18,6 @@ function isMemory(record: JsonObject): boolean {
   const hasText = typeof memory === 'string' || (isOpenMemory && 'metadata' in record);
   return id !== undefined && hasText && MARKS.some((field) => field in record);
 }
-
-const labelOf = (value: Json | undefined): string | undefined =>
-  typeof value === 'number' ? String(value) : textOf(textOf(value)?.trim());
 
 function readMemory(record: JsonObject): EventDraft[] | string {
   const [id, text] = [labelOf(record.id), record.memory ?? record.content];
@@ -57,7 +54,7 @@ class Mem0Reader extends ListReader {
     if (!Array.isArray(list)) return readMemory(record);
     return [
       ...this.readEach('memory', list, readMemory),
-      ...this.readEach('relation', Array.isArray(relations) ? relations : [], readRelation),
+      ...this.readEach('relation', listOf(relations), readRelation),
     ];
   }
 }

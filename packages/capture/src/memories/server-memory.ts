@@ -1,7 +1,7 @@
 import type { EventDraft, JsonObject } from '@zaxy/eventloom';
 import type { RecordFormat } from '../contract.js';
 import { ListReader } from '../input/lists.js';
-import { objectsOf, textOf } from '../input/values.js';
+import { listOf, objectsOf, textOf } from '../input/values.js';
 import { factDrafts, relationDrafts } from './fact.js';
 
 const SOURCE = 'server-memory';
@@ -37,7 +37,7 @@ class GraphReader extends ListReader {
     if (!Array.isArray(entities)) return 'type is neither entity nor relation';
     return [
       ...this.readEach('entity', entities, readEntity),
-      ...this.readEach('relation', Array.isArray(relations) ? relations : [], readRelation),
+      ...this.readEach('relation', listOf(relations), readRelation),
     ];
   }
 }

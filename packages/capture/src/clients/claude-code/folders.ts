@@ -15,10 +15,14 @@ export function isClaudeSideFolder(path: string, host: Host): boolean {
   return SIDE_FOLDER.test(inHome ?? '');
 }
 
+/** The name of a working directory's folder, before the client cuts it. */
+export function slugOf(folder: string): string {
+  return folder.replace(/[/\\]$/, '').replace(/[^A-Za-z\d]/g, '-');
+}
+
 /** One folder for each working directory, named after it, so a subfolder's name is longer. */
 export function claudeFolders(host: Host): TranscriptFolder[] {
-  const root = host.projectRoot.replace(/[/\\]$/, '');
-  const slug = root.replace(/[^A-Za-z\d]/g, '-').slice(0, MAX_SLUG_LENGTH);
+  const slug = slugOf(host.projectRoot).slice(0, MAX_SLUG_LENGTH);
   const prefix = `${slug.toLowerCase()}-`;
   const mayBelong = (path: string): boolean =>
     `${path

@@ -1,13 +1,12 @@
 import { pathWithin } from '../../events/project.js';
 import { joinOn, type Host } from '../../host.js';
-import { claudeHome } from './folders.js';
+import { claudeHome, slugOf } from './folders.js';
 
 const NOTE = /^projects\/[^/]+\/memory\//;
 
 /** Where Claude Code keeps the notes that it writes for itself. All of a repository's worktrees share it. */
 export function claudeMemoryFolder(host: Host, root: string): string {
-  const slug = root.replace(/[/\\]$/, '').replace(/[^A-Za-z\d]/g, '-');
-  return joinOn(host, claudeHome(host), 'projects', slug, 'memory');
+  return joinOn(host, claudeHome(host), 'projects', slugOf(root), 'memory');
 }
 
 /** Whether a file is such a note, of any project. */

@@ -158,11 +158,10 @@ class ClaudeReader implements RecordReader {
   private userShell(sent: string, uuid: string, origin: Origin): EventDraft[] {
     const { state } = this;
     if (sent.startsWith('<bash-input>')) {
-      const call = this.calls.command(elementText(sent, 'bash-input') ?? '');
       addWaiting(
         state.waiting,
         uuid,
-        call?.kind === 'command' ? { ...call, byUser: true } : undefined,
+        this.calls.userCommand(elementText(sent, 'bash-input') ?? ''),
       );
       state.shellId = uuid;
     }

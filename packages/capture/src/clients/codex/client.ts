@@ -1,7 +1,6 @@
-import { joinOn } from '../../host.js';
 import type { ClientDescriptor } from '../descriptor.js';
 import { codexHookSettings, codexMcpCommands } from './config.js';
-import { codexFolders, codexHome } from './folders.js';
+import { codexConfigs, codexFolders, codexHome } from './folders.js';
 import { codexHooks } from './hook.js';
 import { codexPlugin } from './plugin.js';
 import { codexFormat } from './rollout.js';
@@ -13,10 +12,7 @@ export const codex = {
   signs: ['.codex'],
   mcp: {
     commands: codexMcpCommands,
-    files: (host) => [
-      joinOn(host, host.projectRoot, '.codex', 'config.toml'),
-      joinOn(host, codexHome(host), 'config.toml'),
-    ],
+    files: codexConfigs,
     entryPattern: /^\s*\[mcp_servers\."?zaxy\b/m,
     table: 'mcp_servers',
   },

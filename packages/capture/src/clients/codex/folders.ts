@@ -4,6 +4,15 @@ export function codexHome(host: Host): string {
   return folderOf(host, 'CODEX_HOME', '.codex');
 }
 
+export function codexUserConfig(host: Host): string {
+  return joinOn(host, codexHome(host), 'config.toml');
+}
+
+/** The project's comes first, as it does for the client. */
+export function codexConfigs(host: Host): string[] {
+  return [joinOn(host, host.projectRoot, '.codex', 'config.toml'), codexUserConfig(host)];
+}
+
 /** All projects share one tree of dated folders. */
 export function codexFolders(host: Host): TranscriptFolder[] {
   return ['sessions', 'archived_sessions'].map((name) => ({

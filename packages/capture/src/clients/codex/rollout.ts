@@ -132,11 +132,11 @@ class RolloutReader implements RecordReader {
     const { counts, wasShellTold, turn } = this.state;
     this.state.wasShellTold = false;
     counts.shell = (counts.shell ?? 0) + 1;
-    const call = this.calls.command(elementText(text, 'command') ?? '');
-    if (wasShellTold || call?.kind !== 'command') return [];
+    const call = this.calls.userCommand(elementText(text, 'command') ?? '');
+    if (wasShellTold || !call) return [];
     const id = `${turn ?? origin.conversation ?? ''}#shell-${counts.shell}`;
     const result = codexResult(`${elementText(text, 'result') ?? ''}\n`);
-    return this.calls.drafts(origin, id, { ...call, byUser: true }, result);
+    return this.calls.drafts(origin, id, call, result);
   }
 
   private enterThread(header: JsonObject, writtenAt: number | undefined): void {

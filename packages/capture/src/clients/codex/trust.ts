@@ -1,9 +1,8 @@
 import { sha256 } from '@zaxy/eventloom';
 import type { Handler } from '../../config/hook-entry.js';
-import { joinOn } from '../../host.js';
 import { objectOf } from '../../input/values.js';
 import type { HookTrust } from '../descriptor.js';
-import { codexHome } from './folders.js';
+import { codexUserConfig } from './folders.js';
 
 const snakeCase = (event: string): string => event.replace(/(?<=.)(?=[A-Z])/g, '_').toLowerCase();
 
@@ -16,7 +15,7 @@ function hashOf({ event, matcher, fields }: Handler): string {
 }
 
 export const codexTrust: HookTrust = {
-  file: (host) => joinOn(host, codexHome(host), 'config.toml'),
+  file: codexUserConfig,
   allows(config, path, handler) {
     const key = `${path}:${snakeCase(handler.event)}:${handler.group}:${handler.index}`;
     const state = objectOf(objectOf(objectOf(config.hooks).state)[key]);

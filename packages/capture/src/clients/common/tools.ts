@@ -1,6 +1,6 @@
-import type { JsonObject } from '@zaxy/eventloom';
+import type { Json, JsonObject } from '@zaxy/eventloom';
 import type { Call, ToolCalls } from '../../events/tool-call.js';
-import { objectsOf, textOf } from '../../input/values.js';
+import { objectOf, objectsOf, textOf } from '../../input/values.js';
 import { patchChanges } from './patch.js';
 
 // Most clients have the same few tools, under names that differ little.
@@ -20,6 +20,11 @@ const REMOVED_FIELDS = ['old_string', 'oldString', 'old_str', 'oldText'];
 
 function firstOf(input: JsonObject, fields: readonly string[]): string | undefined {
   return fields.map((field) => textOf(input[field])).find(Boolean);
+}
+
+/** A patch comes as bare text. */
+export function argumentsIn(input: Json | undefined): JsonObject {
+  return typeof input === 'string' ? { input } : objectOf(input);
 }
 
 export function commonCall(calls: ToolCalls, name: string, input: JsonObject): Call | undefined {

@@ -1,9 +1,9 @@
 import { contentText, objectOf, textOf } from '../../input/values.js';
-import { commonCall } from '../common/tools.js';
+import { argumentsIn, commonCall } from '../common/tools.js';
 import type { HookDialect } from '../dialect.js';
 import { copilotTranscript } from './folders.js';
 import { copilotResult } from './result.js';
-import { argumentsIn, COPILOT } from './transcript.js';
+import { COPILOT } from './transcript.js';
 
 /** The client goads the model with this. Only its transcript marks the message as its own. */
 const AUTOPILOT = 'You have not yet marked the task as complete using the task_complete tool';

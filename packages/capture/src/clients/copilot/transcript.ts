@@ -1,11 +1,11 @@
-import { isObject, type EventDraft, type Json, type JsonObject } from '@zaxy/eventloom';
+import { isObject, type EventDraft, type JsonObject } from '@zaxy/eventloom';
 import type { ReadContext, RecordReader, TranscriptFormat } from '../../contract.js';
 import { nativeId, type Origin } from '../../events/origin.js';
 import type { Place } from '../../events/project.js';
 import { addWaiting, takeWaiting, ToolCalls, type WaitingCalls } from '../../events/tool-call.js';
 import { promptDrafts, turnDrafts } from '../../events/turn.js';
 import { contentText, numberOf, objectOf, textOf, timeOf } from '../../input/values.js';
-import { commonCall } from '../common/tools.js';
+import { argumentsIn, commonCall } from '../common/tools.js';
 import { copilotResult } from './result.js';
 
 export const COPILOT = 'copilot-cli';
@@ -14,11 +14,6 @@ export interface State extends Place {
   conversation?: string;
   branch?: string;
   waiting: WaitingCalls;
-}
-
-/** A patch comes as bare text. */
-export function argumentsIn(input: Json | undefined): JsonObject {
-  return typeof input === 'string' ? { input } : objectOf(input);
 }
 
 function contextIn({ type, data }: JsonObject): JsonObject {

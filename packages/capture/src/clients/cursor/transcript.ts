@@ -5,7 +5,7 @@ import { nativeId, type Origin } from '../../events/origin.js';
 import { ToolCalls } from '../../events/tool-call.js';
 import { promptDrafts, turnDrafts } from '../../events/turn.js';
 import { contentText, objectOf, objectsOf, textOf, timeOf } from '../../input/values.js';
-import { commonCall } from '../common/tools.js';
+import { argumentsIn, commonCall } from '../common/tools.js';
 
 const CURSOR = 'cursor';
 
@@ -73,8 +73,7 @@ class CursorReader implements RecordReader {
   }
 
   private toolCall({ name, input }: JsonObject, id: string, origin: Origin): EventDraft[] {
-    const given = typeof input === 'string' ? { input } : objectOf(input);
-    const call = commonCall(this.calls, textOf(name) ?? 'unknown', given);
+    const call = commonCall(this.calls, textOf(name) ?? 'unknown', argumentsIn(input));
     // Without its result, a search or a read tells nothing.
     if (call?.kind !== 'command' && call?.kind !== 'edits') return [];
     return this.calls.drafts(origin, id, call, { failed: false, output: '', outcome: 'unknown' });

@@ -117,11 +117,8 @@ class GeminiReader implements RecordReader {
       beginExchange(trail, { promptId: id });
       return noteInExchange(trail, promptDrafts(origin, prompt, { id: nativeId(origin, id) }));
     }
-    const call = this.calls.command(ran.command);
     const result = { failed: false, output: ran.output, outcome: 'untold' } as const;
-    return call?.kind === 'command'
-      ? this.calls.drafts(origin, id, { ...call, byUser: true }, result)
-      : [];
+    return this.calls.drafts(origin, id, this.calls.userCommand(ran.command), result);
   }
 
   private toolCall(use: JsonObject, message: Origin): EventDraft[] {

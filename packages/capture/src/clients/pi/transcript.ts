@@ -87,8 +87,8 @@ export class PiReader implements RecordReader {
 
   /** The user ran it with `!`. What they ran with `!!` they kept from the model, and so from memory. */
   private userCommand(message: JsonObject, id: string, origin: Origin): EventDraft[] {
-    const call = this.calls.command(textOf(message.command) ?? '');
-    if (call?.kind !== 'command' || message.excludeFromContext) return [];
+    const call = this.calls.userCommand(textOf(message.command) ?? '');
+    if (!call || message.excludeFromContext) return [];
     const exitCode = numberOf(message.exitCode);
     const outcome = exitCode === undefined ? 'unknown' : undefined;
     const result = {
@@ -97,7 +97,7 @@ export class PiReader implements RecordReader {
       outcome,
       output: contentText(message.output),
     } as const;
-    return this.calls.drafts(origin, id, { ...call, byUser: true }, result);
+    return this.calls.drafts(origin, id, call, result);
   }
 }
 
