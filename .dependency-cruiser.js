@@ -5,9 +5,10 @@ import { basename } from 'node:path';
 /** A folder may import only those before it. The files directly in `src/` come last. */
 const FOLDER_ORDERS = {
   workspace: 'util git settings adapters origins logs',
+  sync: 'chain git replica exchange',
   agents: 'base watcher setup checks hooks',
   memory: `base backend models vectors context semantic history record briefing learning recall
-    graph notes transfer import erasure repair access health`,
+    graph notes transfer import erasure sync repair access health`,
 };
 
 const order = FOLDER_ORDERS[basename(process.cwd())]?.split(/\s+/);

@@ -13,7 +13,8 @@ const layers = {
   capture: ['base', 'projection'],
   adapter: ['base', 'projection', 'retrieval', 'adapter'],
   workspace: ['base', 'projection'],
-  agents: ['base', 'projection', 'lessons', 'capture', 'workspace'],
+  sync: ['base', 'workspace'],
+  agents: ['base', 'projection', 'lessons', 'capture', 'workspace', 'sync'],
   memory: [
     'base',
     'projection',
@@ -22,6 +23,7 @@ const layers = {
     'lessons',
     'capture',
     'workspace',
+    'sync',
     'agents',
   ],
   harness: ['base', 'projection', 'capture', 'memory'],

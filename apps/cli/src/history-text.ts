@@ -1,4 +1,4 @@
-import { shortCitation } from '@zaxy/eventloom';
+import { parseCitation, shortCitation } from '@zaxy/eventloom';
 import type { FactVersion, LogEntry } from '@zaxy/memory';
 import { oneLine } from './output.js';
 
@@ -7,9 +7,15 @@ export function shortTime(timestamp: string): string {
   return oneLine(timestamp.slice(0, 19).replace('T', ' '));
 }
 
+export function shortened(citation: string): string {
+  const { seq, hashPrefix } = parseCitation(citation);
+  return shortCitation({ seq, hash: hashPrefix });
+}
+
 /** Goes before the text of what is not the user's. */
-export function originMark({ untrusted }: Pick<LogEntry, 'untrusted'>): string {
-  return untrusted ? '(came with the clone) ' : '';
+export function originMark({ untrusted, origin }: Pick<LogEntry, 'untrusted' | 'origin'>): string {
+  if (untrusted === 'clone') return '(came with the clone) ';
+  return origin ? `(from ${origin.author}${untrusted ? ', no longer trusted' : ''}) ` : '';
 }
 
 export function describeEntry(entry: LogEntry): string {
@@ -34,9 +40,11 @@ export function describeStatus({
   valid_from: from,
   valid_to: to,
   ended_by: by,
+  conflicts_with: rivals,
 }: FactVersion): string {
   const period = `from ${shortTime(from)}${to === null ? '' : ` until ${shortTime(to)}`}`;
-  const cause = by && `${shortCitation(by)} (${by.type}, ${by.actor})`;
+  const cause = by && `${shortCitation(by)} (${by.type}, ${by.origin?.author ?? by.actor})`;
+  if (rivals) return `${status}, ${period}, IN CONFLICT with ${rivals.map(shortened).join(', ')}`;
   const holds = status === 'current' || status === 'scheduled';
   if (!cause) return `${status}, ${holds ? '' : 'held '}${period}`;
   return oneLine(

@@ -25,6 +25,7 @@ import { addRepair } from './commands/repair.js';
 import { addReproject } from './commands/reproject.js';
 import { addServe } from './commands/serve.js';
 import { addShow } from './commands/show.js';
+import { addPrivate, addSync } from './commands/sync.js';
 import { addToken } from './commands/token.js';
 import { addHookStatus, addStatus } from './commands/status.js';
 import { addUninstall } from './commands/uninstall.js';
@@ -42,6 +43,7 @@ export function createProgram(typed = ''): Command {
   addInit(program);
   addImport(program);
   addExport(program);
+  addSync(program);
   addServe(program);
   addToken(program);
   addDashboard(program);
@@ -57,6 +59,7 @@ export function createProgram(typed = ''): Command {
   addDiff(memory);
   addBlame(memory);
   addRef(memory);
+  addPrivate(memory);
   addForget(memory);
   addStatus(memory);
 

@@ -18,6 +18,7 @@ export const ERROR_CODES = [
   'package_broken',
   'backend_unavailable',
   'model_unavailable',
+  'remote_unavailable',
   'unreadable_file',
   'internal_error',
 ] as const;

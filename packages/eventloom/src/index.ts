@@ -28,6 +28,7 @@ export { parseLine, placeLine } from './format/envelope.js';
 export { prepareDraft } from './format/prepare.js';
 export { contentHolds, sealDrafts, sealHolds } from './format/seal.js';
 export type { PreparedDraft, SealedEvent } from './format/seal.js';
+export { SYNC_FIELD, withSyncField } from './format/sync-field.js';
 export { sha256 } from './format/sha256.js';
 export { assertSessionId, isSessionId, MAX_PAYLOAD_BYTES, payloadTooLarge } from './limits.js';
 export { maskKeepingLines, maskSecrets } from './secrets/mask.js';

@@ -79,3 +79,8 @@ export {
   /** @deprecated Meant for Zaxy's own apps. */
   onlyRetires,
 } from './record/only-retires.js';
+export type { Conflict } from './history/conflicts.js';
+export type { Withheld } from './record/withhold.js';
+export type { AutoSync } from './sync/remotes.js';
+export type { Departures, ListedEvent, ReplicaStatus, Synced, SyncOptions } from './sync/result.js';
+export type { TrustWithdrawn } from './sync/trust.js';

@@ -56,7 +56,12 @@ import { append, appendAll, type Appended } from './record/append.js';
 import { feedback, type FeedbackRecorded, type FeedbackRequest } from './record/feedback.js';
 import { initialise } from './record/initialise.js';
 import { invalidate, type Invalidated, type InvalidateRequest } from './record/invalidate.js';
+import type { Target } from './record/target.js';
+import { withhold, type Withheld } from './record/withhold.js';
 import type { Embedded, EmbedOptions } from './semantic/embed.js';
+import type { AutoSync } from './sync/remotes.js';
+import type { Synced, SyncOptions } from './sync/result.js';
+import type { TrustWithdrawn } from './sync/trust.js';
 import { exportBundle, type Bundle } from './transfer/export-bundle.js';
 import { exportFacts, type FactExport } from './transfer/export-facts.js';
 
@@ -278,6 +283,36 @@ export class Session {
   async repair(options?: RepairOptions): Promise<Repaired> {
     const { repair } = await import('./repair/repair.js');
     return repair(this.context, options);
+  }
+
+  /** Takes what trusted replicas have published on a git remote, and publishes this one's records. */
+  async sync(options?: SyncOptions): Promise<Synced> {
+    return (await import('./sync/sync.js')).sync(this.context, options);
+  }
+
+  /** Hides what came from a replica, here only. */
+  async withdrawTrust(replica: string): Promise<TrustWithdrawn> {
+    return (await import('./sync/trust.js')).withdrawTrust(this.context, replica);
+  }
+
+  /** Whether hooks sync with a remote when a conversation starts and ends. */
+  async setAutoSync(auto: boolean, remote?: string): Promise<AutoSync[]> {
+    return (await import('./sync/remotes.js')).setAutoSync(this.context, auto, remote);
+  }
+
+  /** @internal What those hooks start. */
+  async syncInBackground(): Promise<void> {
+    return (await import('./sync/background.js')).syncInBackground(this.context);
+  }
+
+  /** @internal How many replicas `origin` has, if this session has never synced. */
+  async countUnseenReplicas(): Promise<number> {
+    return (await import('./sync/remotes.js')).countUnseenReplicas(this.context);
+  }
+
+  /** Keeps a fact out of every sync. If it was shared, the next sync takes it back. */
+  markPrivate(target: Target): Promise<Withheld> {
+    return withhold(this.context, target);
   }
 
   verify(): Promise<SessionVerification> {

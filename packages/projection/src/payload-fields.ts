@@ -5,7 +5,7 @@ const PLACEMENT_FIELDS = new Set(
   `source conversation record_id turn_index provisional observed_at valid_from valid_to expires_at
   supersedes git_branch git_commit session_id workspace sha256 file_hashes importance duration_ms
   call_id argument_keys arguments_redacted line_count start_line end_line last_reinforced_at
-  reinforcement_count replaces_records entered_via scripted_by lesson_id`.split(/\s+/),
+  reinforcement_count replaces_records entered_via scripted_by lesson_id zaxy_sync`.split(/\s+/),
 );
 const MAX_DESCRIBED_DEPTH = 64;
 

@@ -20,6 +20,7 @@ export type { Registration } from './git/project-id.js';
 export { holdsEverything } from './git/reach.js';
 export { currentBranch, currentCommit, findRepository, workspaceTrees } from './git/repository.js';
 export { hasMainTree, inTreeOf, mainTreeNotePath } from './git/repository.js';
+export type { Repository } from './git/repository.js';
 export { isSeenByGit, isTracked } from './git/tracking.js';
 export { isSameFile, REPLACED_SUFFIX, replacedLogs } from './logs/git-backup.js';
 export { assertUsableSession, indexPathOf, openDatabaseLogs } from './logs/open-logs.js';

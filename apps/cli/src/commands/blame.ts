@@ -1,15 +1,18 @@
-import type { Blame } from '@zaxy/memory';
+import type { Blame, FactVersion } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
 import { describeFact, describeStatus, shortTime } from '../history-text.js';
 import { oneLine, report } from '../output.js';
+
+const assertedBy = ({ actor, origin }: FactVersion): string =>
+  origin ? `${origin.author} (${actor}, replica ${origin.replica}), received` : actor;
 
 function describe({ versions, truncated }: Blame): string[] {
   return [
     ...(truncated ? ['Older versions are left out.'] : []),
     ...versions.flatMap((version) => [
       describeFact(version),
-      `    asserted by ${oneLine(version.actor)} on ${shortTime(version.recorded_at)}`,
+      `    asserted by ${oneLine(assertedBy(version))} on ${shortTime(version.recorded_at)}`,
       `    ${describeStatus(version)}`,
     ]),
   ];

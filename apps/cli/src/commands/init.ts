@@ -13,6 +13,7 @@ import { describeWatcher, startCapture } from './capture.js';
 import { describePast, importPast, offerPast, type Past } from './init-import.js';
 import { describeLearned } from './lessons.js';
 import { describeGraph } from './status.js';
+import { offerShared } from './sync-text.js';
 import { describeChanges } from './uninstall.js';
 
 const CLIENT_IDS = CLIENTS.map(({ id }) => id);
@@ -37,6 +38,8 @@ interface InitFlags extends CommonFlags {
 interface Initialised extends Connected, Cloned, Past {
   backend: GraphStatus | null;
   watcher: WatcherStatus | null;
+  /** How many replicas share memory on `origin`, if this one has never synced. */
+  shared_replicas: number;
 }
 
 /** Parses a flag that may be repeated, or hold names with commas between them. */
@@ -66,6 +69,7 @@ function describe(result: Initialised, learned: readonly string[]): string[] {
     ...learned,
     'Next:',
     ...result.notes.map((note) => `  ${note}`),
+    offerShared(result.shared_replicas),
     ...offerPast(result, watcher !== null),
     result.clients.length > 0 ? '  Start a new conversation, and say "Remember: " and a rule.' : '',
     '  Run `zaxy memory bootstrap` to see what a conversation starts with, and `zaxy doctor` to check the set-up.',
@@ -114,13 +118,21 @@ async function init(path: string | undefined, flags: InitFlags): Promise<void> {
       settings: stated,
       dryRun: flags.dryRun,
     });
+    const replicas = flags.dryRun ? 0 : await (await memory.session()).countUnseenReplicas();
     const cloned = await settleClone(memory, flags);
     const past = await importPast(memory, flags, connected);
     const checks = !flags.dryRun && flags.infra !== 'none';
     const backend = checks ? await (await memory.session()).graphStatus() : null;
     const watcher = flags.capture === 'start' && !flags.dryRun ? await startCapture(memory) : null;
     const learned = flags.json || flags.dryRun ? [] : await describeLearned(await memory.session());
-    const result = { ...connected, ...cloned, backend, ...past, watcher };
+    const result = {
+      ...connected,
+      ...cloned,
+      backend,
+      ...past,
+      watcher,
+      shared_replicas: replicas,
+    };
     report(flags, result, () => describe(result, learned));
     if (flags.infra && backend?.error) process.exitCode = 1;
   };

@@ -11,6 +11,7 @@ import {
 import { isSecretField, maskSecrets } from '../secrets/mask.js';
 import { MASK } from '../secrets/spans.js';
 import type { PreparedDraft } from './seal.js';
+import { syncFieldOf } from './sync-field.js';
 
 const MAX_REPORTED_PATHS = 100;
 const MAX_PATH_LENGTH = 512;
@@ -101,7 +102,7 @@ export function prepareDraft(draft: EventDraft): PreparedDraft {
     throw invalidRequest('A payload must be a JSON object.', 'For example: {"summary": "..."}.');
   }
   const cleaner = new PayloadCleaner();
-  const payload = cleaner.object(draft.payload, '', 1);
+  const payload = Object.assign(cleaner.object(draft.payload, '', 1), syncFieldOf(draft));
   // No counted unit serialises to more than 32 bytes, so most payloads need no measuring.
   const mayBeTooLarge = cleaner.size * 32 > MAX_PAYLOAD_BYTES;
   if (mayBeTooLarge && Buffer.byteLength(JSON.stringify(payload)) > MAX_PAYLOAD_BYTES) {

@@ -1,6 +1,7 @@
 import { FileLog, type EventLog } from '@zaxy/eventloom';
 import { Ledger } from '@zaxy/projection';
 import type { SegmentMap } from '@zaxy/segments';
+import { readChoices, type Choices } from '@zaxy/sync';
 import { IndexGuard, LogOrigins, type Settings } from '@zaxy/workspace';
 import { counted } from '../base/counted.js';
 
@@ -15,7 +16,7 @@ export class Trust {
   private readonly indexGuard: IndexGuard | undefined;
 
   constructor(
-    settings: Settings,
+    private readonly settings: Settings,
     private readonly log: EventLog,
     indexPath: string,
   ) {
@@ -32,10 +33,20 @@ export class Trust {
   /** Call it once the index is level with the log, so that it knows of every event there. */
   ledgerOf(map: SegmentMap): Ledger {
     const ledger = new Ledger(map, this.log.session);
-    const untrusted = this.origins?.untrusted();
-    return untrusted
-      ? ledger.distrusting((seq) => (untrusted.has(seq) ? 'clone' : undefined))
-      : ledger;
+    const cloned = this.origins?.untrusted();
+    const withdrawn = (ledger.hasReceived && this.choices()?.withdrawn) || [];
+    if (!cloned && withdrawn.length === 0) return ledger;
+    const isWithdrawn = (seq: number): boolean =>
+      withdrawn.length > 0 && withdrawn.includes(ledger.replicaOf(seq) ?? '');
+    return ledger.distrusting((seq) => {
+      if (isWithdrawn(seq)) return 'replica';
+      return cloned?.has(seq) ? 'clone' : undefined;
+    });
+  }
+
+  /** The name under which other replicas know this one's user. */
+  author(): string {
+    return this.choices()?.author ?? 'this user';
   }
 
   /** Fixed words only, since a model reads them too. */
@@ -57,5 +68,9 @@ export class Trust {
   notice(): string | undefined {
     const warning = this.warning();
     return warning && `${warning.message} ${warning.fix}`;
+  }
+
+  private choices(): Choices | undefined {
+    return readChoices(this.settings, this.log.session);
   }
 }

@@ -1,6 +1,6 @@
 import { formatTime, type JsonObject, type LogEvent } from '@zaxy/eventloom';
 import { recordKey, traceOf, type Ledger } from '@zaxy/projection';
-import { commitRecordIds, recordIdOf } from '@zaxy/projection/internal';
+import { commitRecordIds, originOf, recordIdOf } from '@zaxy/projection/internal';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
 import { chunkRecordId } from '../import/record.js';
@@ -14,6 +14,8 @@ export interface Effects {
   record_keys: string[];
   /** The same, for a turn that a hook saw without its record's id. */
   provisional_turns: JsonObject[];
+  /** The record that it was received as, and the records that it ends. */
+  received: JsonObject[];
 }
 
 interface Closed {
@@ -46,6 +48,13 @@ export function recordIdsOf(event: LogEvent): string[] {
   return [recordIdOf(event), chunkRecordId(event)].filter((id) => typeof id === 'string');
 }
 
+function keptOrigin(event: LogEvent): JsonObject[] {
+  const origin = originOf(event);
+  if (!origin) return [];
+  const ends = origin.ends.map(([target, at]) => [target, at]);
+  return [{ seq: event.seq, replica: origin.replica, record: origin.record, ends }];
+}
+
 export async function effectsOf(
   context: SessionContext,
   ledger: Ledger,
@@ -60,5 +69,6 @@ export async function effectsOf(
     closed,
     record_keys: [...recordIdsOf(event), ...commitRecordIds(event)].map(recordKey),
     provisional_turns: traceOf(event).map((trace) => ({ ...trace })),
+    received: targets.takesWhole(event.seq) ? keptOrigin(event) : [],
   };
 }

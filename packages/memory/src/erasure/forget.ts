@@ -1,16 +1,15 @@
 import { rmSync } from 'node:fs';
-import { FileLog, formatCitation, formatTime, invalidRequest, ZaxyError } from '@zaxy/eventloom';
-import type { ErasureRequest, JsonObject } from '@zaxy/eventloom';
-import { recordKey, type Ledger } from '@zaxy/projection';
+import { FileLog, formatTime, invalidRequest, ZaxyError } from '@zaxy/eventloom';
+import type { Ledger } from '@zaxy/projection';
 import { isTracked } from '@zaxy/workspace';
-import { conversationRecordId, happenedAt, spanOf } from '../base/erased-span.js';
+import { happenedAt, spanOf } from '../base/erased-span.js';
 import type { SessionContext } from '../context/context.js';
-import { eventsAt, toLogEntry, type LogEntry } from '../history/entry.js';
+import { toLogEntry, type LogEntry } from '../history/entry.js';
 import { attempt, cleanUp, removeCursorsWith, tornLinesWith } from './clean-up.js';
-import { effectsOf, type Effects } from './effects.js';
+import { copiesInReplicas } from './elsewhere.js';
 import { planForgetting, type Plan, type Selection } from './plan.js';
 import { boundsOf, scopeTest } from './scope.js';
-import type { Target } from './targets.js';
+import { erase, stepsOf, targetedEvents } from './steps.js';
 
 export interface ForgetRequest extends Selection {
   /** Only say what would go. */
@@ -39,14 +38,7 @@ export interface Forgotten {
   warnings: string[];
 }
 
-type Step = Target & Effects;
-
 export const MAX_CITATIONS = 1000;
-/** With room to spare in a payload of 1 MiB. */
-const BATCH_BYTES = 600_000;
-const VOUCHER_BYTES = 200;
-const BYTES_PER_BLANK = 32;
-const EVENTS_PER_READ = 200;
 const MAX_NAMED = 10;
 
 function checkRequest({ citations = [], matching, ...scope }: ForgetRequest): void {
@@ -99,78 +91,43 @@ function cautions({ log }: SessionContext, request: ForgetRequest, hasTargets: b
   return notes;
 }
 
-async function prepare(
+async function describe(
   context: SessionContext,
   ledger: Ledger,
-  { preview, ...selection }: ForgetRequest,
-): Promise<{ plan: Plan; steps: Step[]; events: ForgottenEvent[] }> {
-  const plan = await planForgetting(context, ledger, selection);
-  const [steps, events] = [[] as Step[], [] as ForgottenEvent[]];
-  const waiting = plan.targets.inOrder();
-  while (waiting.length > 0) {
-    const some = new Map(waiting.splice(0, EVENTS_PER_READ).map((each) => [each.seq, each]));
-    for (const event of await eventsAt(context, ledger, [...some.keys()])) {
-      const target = some.get(event.seq) as Target;
-      const { paths } = target;
-      const fields = paths ? [...new Set(paths.map(([field]) => String(field)))] : null;
-      const time = happenedAt(event);
-      const happened = Number.isNaN(time) ? event.timestamp : formatTime(time);
-      const entry = { ...toLogEntry(event, ledger), fields, happened_at: happened };
-      events.push(preview ? entry : { ...entry, summary: '', erased: true });
-      if (preview) continue;
-      const effects = await effectsOf(context, ledger, event, plan.targets);
-      const conversation = conversationRecordId(event) ?? '';
-      if (plan.conversations.has(conversation)) effects.record_keys.push(recordKey(conversation));
-      steps.push({ ...target, ...effects });
-    }
+  { targets }: Plan,
+  preview: boolean,
+): Promise<ForgottenEvent[]> {
+  const events: ForgottenEvent[] = [];
+  for await (const [{ paths }, event] of targetedEvents(context, ledger, targets)) {
+    const fields = paths ? [...new Set(paths.map(([field]) => String(field)))] : null;
+    const time = happenedAt(event);
+    const happened = Number.isNaN(time) ? event.timestamp : formatTime(time);
+    const entry = { ...toLogEntry(event, ledger), fields, happened_at: happened };
+    events.push(preview ? entry : { ...entry, summary: '', erased: true });
   }
-  return { plan, steps, events: events.sort((a, b) => a.seq - b.seq) };
-}
-
-/** One erasure event can vouch for only so many lines. */
-function* batches(
-  steps: readonly Step[],
-  span: JsonObject | undefined,
-): Generator<Omit<ErasureRequest, 'actor'>> {
-  for (let next = 0; next < steps.length;) {
-    const batch: Step[] = [];
-    for (let bytes = 0; next < steps.length && bytes < BATCH_BYTES; next++) {
-      const step = steps[next] as Step;
-      const { paths = [], closed, record_keys: keys, provisional_turns: turns } = step;
-      bytes +=
-        VOUCHER_BYTES +
-        paths.length * BYTES_PER_BLANK +
-        JSON.stringify([closed, keys, turns]).length;
-      batch.push(step);
-    }
-    const turns = batch.flatMap(({ provisional_turns: its }) => its);
-    yield {
-      targets: batch
-        .map(({ seq, hash, paths }) => ({ seq, hash, paths }))
-        .sort((a, b) => a.seq - b.seq),
-      details: {
-        closed: batch.flatMap(({ closed }) => closed),
-        record_keys: [...new Set(batch.flatMap(({ record_keys: keys }) => keys))],
-        ...(span && { span }),
-        ...(turns.length > 0 ? { provisional_turns: turns } : {}),
-      },
-    };
-  }
+  return events.sort((a, b) => a.seq - b.seq);
 }
 
 /** Erases content, and its copies, from the log and from all that is derived from it. */
 export async function forget(context: SessionContext, request: ForgetRequest): Promise<Forgotten> {
   checkRequest(request);
   const { matching, preview = false, actor = 'zaxy' } = request;
-  const { plan, steps, events } = await context.read((ledger) => prepare(context, ledger, request));
+  const { plan, steps, events, elsewhere } = await context.read(async (ledger) => {
+    const plan = await planForgetting(context, ledger, request);
+    return {
+      plan,
+      steps: preview ? [] : await stepsOf(context, ledger, plan.targets, plan.conversations),
+      events: await describe(context, ledger, plan, preview),
+      elsewhere: copiesInReplicas(context, ledger, plan.targets),
+    };
+  });
   const torn = matching === undefined ? [] : await tornLinesWith(context, matching);
 
   const erasures: string[] = [];
   const pending = obstacles(plan);
   if (!preview) {
     const span = plan.conversations.size > 0 ? spanOf(...boundsOf(request)) : undefined;
-    for (const batch of batches(steps, span))
-      erasures.push(formatCitation(context.id, await context.log.erase({ actor, ...batch })));
+    erasures.push(...(await erase(context, steps, actor, span ? { span } : {})));
     const removeFiles = (): void => {
       for (const path of torn) rmSync(path, { force: true });
       const isByText = !request.citations?.length && !scopeTest(request);
@@ -201,6 +158,7 @@ export async function forget(context: SessionContext, request: ForgetRequest): P
         'To erase it there too, add those citations or match by text.',
       ),
       ...cautions(context, request, events.length > 0),
+      ...elsewhere,
       ...context.takeNotices(),
     ],
   };

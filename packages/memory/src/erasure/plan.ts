@@ -11,7 +11,7 @@ import { textFinder, type PayloadText } from '../history/payload-text.js';
 import { resolveCitation } from '../history/resolve-citation.js';
 import { containing } from '../history/text-match.js';
 import { isIncidental, Originals } from './originals.js';
-import { scopeTest, type ForgetScope } from './scope.js';
+import { isPermanent, scopeTest, type ForgetScope } from './scope.js';
 import { Targets } from './targets.js';
 
 export interface Selection extends ForgetScope {
@@ -34,9 +34,10 @@ export interface Plan {
 
 async function citedEvent(context: SessionContext, citation: string): Promise<LogEvent> {
   const event = await resolveCitation(context, citation);
-  if (event.type !== ERASURE_EVENT) return event;
+  if (!isPermanent(event)) return event;
+  const what = event.type === ERASURE_EVENT ? 'an earlier erasure' : 'what is shared';
   throw invalidRequest(
-    `${citation} only records an earlier erasure, so it has no content to erase.`,
+    `${citation} only records ${what}, so it has no content to erase.`,
     'Leave it out.',
   );
 }
@@ -80,8 +81,8 @@ export async function planForgetting(
       unreadable.add(damage.seq);
     };
     for await (const event of context.log.read({ onDamage })) {
-      const { seq, type } = event;
-      if (seq <= ledger.upTo && type !== ERASURE_EVENT && !targets.takesWhole(seq)) yield event;
+      const { seq } = event;
+      if (seq <= ledger.upTo && !isPermanent(event) && !targets.takesWhole(seq)) yield event;
     }
   }
 

@@ -1,6 +1,6 @@
-import { invalidRequest, REPAIR_EVENT, type LogEvent } from '@zaxy/eventloom';
+import { ERASURE_EVENT, invalidRequest, REPAIR_EVENT, type LogEvent } from '@zaxy/eventloom';
 import { PAIRING_EVENT } from '@zaxy/projection';
-import { UNDONE_EVENT } from '@zaxy/projection/internal';
+import { BARE_EVENT, NAMING_EVENT, PRIVATE_EVENT, UNDONE_EVENT } from '@zaxy/projection/internal';
 import { endOf, optionalTime, type TimeArgument } from '../base/arguments.js';
 import { happenedAt } from '../base/erased-span.js';
 import { REF_EVENT } from '../context/history-indexer.js';
@@ -23,6 +23,11 @@ const STRUCTURE = new Set([
   REF_EVENT,
   REPAIR_EVENT,
 ]);
+
+/** They hold no one's words. Without them, what was erased, ended or private would come back. */
+const PERMANENT = new Set([ERASURE_EVENT, NAMING_EVENT, BARE_EVENT, PRIVATE_EVENT]);
+
+export const isPermanent = ({ type }: LogEvent): boolean => PERMANENT.has(type);
 
 export function hasContent({ type, payload }: LogEvent): boolean {
   return !STRUCTURE.has(type) && Object.keys(payload).length > 0;

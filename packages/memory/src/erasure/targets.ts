@@ -22,7 +22,7 @@ function blanked(payload: JsonObject, paths: readonly PayloadPath[]): JsonObject
 }
 
 /** Whether the event would still be the same fact, turn or edge without these fields. */
-function survives(event: LogEvent, paths: readonly PayloadPath[]): boolean {
+export function survives(event: LogEvent, paths: readonly PayloadPath[]): boolean {
   if (paths.length > MAX_PATHS || paths.some((path) => path.length === 0)) return false;
   const identity = (payload: JsonObject): string => {
     const { assertion, passage, relations, retirements, from, until } = extract({

@@ -9,6 +9,7 @@ import { modelsCheck } from './models-check.js';
 import { postgresChecks } from './postgres-check.js';
 import { settingsCheck } from './settings-check.js';
 import { backendCheck, logCheck } from './storage-checks.js';
+import { syncChecks } from './sync-check.js';
 import { trustCheck } from './trust-check.js';
 
 export interface Diagnosis {
@@ -37,7 +38,12 @@ export async function doctor(
   extraChecks: readonly Check[] = [],
 ): Promise<Diagnosis> {
   const checks: Diagnosis['checks'] = [];
-  for (const check of [...CHECKS, ...postgresChecks(context), ...extraChecks]) {
+  for (const check of [
+    ...CHECKS,
+    ...postgresChecks(context),
+    ...syncChecks(context),
+    ...extraChecks,
+  ]) {
     const finding = await check.run(context).catch((error: unknown): Finding => {
       const { message, remediation } = toZaxyError(error);
       return { status: 'error', message, fix: remediation };

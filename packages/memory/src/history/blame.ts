@@ -1,5 +1,6 @@
 import { tryParseCitation, ZaxyError } from '@zaxy/eventloom';
 import type { Fact, Ledger } from '@zaxy/projection';
+import { endedOnArrival } from '@zaxy/projection/internal';
 import { clip, queryTerms, singleLine } from '@zaxy/text';
 import { checkQuery } from '../base/arguments.js';
 import { presentOf } from '../base/present.js';
@@ -65,17 +66,20 @@ async function factsNamed(
 function lineage(ledger: Ledger, start: readonly Fact[]): Fact[] {
   const entities = new Set(start.map(({ entity }) => entity.id));
   const found: Fact[] = [];
+  const replacersOf = (seq: number): number[] =>
+    ledger.closingsOf(seq).flatMap((each) => (each.reason === 'superseded' ? each.seq : []));
   for (const id of entities) {
     for (const fact of ledger.history(id)) {
       found.push(fact);
       const { nameKeys = [], seqs = [] } = ledger.entry(fact.seq)?.closes ?? {};
       const replaced = nameKeys
         .flatMap((key) => ledger.versionsEndedBy(fact.seq, key).map(({ seq }) => seq))
-        .concat(seqs)
-        .flatMap((seq) => ledger.fact(seq) ?? [])
-        .filter(({ supersededBy }) => supersededBy === fact.seq);
-      for (const other of [...replaced, ledger.fact(fact.supersededBy ?? 0)])
+        .concat(seqs, endedOnArrival(ledger.map, fact.seq))
+        .filter((seq) => replacersOf(seq).includes(fact.seq));
+      for (const seq of [...replaced, ...replacersOf(fact.seq)]) {
+        const other = ledger.fact(seq);
         if (other) entities.add(other.entity.id);
+      }
     }
   }
   return found.sort((a, b) => a.validFrom - b.validFrom || a.seq - b.seq);

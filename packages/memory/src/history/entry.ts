@@ -1,12 +1,15 @@
 import { formatCitation, sealHolds, vouchersOf, type LogEvent } from '@zaxy/eventloom';
 import { extract, textField, type Ledger } from '@zaxy/projection';
+import { NAMING_EVENT, originOf, PRIVATE_EVENT } from '@zaxy/projection/internal';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
-import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
+import { counted } from '../base/counted.js';
+import { originMark, untrustedMark } from '../base/untrusted.js';
+import type { MaybeReceived, MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 
 /** An event in one line. */
-export interface LogEntry extends MaybeUntrusted {
+export interface LogEntry extends MaybeUntrusted, MaybeReceived {
   session_id: string;
   seq: number;
   hash: string;
@@ -29,6 +32,15 @@ function retiredDocument({ type, payload }: LogEvent): string | undefined {
   return path && `${path} is retired`;
 }
 
+function sharing(event: LogEvent): string | undefined {
+  const { type, payload } = event;
+  if (type === NAMING_EVENT) return `${counted([payload.seqs].flat().length, 'event')} shared`;
+  if (type === PRIVATE_EVENT) return `${textField(payload, 'citation') ?? ''} is private`;
+  const ended = originOf(event)?.ends.length;
+  const reason = textField(payload, 'reason');
+  return ended ? `retires ${counted(ended, 'record')}${reason ? `: ${reason}` : ''}` : undefined;
+}
+
 export function summaryOf(event: LogEvent): string {
   const erased = vouchersOf(event).map(({ seq }) => `e${seq}`);
   const text =
@@ -36,6 +48,7 @@ export function summaryOf(event: LogEvent): string {
       ? `erased from ${erased.join(', ')}`
       : (extract(event).passage?.text ??
         retiredDocument(event) ??
+        sharing(event) ??
         textField(event.payload, ...SUMMARY_FIELDS) ??
         '');
   return clip(singleLine(clip(text, 4 * SUMMARY_LENGTH)), SUMMARY_LENGTH);
@@ -58,6 +71,7 @@ export function toLogEntry(event: LogEvent, ledger: Ledger): LogEntry {
     integrity_ok: sealed || erased,
     erased,
     ...untrustedMark(ledger, seq),
+    ...originMark(event),
   };
 }
 

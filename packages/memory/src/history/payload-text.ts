@@ -1,4 +1,4 @@
-import { isObject, tryParseCitation, tryParseTime } from '@zaxy/eventloom';
+import { isObject, SYNC_FIELD, tryParseCitation, tryParseTime } from '@zaxy/eventloom';
 import type { Json, JsonObject, PayloadPath } from '@zaxy/eventloom';
 import { containing } from './text-match.js';
 
@@ -43,6 +43,8 @@ function walk(payload: JsonObject, visit: Visit): void {
     for (const [key, value] of isObject(container)
       ? Object.entries(container)
       : container.entries()) {
+      // An event's origin is no part of what it says.
+      if (key === SYNC_FIELD && path.length === 0) continue;
       visit(value, key, path);
       if (typeof value === 'object' && value !== null) pending.push([value, [...path, key]]);
     }

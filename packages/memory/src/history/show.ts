@@ -4,7 +4,8 @@ import { PassageTable } from '@zaxy/retrieval';
 import { clip } from '@zaxy/text';
 import { checkCount, MAX_LIMIT } from '../base/arguments.js';
 import { presentOf } from '../base/present.js';
-import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
+import { originMark, untrustedMark } from '../base/untrusted.js';
+import type { MaybeReceived, MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import { ERASED_BY } from '../context/history-indexer.js';
 import { eventsAt, toLogEntry, type LogEntry } from './entry.js';
@@ -22,7 +23,7 @@ export interface Neighbour extends LogEntry {
   text: string;
 }
 
-export interface Shown extends MaybeUntrusted {
+export interface Shown extends MaybeUntrusted, MaybeReceived {
   session_id: string;
   citation: string;
   event: EventRecord;
@@ -91,6 +92,7 @@ export async function show(
       seal: erased ? 'erased' : unerased,
       integrity_ok,
       ...untrustedMark(ledger, seq),
+      ...originMark(event),
       erased_by: ERASED_BY.all(ledger.map, seq).map((each) => formatCitation(context.id, each)),
       fact: (await versions([seq]))[0] ?? null,
       closed: await versions(ledger.closedBy(seq).map((fact) => fact.seq)),

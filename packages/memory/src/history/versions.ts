@@ -1,11 +1,12 @@
 import { formatTime } from '@zaxy/eventloom';
 import { kindOf, RULES, type Ending, type Fact, type Ledger } from '@zaxy/projection';
-import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
+import { rivalsOf } from '@zaxy/projection/internal';
+import { untrustedMark, type MaybeReceived, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt, toLogEntry, type LogEntry } from './entry.js';
 
 /** One version of a fact: who asserted it, when it held, and what ended it. */
-export interface FactVersion extends MaybeUntrusted {
+export interface FactVersion extends MaybeUntrusted, MaybeReceived {
   entity_id: string;
   entity_name: string;
   entity_type: string;
@@ -22,6 +23,8 @@ export interface FactVersion extends MaybeUntrusted {
   /** The event that replaced or retired it. */
   ended_by: LogEntry | null;
   integrity_ok: boolean;
+  /** The citations of other replicas' versions that hold beside it. */
+  conflicts_with?: string[];
 }
 
 function statusOf(fact: Fact, ending: Ending | null, at: number): FactVersion['status'] {
@@ -42,6 +45,7 @@ export async function toVersions(
   return facts.flatMap((fact) => {
     const [entry, ending] = [entries.get(fact.seq), known.ending(fact.seq)];
     if (!entry) return [];
+    const rivals = rivalsOf(known, fact.seq, at).map(({ citation }) => citation);
     return {
       entity_id: fact.entity.id,
       entity_name: fact.entity.name,
@@ -58,6 +62,8 @@ export async function toVersions(
       ended_by: entries.get(ending?.bySeq ?? 0) ?? null,
       integrity_ok: entry.integrity_ok,
       ...untrustedMark(known, fact.seq),
+      ...(entry.origin && { origin: entry.origin }),
+      ...(rivals.length > 0 && { conflicts_with: rivals }),
     };
   });
 }

@@ -1,7 +1,11 @@
 import { formatCitation, invalidRequest, ZaxyError, type LogEvent } from '@zaxy/eventloom';
 import { DISMISSAL_EVENT, sentenceKey } from '@zaxy/lessons';
+import { textField } from '@zaxy/projection';
+import { isAgentsRule, stillHolds } from '@zaxy/projection/internal';
 import { clip } from '@zaxy/text';
+import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
+import { resolveCitation } from '../history/resolve-citation.js';
 import { append, type Appended } from '../record/append.js';
 import { drawLessons, toLesson, type Lesson } from './lessons.js';
 
@@ -20,7 +24,39 @@ async function findLesson(context: SessionContext, id: string): Promise<Lesson> 
   });
 }
 
-/** Makes a lesson a standing rule, in its own words or in `wording`. */
+/** The user declares in their own name what an agent had recorded, which then counts as theirs. */
+async function acceptAgentsRule(
+  context: SessionContext,
+  citation: string,
+  wording: string | undefined,
+): Promise<LessonSettled> {
+  const event = await resolveCitation(context, citation);
+  const [text, cited] = [textField(event.payload, 'rule'), formatCitation(context.id, event)];
+  const holds = await context.read((ledger) =>
+    stillHolds(ledger.lifetime(event), presentOf(ledger)),
+  );
+  if (!text || !holds || !isAgentsRule(event))
+    throw invalidRequest(
+      `${citation} is not a current rule that an agent recorded.`,
+      '`zaxy sync --status` lists those that wait for you.',
+    );
+  const rule = wording?.trim() ?? text;
+  const payload = { rule, supersedes: cited };
+  const lesson: Lesson = {
+    id: citation,
+    kind: 'instruction',
+    text,
+    conversations: 1,
+    citations: [cited],
+  };
+  return {
+    ...(await append(context, { type: 'rule.declared', actor: 'user', payload })),
+    lesson,
+    rule,
+  };
+}
+
+/** Makes a lesson, or an agent's rule by its citation, a standing rule, in its own words or in `wording`. */
 export async function acceptLesson(
   context: SessionContext,
   id: string,
@@ -28,6 +64,7 @@ export async function acceptLesson(
 ): Promise<LessonSettled> {
   if (wording?.trim() === '')
     throw invalidRequest('The rule is empty.', 'Give its words, or leave them out.');
+  if (/[#/]/.test(id)) return acceptAgentsRule(context, id, wording);
   const lesson = await findLesson(context, id);
   const { kind, text, citations } = lesson;
   const rule = wording?.trim() ?? text;

@@ -1,21 +1,27 @@
 import { formatTime, invalidRequest, shortCitation, ZaxyError } from '@zaxy/eventloom';
 import type { LogEvent } from '@zaxy/eventloom';
 import { holdsAt, toEntity, type Fact, type Ledger, type Untrusted } from '@zaxy/projection';
+import { rivalsOf, withoutTwins } from '@zaxy/projection/internal';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
 import { checkCount } from '../base/arguments.js';
 import { NOTE_TYPE, noteIn, type NoteContent } from '../base/note-content.js';
 import { presentOf } from '../base/present.js';
-import type { MaybeUntrusted } from '../base/untrusted.js';
+import { originMark, type MaybeReceived, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 
-export interface Note extends NoteContent, MaybeUntrusted {
+export interface Note extends NoteContent, MaybeUntrusted, MaybeReceived {
   namespace: string;
   updated_at: string;
   citation: string;
+  /** From `get`: other replicas' versions, which hold beside this one until the note is added again. */
+  conflicts_with?: Note[];
 }
 
-export interface ListedNote extends Omit<Note, 'body' | 'metadata' | 'namespace'> {
+export interface ListedNote extends Omit<
+  Note,
+  'body' | 'metadata' | 'namespace' | 'conflicts_with'
+> {
   snippet: string;
 }
 
@@ -61,6 +67,7 @@ export function toNote(
       updated_at,
       citation: fact.citation,
       ...(untrusted && { untrusted }),
+      ...originMark(event),
     }
   );
 }
@@ -95,7 +102,8 @@ export function getNote(context: SessionContext, key: string): Promise<Note> {
     const fact = currentVersion(ledger, stored);
     if (!fact) throw noSuchNote(context, stored);
     const [note] = await readNotes(context, ledger, [fact]);
-    if (note) return note;
+    const rivals = await readNotes(context, ledger, rivalsOf(ledger, fact.seq, presentOf(ledger)));
+    if (note) return { ...note, ...(rivals.length > 0 && { conflicts_with: rivals }) };
     throw new ZaxyError(
       'log_damaged',
       `The note's event, ${fact.citation}, does not match its hash.`,
@@ -108,7 +116,7 @@ export function getNote(context: SessionContext, key: string): Promise<Note> {
 
 export function currentNotes(ledger: Ledger): Fact[] {
   const present = presentOf(ledger);
-  return [...ledger.factsOfType(NOTE_TYPE)].filter((fact) => holdsAt(fact, present));
+  return withoutTwins([...ledger.factsOfType(NOTE_TYPE)].filter((fact) => holdsAt(fact, present)));
 }
 
 export async function listNotes(context: SessionContext, limit = 50): Promise<NoteList> {
@@ -118,9 +126,17 @@ export async function listNotes(context: SessionContext, limit = 50): Promise<No
     const notes = await readNotes(context, ledger, facts.slice(0, limit));
     return {
       total: facts.length,
-      notes: notes.map(({ key, title, body, updated_at, citation, untrusted }) => {
+      notes: notes.map(({ key, title, body, updated_at, citation, untrusted, origin }) => {
         const snippet = clip(singleLine(body), SNIPPET_CHARACTERS);
-        return { key, title, snippet, updated_at, citation, ...(untrusted && { untrusted }) };
+        return {
+          key,
+          title,
+          snippet,
+          updated_at,
+          citation,
+          ...(untrusted && { untrusted }),
+          ...(origin && { origin }),
+        };
       }),
     };
   });

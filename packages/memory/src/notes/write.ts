@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { invalidRequest, isObject, maskSecrets, prepareDraft } from '@zaxy/eventloom';
+import { rivalsOf, withoutTwins } from '@zaxy/projection/internal';
 import { NOTE_EVENT, noteIn, type NoteContent } from '../base/note-content.js';
+import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
 import { withFileHashes } from '../history/file-hashes.js';
 import { append } from '../record/append.js';
@@ -12,6 +14,8 @@ export interface NoteDraft {
   body: string;
   title?: string;
   metadata?: Record<string, unknown>;
+  /** No sync carries it. Default: as its last version. */
+  private?: boolean;
   /** Default: `user`. */
   actor?: string;
 }
@@ -51,11 +55,12 @@ function checkNote({ key, body, title = '', metadata = {} }: NoteDraft): void {
 export async function addNote(context: SessionContext, draft: NoteDraft): Promise<NoteWritten> {
   const key = checkKey(draft.key);
   checkNote(draft);
-  const { fact, before } = await context.read(async (ledger) => {
+  const { fact, before, isDisputed } = await context.read(async (ledger) => {
     const current = currentVersion(ledger, key);
     // The user's note takes over nothing from a stranger's.
     const fact = current && !ledger.untrusted(current.seq) ? current : undefined;
-    return { fact, before: fact && (await readNotes(context, ledger, [fact]))[0] };
+    const isDisputed = !!fact && rivalsOf(ledger, fact.seq, presentOf(ledger)).length > 0;
+    return { fact, isDisputed, before: fact && (await readNotes(context, ledger, [fact]))[0] };
   });
   const { body, title = before?.title, metadata = before?.metadata ?? {} } = draft;
   const payload = {
@@ -63,6 +68,7 @@ export async function addNote(context: SessionContext, draft: NoteDraft): Promis
     body,
     ...(title ? { title } : {}),
     ...(Object.keys(metadata).length > 0 ? { metadata } : {}),
+    ...(draft.private !== undefined && { private: draft.private }),
   };
   const event = withFileHashes(context.services, {
     type: NOTE_EVENT,
@@ -77,6 +83,8 @@ export async function addNote(context: SessionContext, draft: NoteDraft): Promis
   const named = { namespace: context.id, key };
   if (
     before &&
+    !isDisputed &&
+    draft.private === undefined &&
     hasSameFiles &&
     isDeepStrictEqual({ ...before, ...stored, key: before.key }, before)
   )
@@ -92,8 +100,16 @@ export async function removeNote(
   actor = 'user',
 ): Promise<NoteWritten> {
   const stored = checkKey(key);
-  const fact = await context.read((ledger) => currentVersion(ledger, stored));
-  if (!fact) throw noSuchNote(context, stored);
-  const { citation } = await invalidate(context, { citation: fact.citation, actor });
+  const versions = await context.read((ledger) => {
+    const fact = currentVersion(ledger, stored);
+    const rivals = fact ? rivalsOf(ledger, fact.seq, presentOf(ledger)) : [];
+    return fact
+      ? withoutTwins([fact, ...rivals.filter(({ entity }) => entity.id === fact.entity.id)])
+      : [];
+  });
+  let citation: string | undefined;
+  for (const fact of versions)
+    ({ citation } = await invalidate(context, { citation: fact.citation, actor }));
+  if (!citation) throw noSuchNote(context, stored);
   return { status: 'removed', namespace: context.id, key: stored, citation };
 }

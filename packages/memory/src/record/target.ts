@@ -64,7 +64,11 @@ export async function resolveTarget(
     ledger.holdingByKey(nameKey(name), time).filter(({ entity }) => !type || entity.type === type);
   const named = times.map(holding).find((facts) => facts.length > 0) ?? [];
   const spelledAlike = named.filter(({ entity }) => entity.name === name);
-  const [fact, other] = spelledAlike.length > 0 ? spelledAlike : named;
+  const [fact, ...others] = spelledAlike.length > 0 ? spelledAlike : named;
+  // What two replicas stated alike is one fact, and ends as one.
+  const other = others.find(
+    (each) => each.entity.id !== fact?.entity.id || each.summary !== fact.summary,
+  );
   if (fact && other) {
     throw invalidRequest(
       `Several current facts are named ${JSON.stringify(name.slice(0, 80))}: ${fact.citation} and ${other.citation}.`,

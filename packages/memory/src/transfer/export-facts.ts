@@ -1,12 +1,14 @@
 import { formatCitation, formatTime } from '@zaxy/eventloom';
 import { holdsAt } from '@zaxy/projection';
+import { withoutTwins } from '@zaxy/projection/internal';
 import { singleLine } from '@zaxy/text';
 import { presentOf } from '../base/present.js';
+import { originMark, type MaybeReceived } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import { statedFacts } from '../history/versions.js';
 import { readItems } from '../briefing/working-set.js';
 
-export interface ExportedFact {
+export interface ExportedFact extends MaybeReceived {
   entity_type: string;
   entity_name: string;
   text: string;
@@ -31,8 +33,8 @@ function toMarkdown(session: string, facts: readonly ExportedFact[]): string {
     const lines = facts
       .filter(({ entity_type: its }) => its === type)
       .map(
-        ({ valid_from: from, text, citation }) =>
-          `- ${from.slice(0, 10)}: ${asText(text)} (\`${citation}\`)`,
+        ({ valid_from: from, text, citation, origin }) =>
+          `- ${from.slice(0, 10)}${origin ? `, ${asText(origin.author)}` : ''}: ${asText(text)} (\`${citation}\`)`,
       );
     const title = type.charAt(0).toUpperCase() + type.slice(1).replaceAll('_', ' ');
     return `## ${title}\n\n${lines.join('\n')}`;
@@ -48,7 +50,9 @@ export async function exportFacts(context: SessionContext): Promise<FactExport> 
     return readItems(
       context.log,
       ledger,
-      statedFacts(ledger).filter((fact) => holdsAt(fact, present) && !ledger.untrusted(fact.seq)),
+      withoutTwins(
+        statedFacts(ledger).filter((fact) => holdsAt(fact, present) && !ledger.untrusted(fact.seq)),
+      ),
     );
   });
   const facts = items.flatMap(({ fact, passage, event, validFrom }) =>
@@ -59,6 +63,7 @@ export async function exportFacts(context: SessionContext): Promise<FactExport> 
           text: passage.text,
           valid_from: formatTime(validFrom),
           citation: formatCitation(context.id, event),
+          ...originMark(event),
         }
       : [],
   );

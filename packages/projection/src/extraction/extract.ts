@@ -11,6 +11,7 @@ import { reread } from '../captured/reread.js';
 import { storable, type EntityRef } from '../model.js';
 import { describePayload, textField, textList } from '../payload-fields.js';
 import type { Extraction, Passage, RelationClaim, Retirement } from './extraction.js';
+import { BARE_EVENT, NAMING_EVENT, originOf, PRIVATE_EVENT } from './origin.js';
 import { quotesOf } from './quotes.js';
 import { FALLBACK_RULE, RULES, type Link, type Rule } from './rules.js';
 import { runOf } from './run.js';
@@ -29,12 +30,13 @@ export const ACTIVITY_EVENTS: ReadonlySet<string> = new Set([
 
 const BOOKKEEPING =
   /^(?:memory\.(?:checkout|bootstrap|reinforcement|ref|reminder|lesson|reflection)\b|hook\.(?!checkpoint$)|projection\.|workspace\.instructions\.)/;
+const STRUCTURE = new Set([UNDONE_EVENT, REPAIR_EVENT, NAMING_EVENT, BARE_EVENT, PRIVATE_EVENT]);
 const OWN_TOOL = /^(?:mcp__zaxy[\w-]*__|memory_|context_(?:assemble|after_turn))/;
 
 function isBookkeeping({ type, payload }: LogEvent): boolean {
   if (type === 'tool.call.completed') return OWN_TOOL.test(textField(payload, 'tool_name') ?? '');
   if (type === 'hook.checkpoint') return textField(payload, 'summary', 'reason') === undefined;
-  return type === UNDONE_EVENT || type === REPAIR_EVENT || BOOKKEEPING.test(type);
+  return STRUCTURE.has(type) || BOOKKEEPING.test(type);
 }
 
 type Reader = (event: LogEvent, found: Extraction) => void;
@@ -226,6 +228,8 @@ export function extract(stored: LogEvent): Extraction {
   if (reader) reader(event, found);
   else if (!rule || !applyRule(rule, event, found)) applyRule(FALLBACK_RULE, event, found);
   found.retirements = found.retirements.concat(supersessions(payload, found.from));
+  // Names and numbers mean something else in each replica, so a received event ends only records.
+  if (originOf(stored)) found.retirements = found.retirements.filter((each) => 'relation' in each);
   found.run = runOf(event);
   return found;
 }

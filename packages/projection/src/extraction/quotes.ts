@@ -1,4 +1,5 @@
 import { isObject, tryParseCitation, type EventDraft } from '@zaxy/eventloom';
+import { originOf } from './origin.js';
 
 /** Words of an earlier event, on which a fact rests. */
 export interface Quote {
@@ -30,5 +31,6 @@ export function isFromAgent({ actor, payload }: EventDraft): boolean {
 
 /** Whether a rule is an agent's own, with no words of the user's to show for it. */
 export function isAgentsRule(event: EventDraft): boolean {
-  return event.type === 'rule.declared' && isFromAgent(event) && !quotesOf(event.payload);
+  if (event.type !== 'rule.declared' || !isFromAgent(event)) return false;
+  return !quotesOf(event.payload) && !originOf(event)?.wasQuoted;
 }

@@ -2,6 +2,7 @@ import type { JsonObject, LogEvent } from '@zaxy/eventloom';
 import { COMMIT_EVENT, commitOf, commitText } from '../commits/commit.js';
 import type { EntityRef } from '../model.js';
 import { describeValue, textField } from '../payload-fields.js';
+import { originOf, travellingTaskName } from './origin.js';
 
 /**
  * Knowledge is stated on purpose and shown as a fact. An observation is a record of work, shown as
@@ -46,7 +47,18 @@ function link(
 
 /** Names one occurrence, so that a later one does not close it. */
 const occurrence: Rule['name'] = ({ thread, seq }, field) => field && `${thread}:${field}:${seq}`;
-const userOf = ({ payload, actor }: LogEvent): string => textField(payload, 'userId') ?? actor;
+
+/** A teammate's preference is theirs, whatever their own log calls its user. */
+function userOf(event: LogEvent): string {
+  const [origin, stated] = [originOf(event), textField(event.payload, 'userId')];
+  if (!origin || origin.isSamePerson) return stated ?? event.actor;
+  return stated && stated !== 'user' ? `${stated} (${origin.author})` : origin.author;
+}
+
+function taskName(event: LogEvent): string {
+  const origin = originOf(event);
+  return origin ? travellingTaskName(origin.record) : `task_${event.seq}`;
+}
 
 const goalLink: Rule['links'] = ({ payload }, task) => [
   link('goal', textField(payload, 'goalTitle', 'goal'), (goal) => [goal, 'has_task', task]),
@@ -131,7 +143,7 @@ export const RULES: Readonly<Record<string, Rule>> = {
     entityType: 'task',
     nameFields: ['taskId', 'task_id'],
     suggestedFields: ['taskId', 'summary', 'goalTitle'],
-    name: ({ seq }, id) => id ?? `task_${seq}`,
+    name: (event, id) => id ?? taskName(event),
     properties: () => ({ status: 'open' }),
     fromActor: 'proposed_task',
     links: goalLink,

@@ -17,6 +17,13 @@ export {
 } from '../commits/identity.js';
 export type { CommitTrace } from '../commits/identity.js';
 export { revertedHashes } from '../commits/names.js';
+export { BARE_EVENT, NAMING_EVENT, originOf, PRIVATE_EVENT } from '../extraction/origin.js';
+export { travellingTaskName } from '../extraction/origin.js';
+export type { Origin, RecordEnd } from '../extraction/origin.js';
+export { conflictsAt, rivalsOf, withoutTwins } from '../ledger/conflicts.js';
+export { privateEvents } from '../ledger/privacy.js';
+export { endedOnArrival, HOLDERS, RECORDS } from '../ledger/replicas.js';
+export type { Held } from '../ledger/replicas.js';
 export { extractAll } from '../extraction/extract.js';
 export { runOf } from '../extraction/run.js';
 export type { CommandRun } from '../extraction/run.js';
@@ -39,4 +46,4 @@ export {
 } from '../ledger/documents.js';
 export type { ImportedDocument } from '../ledger/documents.js';
 export { stillHolds } from '../ledger/lifetime.js';
-export { erasuresOfRecord, wasRecordErased } from '../ledger/records.js';
+export { erasuresOfRecord, eventsOfRecord, wasRecordErased } from '../ledger/records.js';

@@ -1,8 +1,10 @@
 import type { JsonObject, LogEvent } from '@zaxy/eventloom';
 import { RecordList, type SegmentMap } from '@zaxy/segments';
 import type { Retirement } from '../extraction/extraction.js';
+import { originOf } from '../extraction/origin.js';
 import { digest } from '../model.js';
 import { textField } from '../payload-fields.js';
+import { CITED_CLOSINGS, ENTRIES } from './tables.js';
 
 export interface Revision {
   sha256: string | undefined;
@@ -42,12 +44,18 @@ export function importedDocuments(map: SegmentMap): ImportedDocument[] {
     .map(([path, named]) => ({ path, named }));
 }
 
+/** Of two machines' revisions the later one holds, whichever arrives last. Ends the chunk if it is not that. */
+function isOutdated(seq: number, from: number, path: string, map: SegmentMap): boolean {
+  const [newest = 0] = CHUNKS.newest(map, digest(path)) ?? [];
+  const at = ENTRIES.newest(map, newest)?.from ?? -Infinity;
+  if (at > from)
+    CITED_CLOSINGS.append(map, seq, { seq: newest, at, reason: 'superseded', hashPrefix: '' });
+  return at > from;
+}
+
 /** Notes a chunk. The first of a changed document retires every chunk of the revision before it. */
-export function recordChunk(
-  { type, seq, payload }: LogEvent,
-  at: number,
-  map: SegmentMap,
-): Retirement[] {
+export function recordChunk(event: LogEvent, at: number, map: SegmentMap): Retirement[] {
+  const { type, seq, payload } = event;
   if (type !== 'document.indexed') return [];
   const [path, revision] = [textField(payload, 'path'), revisionOf(payload)];
   if (!path || !revision.sha256) return [];
@@ -55,12 +63,15 @@ export function recordChunk(
   const previous = newestRevision(map, path);
   // Another writer may date only some chunks of a revision.
   const isImported = payload.source === 'document';
+  const isReceived = originOf(event) !== undefined;
   if (isImported ? !isSameRevision(revision, previous) : revision.sha256 !== previous?.sha256) {
+    if (isReceived && isOutdated(seq, at, path, map)) return [];
     for (const [chunk, sha256] of CHUNKS.newestFirst(map, digest(path))) {
       if (sha256 !== previous?.sha256) break;
       outdated.push({ at, citation: { seq: chunk, hashPrefix: '' } });
     }
-    if (isImported) IMPORTS.append(map, '', [path, textField(payload, 'imported_from') ?? null]);
+    if (isImported && !isReceived)
+      IMPORTS.append(map, '', [path, textField(payload, 'imported_from') ?? null]);
   }
   CHUNKS.append(map, digest(path), [seq, revision.sha256, revision.state]);
   return outdated;

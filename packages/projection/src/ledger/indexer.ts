@@ -3,6 +3,7 @@ import type { Indexer, SegmentMap } from '@zaxy/segments';
 import { ANALYSIS_VERSION, textTerms } from '@zaxy/text';
 import { ACTIVITY_EVENTS, extractAll } from '../extraction/extract.js';
 import type { Assertion, Extraction, RelationClaim, Retirement } from '../extraction/extraction.js';
+import { originOf } from '../extraction/origin.js';
 import { kindOf } from '../extraction/rules.js';
 import { recordIdOf, recordKey } from '../extraction/spoken.js';
 import { digest, nameKey, storable, toEntity, type Fact } from '../model.js';
@@ -10,14 +11,18 @@ import { textList } from '../payload-fields.js';
 import type { Opening } from '../temporal.js';
 import { recordCommit } from './commits.js';
 import { recordChunk } from './documents.js';
+import { recordPrivacy } from './privacy.js';
 import { recordProvisional } from './provisional.js';
 import { recordUndone, replacedRecords } from './records.js';
 import { inferRepair } from './repairs.js';
+import * as replicas from './replicas.js';
 import * as tables from './tables.js';
-import type { Edge, LedgerEntry } from './tables.js';
+import type { Edge, LedgerEntry, NamedOpening } from './tables.js';
+
+type StatedFact = NonNullable<LedgerEntry['fact']>;
 
 /** Change it with any change to the facts that a log yields: indexes and stores then rebuild. */
-export const PROJECTION_VERSION = `3.${ANALYSIS_VERSION}`;
+export const PROJECTION_VERSION = `4.${ANALYSIS_VERSION}`;
 
 /** The terms under which a store's keyword search finds a fact. */
 export function factTerms({ entity, summary }: Pick<Fact, 'entity' | 'summary'>): string[] {
@@ -42,14 +47,21 @@ function toEdge({ source, type, target, inference }: RelationClaim): Edge {
   });
 }
 
-function openFact(assertion: Assertion, opening: Opening, map: SegmentMap): LedgerEntry['fact'] {
+function toFact(assertion: Assertion): StatedFact {
   const entity = toEntity(assertion.entity);
-  const fact = { ...assertion, entity, nameKey: nameKey(entity.name) };
+  return { ...assertion, entity, nameKey: nameKey(entity.name) };
+}
+
+function openFact(
+  fact: StatedFact,
+  opening: Omit<NamedOpening, 'entityId'>,
+  map: SegmentMap,
+): void {
+  const { entity } = fact;
   tables.NAME_MARKS.append(map, fact.nameKey, { ...opening, entityId: entity.id });
   tables.ENTITY_NAMES.append(map, entity.id, fact.nameKey);
-  tables.SHELVES.append(map, shelfOf(assertion), opening.seq);
+  tables.SHELVES.append(map, shelfOf(fact), opening.seq);
   for (const term of factTerms(fact)) tables.FACT_TERMS.append(map, term, opening.seq);
-  return fact;
 }
 
 function openEdge(
@@ -72,20 +84,20 @@ function retire(retirement: Retirement, seq: number, entry: LedgerEntry, map: Se
   } as const;
   if ('name' in retirement) {
     const key = nameKey(retirement.name);
-    tables.NAME_MARKS.append(map, key, {
-      ...closing,
-      type: retirement.type,
-      exceptId: entry.fact?.entity.id,
-    });
+    const mark = { ...closing, type: retirement.type, exceptId: entry.fact?.entity.id };
+    tables.NAME_MARKS.append(map, key, mark);
     entry.closes.nameKeys.push(key);
+    entry.closes.seqs.push(...replicas.endReceivedByName(map, key, mark));
   } else if ('relation' in retirement) {
     const { key } = toEdge(retirement.relation);
     tables.EDGE_MARKS.append(map, key, closing);
     entry.closes.edgeKeys.push(key);
   } else if (retirement.citation.seq < seq) {
     const { seq: target, hashPrefix } = retirement.citation;
-    tables.CITED_CLOSINGS.append(map, target, { ...closing, hashPrefix, ...retirement.restated });
+    replicas.closeCited(map, target, { ...closing, hashPrefix, ...retirement.restated });
     entry.closes.seqs.push(target);
+    if (hashPrefix && tables.ENTRIES.newest(map, target)?.hash.startsWith(hashPrefix))
+      entry.closes.seqs.push(...replicas.endTwins(map, target, closing));
   }
 }
 
@@ -98,20 +110,27 @@ function recordGraph(event: LogEvent, found: Extraction, map: SegmentMap): void 
     ...undoneRules,
     ...recordChunk(event, from, map),
   ];
-  if (!assertion && relations.length === 0 && retirements.length === 0) return;
+  const [fact, origin] = [assertion && toFact(assertion), originOf(event)];
+  const ended = origin
+    ? replicas.recordReceived(event, origin, { fact, from }, map)
+    : replicas.followReceived(map, event.seq, { fact, from });
+  if (!origin) recordPrivacy(event, fact, map);
+  if (!fact && relations.length + retirements.length + ended.length === 0) return;
   const opening = { seq: event.seq, from, until, dated };
-  const fact = assertion && openFact(assertion, opening, map);
+  if (fact) openFact(fact, { ...opening, ...(origin && { isReceived: true }) }, map);
   const inferred = fact ? inferRepair(event, fact, map).map(keyed) : [];
   const edges = [...relations.map(toEdge), ...inferred];
   edges.forEach((edge, ordinal) => openEdge(edge, ordinal, opening, map));
 
-  const entry = {
+  const entry: LedgerEntry = {
     hash: event.hash,
     from,
     fact,
     edges,
+    ...(origin && until !== null && { until }),
+    ...(origin?.isSamePerson === false && fact?.entity.type === 'preference' && { isOthers: true }),
     // An earlier statement of an undone rule holds again.
-    closes: { nameKeys: undoneRules.map((rule) => rule.nameKey), seqs: [], edgeKeys: [] },
+    closes: { nameKeys: undoneRules.map((rule) => rule.nameKey), seqs: ended, edgeKeys: [] },
   };
   for (const retirement of retirements) retire(retirement, event.seq, entry, map);
   tables.ENTRIES.append(map, event.seq, entry);
@@ -131,6 +150,8 @@ function recordBookkeeping(event: LogEvent, { feedback }: Extraction, map: Segme
   const vouchers = vouchersOf(event);
   for (const voucher of vouchers) tables.VOUCHED.append(map, voucher.seq, voucher.remains);
   recordProvisional(event, vouchers.length > 0, map);
+  replicas.recordNamings(event, map);
+  if (vouchers.length > 0) replicas.recordErasedOrigins(event, map);
   // An erasure keeps the keys of erased records, so that importing them again brings nothing back.
   for (const key of vouchers.length > 0 ? textList(payload.record_keys) : []) {
     tables.IMPORTED.append(map, key.slice(0, 64), seq);

@@ -8,6 +8,7 @@ import { endings, endSooner, type Closing, type Ending, type Opening } from '../
 import { newestRevision } from './documents.js';
 import type { Lifetime } from './lifetime.js';
 import { merged } from './merged.js';
+import { FIRST_RECEIVED, replicaOf } from './replicas.js';
 import * as tables from './tables.js';
 import type { CitedClosing, LedgerEntry, NamedClosing, NamedOpening } from './tables.js';
 
@@ -45,7 +46,9 @@ export class Ledger {
   private readonly timelines = new Map<string, Timeline>();
   private readonly holders = new Map<string, Fact[]>();
   private readonly ended = new Map<string, Map<number, Ended[]>>();
+  private readonly replicas = new Map<number, string | undefined>();
   private voteTotals: Map<number | string, number> | undefined;
+  private firstReceived: number | undefined;
   private undone: Set<number> | undefined;
   /** @internal Why an event may not instruct. Whatever presents a fact as standing must ask. */
   readonly untrusted: (seq: number) => Untrusted | undefined = () => undefined;
@@ -80,7 +83,7 @@ export class Ledger {
   /** The fact that an event asserted. */
   fact(seq: number): Fact | undefined {
     const entry = this.entry(seq);
-    if (!entry?.fact) return undefined;
+    if (!entry?.fact || this.isHidden(seq)) return undefined;
     const { entity, summary, properties } = entry.fact;
     const ending = this.ending(seq);
     return {
@@ -99,8 +102,48 @@ export class Ledger {
   ending(seq: number): Ending | null {
     const entry = this.entry(seq);
     if (!entry?.fact) return null;
-    const { entity, nameKey: key } = entry.fact;
-    return this.closeByCitation(seq, entry, this.entityTimeline(entity, key).get(seq) ?? null);
+    return this.closeByCitation(seq, entry, this.endingByName(seq, entry));
+  }
+
+  /** @internal Every event that ends another, though an earlier end may make it moot. */
+  closingsOf(seq: number): Closing[] {
+    const entry = this.entry(seq);
+    const named = entry && this.endingByName(seq, entry);
+    const cited = this.citing(seq, entry?.hash).map(({ by, at, reason, seq: closer }) => ({
+      seq: by ?? closer,
+      at,
+      reason,
+    }));
+    if (!named?.bySeq || named.reason === 'expired') return cited;
+    return [{ seq: named.bySeq, at: named.at, reason: named.reason }, ...cited];
+  }
+
+  /** @internal The events among whose `closingsOf` this one may be. */
+  reachedBy(seq: number): number[] {
+    const { closes, fact } = this.entry(seq) ?? {};
+    const keys = [...(closes?.nameKeys ?? []), ...(fact ? [fact.nameKey] : [])];
+    const group = (key: string): Map<number, Ended[]> =>
+      byEnder(
+        this.marksOf(key).flatMap(({ seq: each }): [number, Ending | null][] => {
+          const entry = this.entry(each);
+          return entry?.fact?.nameKey === key ? [[each, this.endingByName(each, entry)]] : [];
+        }),
+      );
+    const named = keys.flatMap(
+      (key) => cached(this.ended, `own ${key}`, () => group(key)).get(seq) ?? [],
+    );
+    return [...new Set([...(closes?.seqs ?? []), ...named.map((each) => each.seq)])];
+  }
+
+  /** @internal Whether any event came from another replica. */
+  get hasReceived(): boolean {
+    return (this.firstReceived ??= FIRST_RECEIVED.newest(this.map, '') ?? 0) > 0;
+  }
+
+  /** @internal The replica that an event came from. Undefined for one that was recorded here. */
+  replicaOf(seq: number): string | undefined {
+    if (!this.hasReceived) return undefined;
+    return cached(this.replicas, seq, () => replicaOf(this.map, seq));
   }
 
   /** The facts that an event ended, as the ledger stood just after it. */
@@ -127,7 +170,7 @@ export class Ledger {
       endByCitation?.at ?? Infinity,
     );
     return {
-      passage,
+      passage: this.isHidden(event.seq) ? undefined : passage,
       fact,
       validFrom: from,
       validTo: end === Infinity ? null : end,
@@ -153,7 +196,7 @@ export class Ledger {
   relation(seq: number, ordinal: number): Relation | undefined {
     const entry = this.entry(seq);
     const edge = entry?.edges[ordinal];
-    if (!entry || !edge) return undefined;
+    if (!entry || !edge || this.isHidden(seq)) return undefined;
     const { key, ...ends } = edge;
     const ending = this.closeByCitation(seq, entry, this.edgeTimeline(key).get(seq) ?? null, key);
     const citation = formatCitation(this.session, { seq, hash: entry.hash });
@@ -192,9 +235,10 @@ export class Ledger {
 
   /** The version of an entity that holds at a time. */
   holding(entity: Entity, time: number): Fact | undefined {
-    return this.holdingByKey(nameKey(entity.name), time).find(
-      (fact) => fact.entity.id === entity.id,
-    );
+    // Of versions in conflict, every replica picks the same.
+    return this.holdingByKey(nameKey(entity.name), time)
+      .filter((fact) => fact.entity.id === entity.id)
+      .sort((a, b) => b.validFrom - a.validFrom || (a.summary < b.summary ? 1 : -1))[0];
   }
 
   /** Every version of the entities of a type, newest first. Finished tasks are `completed_task`. */
@@ -315,6 +359,15 @@ export class Ledger {
     return Object.assign(view, { untrusted: this.untrusted });
   }
 
+  private isHidden(seq: number): boolean {
+    return this.untrusted(seq) === 'replica';
+  }
+
+  private endingByName(seq: number, { fact, from, until }: LedgerEntry): Ending | null {
+    if (until !== undefined) return { at: Math.max(from, until), reason: 'expired', bySeq: null };
+    return (fact && this.entityTimeline(fact.entity, fact.nameKey).get(seq)) ?? null;
+  }
+
   private mayEnd(by: number, target: number): boolean {
     return !this.untrusted(by) || this.untrusted(target) !== undefined;
   }
@@ -334,9 +387,11 @@ export class Ledger {
   }
 
   private findHolding(key: string, time: number): Fact[] {
-    const newest = new Map<string, NamedOpening>();
+    const newest = new Map<string | number, NamedOpening>();
     for (const mark of this.standingOpenings(key)) {
-      const line = `${mark.entityId} ${this.untrusted(mark.seq) ?? ''}`;
+      const line = mark.isReceived
+        ? mark.seq
+        : `${mark.entityId} ${this.untrusted(mark.seq) ?? ''}`;
       const isLater = mark.from >= (newest.get(line)?.from ?? -Infinity);
       if (mark.from <= time && isLater) newest.set(line, mark);
     }
@@ -360,7 +415,7 @@ export class Ledger {
   private entityTimeline({ id, type }: Entity, key: string): Timeline {
     return cached(this.timelines, id, () => {
       return this.timeline(
-        this.standingOpenings(key).filter(({ entityId }) => entityId === id),
+        this.standingOpenings(key).filter((mark) => mark.entityId === id && !mark.isReceived),
         this.marksOf(key)
           .filter(isClosing)
           .filter((mark) => (mark.type ?? type) === type && mark.exceptId !== id),
@@ -381,11 +436,20 @@ export class Ledger {
     ending: Ending | null,
     edgeKey?: string,
   ): Ending | null {
+    return this.citing(seq, hash, edgeKey).reduce(
+      (soonest, closing) => endSooner(from, soonest, closing),
+      ending,
+    );
+  }
+
+  private citing(seq: number, hash: string | undefined, edgeKey?: string): CitedClosing[] {
     return cached(this.citedClosings, seq, () => tables.CITED_CLOSINGS.all(this.map, seq))
       .filter(({ edge }) => edge === undefined || edge === edgeKey)
-      .filter((closing) => this.mayEnd(closing.seq, seq))
+      .filter((closing) => this.mayEnd(closing.seq, seq) && !this.isHidden(closing.by ?? 0))
+      .filter((closing) => closing.reason !== 'superseded' || !this.isUndone(closing.seq))
       .map((each) => (this.backdatesErasures && each.by ? { ...each, seq: each.by } : each))
-      .filter((closing) => closing.seq <= this.upTo && hash.startsWith(closing.hashPrefix))
-      .reduce((soonest, closing) => endSooner(from, soonest, closing), ending);
+      .filter(
+        (closing) => closing.seq <= this.upTo && hash?.startsWith(closing.hashPrefix) !== false,
+      );
   }
 }

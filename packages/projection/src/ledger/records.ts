@@ -15,6 +15,11 @@ function eventsOf(map: SegmentMap, key: string): number[] {
   return standIns.length > 0 ? standIns : IMPORTED.all(map, key);
 }
 
+/** The events that stand for an imported record. */
+export function eventsOfRecord(map: SegmentMap, recordId: string): number[] {
+  return eventsOf(map, recordKey(recordId));
+}
+
 /** The erasures that list the record. */
 export function erasuresOfRecord(map: SegmentMap, recordId: string): number[] {
   return ERASED_RECORDS.all(map, recordKey(recordId));

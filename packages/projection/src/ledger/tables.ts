@@ -18,12 +18,18 @@ export interface LedgerEntry {
   from: number;
   fact?: { entity: Entity; nameKey: string; summary: string; properties: JsonObject };
   edges: Edge[];
+  /** When it stops holding by its own account. Kept only for a received fact. */
+  until?: number;
+  /** Whether it is another person's, and no instruction here. */
+  isOthers?: true;
   /** What it closed, besides earlier versions of its own fact and edges. */
   closes: { nameKeys: string[]; seqs: number[]; edgeKeys: string[] };
 }
 
 export interface NamedOpening extends Opening {
   entityId: string;
+  /** A received version ends no other by its time, and none ends it so. */
+  isReceived?: true;
 }
 
 export interface NamedClosing extends Closing {

@@ -1,0 +1,43 @@
+import { tryParseCitation, type LogEvent } from '@zaxy/eventloom';
+import { RecordList, type SegmentMap } from '@zaxy/segments';
+import { PRIVATE_EVENT } from '../extraction/origin.js';
+import { quotesOf } from '../extraction/quotes.js';
+import { textField } from '../payload-fields.js';
+import { ENTRIES, NAME_MARKS, type LedgerEntry } from './tables.js';
+
+/** One list: each event that must not leave this log. */
+const PRIVATE = new RecordList<number>('private');
+/** By entity id: whether its next version is private. */
+const IS_PRIVATE = new RecordList<boolean>('private-entity');
+
+export function privateEvents(map: SegmentMap): Set<number> {
+  return new Set(PRIVATE.all(map, ''));
+}
+
+function withhold(map: SegmentMap, seq: number): void {
+  const fact = ENTRIES.newest(map, seq)?.fact;
+  PRIVATE.append(map, '', seq);
+  if (!fact) return;
+  IS_PRIVATE.append(map, fact.entity.id, true);
+  for (const mark of NAME_MARKS.all(map, fact.nameKey))
+    if ('entityId' in mark && mark.entityId === fact.entity.id) PRIVATE.append(map, '', mark.seq);
+}
+
+/** A later version of a private fact is private too, unless it says otherwise. So is what it quotes. */
+export function recordPrivacy(
+  { type, seq, payload }: LogEvent,
+  fact: LedgerEntry['fact'],
+  map: SegmentMap,
+): void {
+  const cited = type === PRIVATE_EVENT && tryParseCitation(textField(payload, 'citation') ?? '');
+  if (cited) withhold(map, cited.seq);
+  const wasPrivate = !!fact && IS_PRIVATE.newest(map, fact.entity.id) === true;
+  const stated = payload.private;
+  const isPrivate = stated === true || stated === 'true' || (wasPrivate && stated !== false);
+  if (fact && isPrivate !== wasPrivate) IS_PRIVATE.append(map, fact.entity.id, isPrivate);
+  if (!isPrivate) return;
+  const quoted = (quotesOf(payload) ?? []).flatMap(
+    ({ citation }) => tryParseCitation(citation)?.seq ?? [],
+  );
+  for (const each of [seq, ...quoted]) PRIVATE.append(map, '', each);
+}

@@ -1,0 +1,38 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { formatTime, maskSecrets, toZaxyError } from '@zaxy/eventloom';
+import { readState, writeState, type Settings } from '@zaxy/workspace';
+import { syncFolderOf } from './place.js';
+
+export interface SyncFailure {
+  at: string;
+  message: string;
+  remediation: string;
+}
+
+type Failures = Record<string, SyncFailure>;
+
+const pathOf = (settings: Settings, session: string): string =>
+  join(syncFolderOf(settings, session), 'failures.json');
+
+/** By the name of a remote: why its last sync in the background failed, unless one has worked since. */
+export function readFailures(settings: Settings, session: string): Failures {
+  return (readState<Failures>(pathOf(settings, session)) ?? {}) as Failures;
+}
+
+/** With no error, it clears the remote's failure. */
+export function noteOutcome(
+  settings: Settings,
+  session: string,
+  remote: string,
+  error?: unknown,
+): void {
+  const { [remote]: earlier, ...failures } = readFailures(settings, session);
+  if (!earlier && error === undefined) return;
+  if (error !== undefined) {
+    const { message, remediation } = toZaxyError(error);
+    failures[remote] = { at: formatTime(Date.now()), message: maskSecrets(message), remediation };
+  }
+  if (Object.keys(failures).length > 0) writeState(pathOf(settings, session), failures);
+  else rmSync(pathOf(settings, session), { force: true });
+}
