@@ -80,7 +80,7 @@ it('leaves replicas with the same facts, now and at any time, whatever they did 
       const [times, erased] = [[...DAYS, '2024-02-15'], new Set()];
       for (const member of members) member.written = [];
       for (const [at, each] of steps.entries()) {
-        await play(picked(members, each.who), each, `w${at}x`, erased);
+        await play(picked(members, each.who), each, `word${at}number`, erased);
         if (at % 8 === 0) times.push(new Date().toISOString());
         await sleep(2);
       }
