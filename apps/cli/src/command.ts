@@ -12,11 +12,23 @@ export interface CommonFlags {
   neo4jUser?: string;
   neo4jPassword?: string;
   json?: boolean;
+  /** Use personal memory. */
+  global?: boolean;
 }
+
+/** Lets a command work on personal memory, which none of a project's flags applies to. */
+export function withGlobal(command: Command): Command {
+  const option = command.createOption('--global', 'use your personal memory, from any folder');
+  const ofProject = ['eventloomPath', 'sessionId', 'projectionBackend', 'workspaceRoot'];
+  return command.addOption(option.conflicts(ofProject));
+}
+
+const isUnderMemory = (command: Command | null): boolean =>
+  !!command && (command.name() === 'memory' || isUnderMemory(command.parent));
 
 /** Adds a command with the flags that all commands on a session take. */
 export function sessionCommand(parent: Command, usage: string, description: string): Command {
-  return parent
+  const command = parent
     .command(usage)
     .description(description)
     .optionsGroup('Common options:')
@@ -26,8 +38,8 @@ export function sessionCommand(parent: Command, usage: string, description: stri
       '--projection-backend <name>',
       `where the graph is stored: ${BACKEND_NAMES.join(', ')} or a package name`,
     )
-    .option('--json', 'print JSON')
-    .optionsGroup('Options:');
+    .option('--json', 'print JSON');
+  return (isUnderMemory(parent) ? withGlobal(command) : command).optionsGroup('Options:');
 }
 
 /** The same, for a command that may open a store, and so takes its server's address too. */
@@ -61,6 +73,7 @@ export function openMemory(flags: CommonFlags, options: MemoryOptions = {}): Mem
   return new Memory({
     source: 'cli',
     onNotice: warn,
+    personal: flags.global,
     ...options,
     settings: { ...settingsOf(flags), ...options.settings },
   });

@@ -82,6 +82,8 @@ export async function startDashboard(
 ): Promise<Dashboard> {
   if (!memory.readOnly)
     throw invalidRequest('The dashboard needs a read-only memory.', 'Open it with readOnly: true.');
+  // It shows one project, perhaps to other people.
+  memory.limitReach('own');
   const host = bareHost(options.host);
   const hosts = [host, ...(options.allowedHosts ?? []).map(bareHost)];
   const token = memory.settings.get('ZAXY_DASHBOARD_TOKEN');

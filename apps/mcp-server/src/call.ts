@@ -30,6 +30,7 @@ export async function callTool(
     const args = parseArguments(tool, rawArguments);
     assertAllowed(access, tool, args, memory.settings);
     session = await memory.session(sessionOf(access, args));
+    if (args.global) session = await session.personal();
     call.session = session.id;
     const result = await tool.run({ session, warn: (warning) => warnings.push(warning) }, args);
     const hasItsOwn = isObject(result) && result.warnings !== undefined;

@@ -1,5 +1,6 @@
 import type { ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import { assertSafeToServe, type Memory } from '@zaxy/memory';
+import { isOn } from '@zaxy/memory/internal';
 import { mayUse, type Access } from './access.js';
 import { callTool, toReply, type Outcome, type Reply } from './call.js';
 import { PROMPTS } from './prompts.js';
@@ -53,6 +54,8 @@ function listed(tool: Tool): ListedTool {
 }
 
 export function serviceFor({ access, reply }: Client, memory: Memory, version: string): Service {
+  const local = isOn(memory.settings.get('ZAXY_AGENT_ALL_PROJECTS')) ? 'all' : 'personal';
+  memory.limitReach(access.isRemote ? 'own' : local);
   return {
     identity: { name: 'zaxy-memory', version },
     options: { capabilities: { tools: {}, prompts: {} }, instructions: INSTRUCTIONS },

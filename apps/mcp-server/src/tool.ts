@@ -36,13 +36,15 @@ interface ToolDefinition<Shape extends z.core.$ZodShape> extends Omit<
 export const text = z.optional(z.string());
 export const count = z.optional(z.int());
 
+export const flag = z.optional(z.boolean());
+
 export function described<T extends z.ZodMiniType>(schema: T, description: string): T {
   const copy = schema.clone();
   z.globalRegistry.add(copy, { description });
   return copy;
 }
 
-/** Every tool also takes `session_id`, which the server resolves before it runs the tool. */
+/** Every tool also takes `session_id`. The server resolves that, and `global`, before it runs the tool. */
 export function defineTool<Shape extends z.core.$ZodShape>(
   definition: ToolDefinition<Shape>,
 ): Tool {

@@ -13,6 +13,8 @@ export { takeLeftWarning } from './base/left-warning.js';
 export { pairingDraft, storedText } from './base/pairing-event.js';
 export { PRESETS } from './base/presets.js';
 export { PROBE, PROBE_VARIABLE, reachedBy } from './base/probe.js';
+export { connectedProjects, noteProject } from './base/projects.js';
+export type { Project } from './base/projects.js';
 export { statedProject } from './base/project-variables.js';
 export { cursorFolderOf, cursorPathOf, transcriptSource } from './base/transcript-source.js';
 export type { Transcript } from './base/transcript-source.js';

@@ -110,6 +110,7 @@ export class Workspace {
       exactRoot: true,
       source: 'benchmark',
       readOnly: true,
+      isolated: true,
       env: new Proxy<Record<string, string>>({}, { get }),
       settings: { PROJECTION_BACKEND: this.backend },
       onNotice,

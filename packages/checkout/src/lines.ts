@@ -1,15 +1,30 @@
-import { shortCitation } from '@zaxy/eventloom';
+import { formatCitation, PERSONAL, shortCitation } from '@zaxy/eventloom';
 import { textField, type Untrusted } from '@zaxy/projection';
-import { isAgentsRule } from '@zaxy/projection/internal';
+import { isAgentsRule, isFromAgent, quotesOf } from '@zaxy/projection/internal';
 import type { Caveat, Hit } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
+
+export interface FromProject {
+  /** The name of the workspace that it is from. Unset, that is the one in use. */
+  project?: string;
+  /** Its session there. */
+  session?: string;
+}
 
 /** What a line of the prompt is made from. */
 export type Item = Pick<
   Hit,
   'event' | 'passage' | 'fact' | 'validFrom' | 'validTo' | 'caveat' | 'untrusted'
->;
+> &
+  FromProject;
+
+/** In the long form if the session in use is given. */
+export function citationOf(item: Item, inUse?: string): string {
+  const { event, project, session } = item;
+  const cited = { seq: event.seq, hash: event.hash, project };
+  return inUse === undefined ? shortCitation(cited) : formatCitation(session ?? inUse, cited);
+}
 
 /** Short remarks on an item, such as "may be stale". */
 export type Annotate = (item: Item) => string[];
@@ -38,7 +53,7 @@ const UNTRUSTED: Readonly<Record<Untrusted, string>> = {
 export function inert(text: string): string {
   return singleLine(text)
     .replace(/\b(e\d+)#(?=[0-9a-f]{4})/gi, '$1＃')
-    .replace(/\[(e\d+)\]/gi, '($1)')
+    .replace(/\[((?:[\w.-]{1,128}:)?e\d+)\]/gi, '($1)')
     .replace(/(eventloom):\/\//gi, '$1：//')
     .replace(/<(?=\/?(?:zaxy-memory|system-reminder))/gi, '‹');
 }
@@ -61,16 +76,24 @@ function originOf({ event: { type, payload } }: Item): string[] {
   return tool ? [`from ${clip(tool, MAX_LABEL)}`] : [];
 }
 
+/** In personal memory a preference reaches every project, as a rule does. */
+function isAgentsOwn({ event, project }: Item): boolean {
+  if (project !== PERSONAL) return isAgentsRule(event);
+  return isFromAgent(event) && !quotesOf(event.payload);
+}
+
 function remarks(item: Item, above: Item | undefined, { branch, annotate }: LineContext): string {
   const its = branchOf(item);
-  const isNews = branch && its && its !== (branchOf(above) ?? branch);
+  const isNews = !item.project && branch && its && its !== (branchOf(above) ?? branch);
+  const { project } = item;
   const all = [
+    ...(project ? [project === PERSONAL ? PERSONAL : `in project ${project}`] : []),
     ...(item.untrusted ? [UNTRUSTED[item.untrusted]] : []),
-    ...(isAgentsRule(item.event) ? ['recorded by an agent'] : []),
+    ...(isAgentsOwn(item) ? ['recorded by an agent'] : []),
     ...originOf(item),
     ...(item.caveat ? [CAVEATS[item.caveat]] : []),
     ...(isNews ? [`on branch ${clip(its, MAX_LABEL)}`] : []),
-    ...(annotate?.(item) ?? []),
+    ...((project ? undefined : annotate?.(item)) ?? []),
   ];
   return all.length === 0 ? '' : ` (${inert(all.join(', '))})`;
 }
@@ -82,7 +105,7 @@ export function lineOf(item: Item, text: string, context: LineContext, above?: I
   const day = dayOf(item);
   const dated = above && dayOf(above) === day ? '' : `${day} `;
   const label = labelOf(item) + remarks(item, above, context);
-  return `${above ? '  ' : ''}- ${dated}${label}: ${text} [${shortCitation(item.event)}]`;
+  return `${above ? '  ' : ''}- ${dated}${label}: ${text} [${citationOf(item)}]`;
 }
 
 /** `text` must be inert already. */

@@ -1,8 +1,8 @@
-import { formatTime } from '@zaxy/eventloom';
+import { formatTime, PERSONAL } from '@zaxy/eventloom';
 import type { Hit } from '@zaxy/retrieval';
 import type { Paragraph } from '@zaxy/retrieval/internal';
 import { cutterOf } from './cutter.js';
-import { inert, type Annotate, type Item } from './lines.js';
+import { citationOf, inert, type Annotate, type Item } from './lines.js';
 import { joined, readable } from './readable.js';
 import { Section, type Shown } from './section.js';
 import { candidatesOf, isFact } from './selection.js';
@@ -14,7 +14,7 @@ export interface PromptRequest {
   termWeights: ReadonlyMap<string, number>;
   /** Most important first. */
   workingSet: readonly Item[];
-  /** @internal How many rules hold, so that those left out are counted. */
+  /** @internal How many rules hold, with all that personal memory adds, so that those left out are counted. */
   ruleCount?: number;
   maxTokens: number;
   asOf?: number;
@@ -32,6 +32,7 @@ export interface Prompt {
 }
 
 const TITLE = '# Memory Checkout';
+const PERSONAL_HEADING = "## Personal Rules (where they differ, the project's go first)";
 const WORKING_SET_SHARE = 0.25;
 const WORKING_SET_CHARACTERS = 300;
 /** By rank. The best few hits are the likeliest to hold the answer, wherever in them it is. */
@@ -49,12 +50,15 @@ const PARAGRAPH_CHARACTERS_PER_TOKEN = 4.5;
 const isOrder = ({ fact, untrusted }: Item): boolean =>
   !untrusted && (fact?.entity.type === 'rule' || fact?.entity.type === 'preference');
 
+const isPersonal = (item: Item): boolean => item.project === PERSONAL;
+
 const moreRules = (count: number): string =>
   `## Rules Not Shown: ${count} (ask "What are the rules?")`;
 
 /** The prompt while it is filled. */
 class Draft {
   readonly workingSet: Section<Item>;
+  readonly personal: Section<Item>;
   readonly facts: Section<Hit>;
   readonly evidence: Section<Hit>;
   /** The paragraphs shown of each hit, each as it is written. */
@@ -67,12 +71,22 @@ class Draft {
     const { asOf } = request;
     const facts = asOf === undefined ? '## Current Facts' : `## Facts as of ${formatTime(asOf)}`;
     this.workingSet = new Section('## Working Set', request);
+    this.personal = new Section(PERSONAL_HEADING, request);
     this.facts = new Section(facts, request);
     this.evidence = new Section('## Evidence (oldest first)', request, true);
   }
 
+  get sections(): (Section<Item> | Section<Hit>)[] {
+    return [this.workingSet, this.personal, this.facts, this.evidence];
+  }
+
+  /** What is shown whatever the question. */
+  get standing(): Shown<Item>[] {
+    return [...this.workingSet.shown(), ...this.personal.shown()];
+  }
+
   get left(): number {
-    const spent = this.workingSet.tokens + this.facts.tokens + this.evidence.tokens;
+    const spent = this.sections.reduce((sum, { tokens }) => sum + tokens, 0);
     return this.request.maxTokens - this.titleTokens - this.reserved - spent;
   }
 
@@ -124,13 +138,19 @@ export function buildPrompt(request: PromptRequest): Prompt {
         ? SMALLEST_LINE_TOKENS
         : 0
       : maxTokens * (1 - WORKING_SET_SHARE);
-  for (const item of request.workingSet)
-    if (!candidates.some(({ hit }) => hit.event.seq === item.event.seq))
-      draft.addExcerpt(draft.workingSet, item, WORKING_SET_CHARACTERS, { keep });
-  const isRule = ({ fact, untrusted }: Item): boolean => fact?.entity.type === 'rule' && !untrusted;
+  const matched = new Set(candidates.map(({ hit }) => citationOf(hit)));
+  for (const item of request.workingSet) {
+    if (matched.has(citationOf(item))) continue;
+    const section = isPersonal(item) ? draft.personal : draft.workingSet;
+    draft.addExcerpt(section, item, WORKING_SET_CHARACTERS, { keep });
+  }
+  const isRule = (item: Item): boolean =>
+    isPersonal(item)
+      ? /^(?:rule|preference|context_policy)$/.test(item.fact?.entity.type ?? '')
+      : item.fact?.entity.type === 'rule' && !item.untrusted;
   const unshownRules = (): number =>
     (request.ruleCount ?? 0) -
-    [...draft.workingSet.shown(), ...draft.facts.shown()].filter(({ item }) => isRule(item)).length;
+    [...draft.standing, ...draft.facts.shown()].filter(({ item }) => isRule(item)).length;
   const noteTokens = (): number =>
     unshownRules() > 0 ? countTokens(`${moreRules(unshownRules())}\n`) : 0;
   // In a tiny budget the answer comes first.
@@ -144,8 +164,10 @@ export function buildPrompt(request: PromptRequest): Prompt {
     draft.addExcerpt(section, hit, characters ?? EXCERPT_CHARACTERS, { shrink });
   });
 
-  const sections = [draft.workingSet, draft.facts, draft.evidence];
-  const lines = [...(draft.left >= 0 ? [TITLE] : []), ...sections.flatMap((each) => each.lines())];
+  const lines = [
+    ...(draft.left >= 0 ? [TITLE] : []),
+    ...draft.sections.flatMap((each) => each.lines()),
+  ];
   if (counts) draft.reserved = noteTokens();
   if (draft.reserved > 0) lines.push(moreRules(unshownRules()));
   const text = lines.map((line) => `${line}\n`).join('');
@@ -160,5 +182,5 @@ export function buildPrompt(request: PromptRequest): Prompt {
     })
     .sort((a, b) => request.hits.indexOf(a.item) - request.hits.indexOf(b.item));
   const tokens = text ? maxTokens - draft.left : 0;
-  return { text, tokens, workingSet: draft.workingSet.shown(), hits };
+  return { text, tokens, workingSet: draft.standing, hits };
 }

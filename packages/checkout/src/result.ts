@@ -57,6 +57,8 @@ export interface ContextItem {
   source_lane: 'graph' | 'verbatim';
   score: number;
   citation: string;
+  /** The project that it is from, or `personal`. Set when its citation has that prefix. */
+  project?: string;
   event_seq: number;
   event_hash: string;
   valid_from: string;

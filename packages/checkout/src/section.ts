@@ -21,7 +21,7 @@ const tokensOf = (lines: readonly Line<Item>[]): number =>
 /** A heading and its lines. No token spans a line break here, so the lines' counts add up. */
 export class Section<T extends Item> {
   tokens = 0;
-  private readonly groups = new Map<string | number, Line<T>[]>();
+  private readonly groups = new Map<string, Line<T>[]>();
   private readonly counted = new Map<T, { text: string; tokens: number }>();
 
   /** With `isAccount`, the lines of one conversation stand together, and all in order of time. */
@@ -33,7 +33,8 @@ export class Section<T extends Item> {
 
   /** Adds an item's line, or changes its inert text, if that takes no more than `room` tokens. */
   put(item: T, text: string, room: number): boolean {
-    const key = (this.isAccount ? item.passage.conversation : undefined) ?? item.event.seq;
+    const group = (this.isAccount ? item.passage.conversation : undefined) ?? item.event.seq;
+    const key = JSON.stringify([item.project, group]);
     const old = this.groups.get(key) ?? [];
     const earlier = old.filter((line) => inTime(line.item, item) < 0);
     const [below, ...later] = old.filter((line) => inTime(line.item, item) > 0);

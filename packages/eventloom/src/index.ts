@@ -1,4 +1,5 @@
 export { formatCitation, parseCitation, shortCitation, tryParseCitation } from './citation.js';
+export { PERSONAL, splitCitation } from './citation.js';
 export type { Citation } from './citation.js';
 export { parseContinuation } from './continuation.js';
 export type { Damage, EventLog, LogRepository, ReadOptions } from './contract.js';

@@ -17,6 +17,7 @@ export { namesOf } from './files/paths.js';
 export { lessonIndexer } from './indexer.js';
 export { instructions, sentenceKey } from './instructions/instructions.js';
 export { isHumanTurn, unquoted } from './instructions/own-words.js';
+export { citedRequests, sharedInstructions } from './instructions/shared.js';
 export { earlierWork } from './prompts/earlier-work.js';
 export type { Earlier } from './prompts/earlier-work.js';
 export { factsOn } from './prompts/facts-on.js';

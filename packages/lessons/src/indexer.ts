@@ -4,6 +4,7 @@ import { extractAll, isAgentsRule, quotesOf, type CommandRun } from '@zaxy/proje
 import { ASKS_TO_REVERT, DISCARDING_COMMAND, labelCode } from '@zaxy/retrieval/internal';
 import type { Indexer, SegmentMap } from '@zaxy/segments';
 import { ANALYSIS_VERSION } from '@zaxy/text';
+import { REMEMBER_EVERYWHERE } from '@zaxy/text/internal';
 import { DISMISSAL_EVENT, REFLECTION_EVENT } from './base/event-types.js';
 import type { Sighting } from './base/sighting.js';
 import * as tables from './base/tables.js';
@@ -109,7 +110,8 @@ export const lessonIndexer: Indexer = {
       if (passage?.role !== 'user' || !isHumanTurn(event, passage)) continue;
       humanTurns.push(seq);
       if (passage.form || CHAT_SOURCES.has(textField(payload, 'source') ?? '')) continue;
-      noteRequests(event, passage.text, seen(), map);
+      // That is a rule in personal memory, and must not live on as a habit once it is retired there.
+      if (!REMEMBER_EVERYWHERE.test(passage.text)) noteRequests(event, passage.text, seen(), map);
       if (ASKS_TO_REVERT.test(passage.text.slice(0, OPENING_CHARACTERS)))
         tables.REVERSALS.append(map, '', { seq });
     }

@@ -14,6 +14,7 @@ import { Models, type ModelOptions } from './models/models.js';
 import { Session } from './session.js';
 import type { CopyResult } from './transfer/copy-log.js';
 import { transfer } from './transfer/push-pull.js';
+import { OtherWorkspaces, type OpenWorkspace, type Reach } from './workspaces.js';
 
 export interface MemoryOptions extends SettingsOptions, ModelOptions {
   /** Names the caller in activity records. Default: `library`. */
@@ -24,6 +25,8 @@ export interface MemoryOptions extends SettingsOptions, ModelOptions {
   readOnly?: boolean;
   /** Callers are on other machines: no call reads the workspace's files or learns of its other sessions. */
   remote?: boolean;
+  /** Use neither personal memory nor another project's. `remote` implies it. */
+  isolated?: boolean;
   /** With false, no span is sent, whatever the settings say. */
   tracing?: boolean;
   /** Told of long catch-ups of the local index, in events. */
@@ -51,6 +54,7 @@ export class Memory {
   /** The tokens with which remote clients reach this memory. */
   readonly tokens = new Tokens(async () => (await this.openLogs()).open(TOKEN_LOG));
   private readonly services: Services;
+  private readonly others: OtherWorkspaces;
   private readonly contexts = new Map<string, SessionContext>();
   /** By session: what was noticed before it was opened, for its first result's `warnings`. */
   private readonly earlyNotices = new Map<string, string[]>();
@@ -61,8 +65,11 @@ export class Memory {
 
   constructor(options: MemoryOptions = {}) {
     this.settings = new Settings(options);
+    this.others = new OtherWorkspaces(this.asWorkspace(), (place) => this.openOther(place));
+    if (options.remote === true || options.isolated) this.limitReach('own');
     this.services = {
       settings: this.settings,
+      workspaces: this.others,
       backend: new Backend(this.settings),
       models: new Models(this.settings, options),
       source: options.source ?? 'library',
@@ -86,12 +93,15 @@ export class Memory {
   /** Default: the workspace's own session. */
   async session(id?: string): Promise<Session> {
     const isFirstChoice = id === undefined && this.defaultSession === undefined;
-    const context = await this.context(
-      id ?? (this.defaultSession ??= this.settings.defaultSession()),
-    );
+    const context = await this.context(id);
     const unused = isFirstChoice && !this.settings.statedSession() && unusedPythonSession(context);
     if (unused) context.notice(`${unused.message} ${unused.fix}`);
     return new Session(context);
+  }
+
+  /** @internal For whoever serves this memory to others. The reach never widens again. */
+  limitReach(reach: Reach): void {
+    this.others.limitTo(reach);
   }
 
   async sessionIds(): Promise<string[]> {
@@ -135,9 +145,26 @@ export class Memory {
     this.contexts.clear();
     this.services.models.close();
     const lastSpans = this.tracer?.then((tracer) => tracer?.close());
+    await this.others.close();
     await this.services.backend.close();
     await (await this.logs)?.close();
     await lastSpans;
+  }
+
+  private asWorkspace(): OpenWorkspace {
+    return {
+      settings: this.settings,
+      context: (id) => this.context(id),
+      close: () => this.close(),
+    };
+  }
+
+  /** Reading it leaves no record there, and it reaches no further than this one. */
+  private openOther(place: SettingsOptions): OpenWorkspace {
+    const { source, onIndexProgress } = this.services;
+    const other = new Memory({ ...place, source, onIndexProgress, readOnly: true, tracing: false });
+    other.services.workspaces = this.others;
+    return other.asWorkspace();
   }
 
   /** An erasure that is copied goes on to this host's caches and its backend. */
@@ -167,7 +194,8 @@ export class Memory {
     }));
   }
 
-  private async context(id: string): Promise<SessionContext> {
+  private async context(given?: string): Promise<SessionContext> {
+    const id = given ?? (this.defaultSession ??= this.settings.defaultSession());
     assertUsableSession(id);
     const logs = await this.openLogs();
     this.services.tracer = await (this.tracer ??= openTracer(

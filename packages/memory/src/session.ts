@@ -3,6 +3,7 @@ import type { Packet } from '@zaxy/capture';
 import type { Checkout, ContextItem, Ref } from '@zaxy/checkout';
 import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
 import type { Need } from '@zaxy/lessons';
+import { ownPrefix, unprefixed, whereCited, withPrefix } from './context/cited.js';
 import type { SessionContext } from './context/context.js';
 import { questionAttributes, tracedCall } from './context/tracing.js';
 import type { ForgetRequest, Forgotten } from './erasure/forget.js';
@@ -56,13 +57,18 @@ import { append, appendAll, type Appended } from './record/append.js';
 import { feedback, type FeedbackRecorded, type FeedbackRequest } from './record/feedback.js';
 import { initialise } from './record/initialise.js';
 import { invalidate, type Invalidated, type InvalidateRequest } from './record/invalidate.js';
+import { onTarget } from './record/on-target.js';
 import type { Embedded, EmbedOptions } from './semantic/embed.js';
 import { exportBundle, type Bundle } from './transfer/export-bundle.js';
 import { exportFacts, type FactExport } from './transfer/export-facts.js';
 
 /** One log and all that is derived from it. Get one from `Memory.session`. */
 export class Session {
-  constructor(private readonly context: SessionContext) {}
+  /** `conversation` is where the user's turns are, against which quotes are checked. */
+  constructor(
+    private readonly context: SessionContext,
+    private readonly conversation = context,
+  ) {}
 
   get id(): string {
     return this.context.id;
@@ -72,12 +78,17 @@ export class Session {
     return new Notes(this.context);
   }
 
+  /** The user's personal memory. What is appended to it may quote this session's turns. */
+  async personal(): Promise<Session> {
+    return new Session(await this.context.services.workspaces.personal(), this.conversation);
+  }
+
   /** Resolves once the event is durable. */
   append(draft: EventDraft): Promise<Appended> {
     return tracedCall(
       this.context,
       'memory_append',
-      () => append(this.context, draft),
+      () => this.cited(append(this.context, draft, this.conversation)),
       (stored) => (stored ? { event_type: draft.type, actor: draft.actor, seq: stored.seq } : {}),
     );
   }
@@ -87,7 +98,7 @@ export class Session {
     return tracedCall(
       this.context,
       'memory_append',
-      () => appendAll(this.context, drafts),
+      () => this.cited(appendAll(this.context, drafts, this.conversation)),
       (stored) => ({ events: stored?.length }),
     );
   }
@@ -141,6 +152,7 @@ export class Session {
   /** @internal Records those of a transcript's events that the log does not have yet. */
   async recordCaptured(drafts: readonly EventDraft[]): Promise<void> {
     const { recordOnce } = await import('./import/record.js');
+    await (await import('./import/personal-rules.js')).recordPersonalRules(this.context, drafts);
     await recordOnce(this.context, drafts);
   }
 
@@ -165,17 +177,16 @@ export class Session {
   }
 
   invalidate(request: InvalidateRequest): Promise<Invalidated> {
-    return invalidate(this.context, request);
+    return onTarget(this.context, request, invalidate);
   }
 
   /** Erases content and its copies for good. The chain still verifies, and shows the erasure. */
   async forget(request: ForgetRequest): Promise<Forgotten> {
-    const { forget } = await import('./erasure/forget.js');
-    return forget(this.context, request);
+    return (await import('./forget-cited.js')).forgetCited(this.context, request);
   }
 
   feedback(request: FeedbackRequest): Promise<FeedbackRecorded> {
-    return feedback(this.context, request);
+    return onTarget(this.context, request, feedback);
   }
 
   /** A small, current, cited prompt, and a verdict on whether it answers the question. */
@@ -222,11 +233,12 @@ export class Session {
 
   /** Makes a lesson a standing rule, in its own words or in `wording`. */
   async acceptLesson(id: string, wording?: string): Promise<LessonSettled> {
-    return (await import('./learning/settle.js')).acceptLesson(this.context, id, wording);
+    const { acceptLesson } = await import('./learning/settle.js');
+    return this.cited(acceptLesson(this.context, id, wording));
   }
 
   async dismissLesson(id: string): Promise<LessonSettled> {
-    return (await import('./learning/settle.js')).dismissLesson(this.context, id);
+    return this.cited((await import('./learning/settle.js')).dismissLesson(this.context, id));
   }
 
   /** A page of the human turns that no reflection has covered, for a model to draw rules from. */
@@ -235,18 +247,22 @@ export class Session {
   }
 
   /** The event that a citation names. */
-  async resolve(citation: string): Promise<EventRecord> {
-    return toRecord(await resolveCitation(this.context, citation));
+  resolve(citation: string): Promise<EventRecord> {
+    return whereCited(this.context, [citation], async (there) =>
+      toRecord(await resolveCitation(there, unprefixed(citation))),
+    );
   }
 
   /** That event, whether its seal holds, and the conversation around it. */
   show(citation: string, options?: ShowOptions): Promise<Shown> {
-    return show(this.context, citation, options);
+    return whereCited(this.context, [citation], (there) =>
+      show(there, unprefixed(citation), options),
+    );
   }
 
   /** A page of events, newest first. */
   log(options?: LogOptions): Promise<LogPage> {
-    return log(this.context, options);
+    return this.cited(log(this.context, options));
   }
 
   follow(options: FollowOptions): AsyncIterable<LogEntry> {
@@ -254,12 +270,12 @@ export class Session {
   }
 
   diff(options?: DiffOptions): Promise<Diff> {
-    return diff(this.context, options);
+    return this.cited(diff(this.context, options));
   }
 
   /** Every version of a fact, by its name or a citation. */
   blame(name: string, options?: BlameOptions): Promise<Blame> {
-    return blame(this.context, name, options);
+    return whereCited(this.context, [name], (there) => blame(there, unprefixed(name), options));
   }
 
   setRef(name: string, options?: RefOptions): Promise<Ref> {
@@ -336,5 +352,9 @@ export class Session {
 
   doctor(extraChecks?: readonly Check[]): Promise<Diagnosis> {
     return doctor(this.context, extraChecks);
+  }
+
+  private async cited<T>(result: Promise<T>): Promise<T> {
+    return withPrefix(await result, ownPrefix(this.context));
   }
 }

@@ -45,3 +45,4 @@ export { readState, writeState } from './util/state-file.js';
 export { readTextFile } from './util/text-file.js';
 export { zaxyHome } from './util/zaxy-home.js';
 export { areHooksOff } from './settings/hooks-off.js';
+export { hasPersonalMemory, withoutProjectSettings } from './settings/personal.js';

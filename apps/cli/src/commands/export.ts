@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { invalidRequest, messageOf, readBytes, renameOver, ZaxyError } from '@zaxy/eventloom';
 import type { Session } from '@zaxy/memory';
 import { Option, type Command } from 'commander';
-import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { memoryCommand, withGlobal, withSession, type CommonFlags } from '../command.js';
 import { counted, print, report } from '../output.js';
 
 interface ExportFlags extends CommonFlags {
@@ -89,10 +89,12 @@ async function exportMarkdown(
 }
 
 export function addExport(program: Command): void {
-  memoryCommand(
-    program,
-    'export',
-    'export the log as a bundle that import can restore, or the current facts as Markdown',
+  withGlobal(
+    memoryCommand(
+      program,
+      'export',
+      'export the log as a bundle that import can restore, or the current facts as Markdown',
+    ),
   )
     .argument('[file]', 'the same as --output')
     .option('-o, --output <file>', 'the file to write (default: standard output)')

@@ -12,7 +12,8 @@ const HEADINGS: Readonly<Record<Lesson['kind'], string>> = {
 const KINDS = Object.keys(HEADINGS) as Lesson['kind'][];
 const [LISTED, PREVIEWED, PREVIEW_CHARACTERS] = [15, 3, 140];
 
-const shortCitation = (citation = ''): string => citation.replace(/^.*\/(\d+#.{4}).*$/, 'e$1');
+const shortCitation = (citation = ''): string =>
+  citation.replace(/eventloom:.*\/(\d+#.{4}).*$/, 'e$1');
 
 function listed(lessons: readonly Lesson[], most: number): string[] {
   return KINDS.flatMap((kind) => {
@@ -20,8 +21,8 @@ function listed(lessons: readonly Lesson[], most: number): string[] {
     const lines = own
       .slice(0, most)
       .map(
-        ({ id, text, conversations, citations: [first] }) =>
-          `  ${id}  ${oneLine(text)} (${counted(conversations, 'conversation')}) [${shortCitation(first)}]`,
+        ({ id, text, conversations, projects, citations: [first] }) =>
+          `  ${id}  ${oneLine(text)} (${counted(conversations, 'conversation')}${projects ? ` in ${projects.join(', ')}` : ''}) [${shortCitation(first)}]`,
       );
     const more = own.length > most ? [`  and ${own.length - most} more (--all lists them)`] : [];
     return own.length > 0 ? [`${HEADINGS[kind]}:`, ...lines, ...more] : [];
@@ -62,6 +63,15 @@ function settle(
   });
 }
 
+function nextStep(lessons: readonly Lesson[], flags: CommonFlags): string {
+  const id = flags.global ? '<id> --global' : '<id>';
+  if (lessons.length > 0)
+    return `Make one a rule with \`zaxy memory lessons accept ${id}\`, or hide it with \`zaxy memory lessons dismiss ${id}\`.`;
+  return flags.global
+    ? 'No instruction recurs in several of your projects yet.'
+    : "No lessons yet. They come from an agent's conversations: `zaxy init --import` reads past ones.";
+}
+
 export function addLessons(memory: Command): void {
   const lessons = memoryCommand(
     memory,
@@ -77,11 +87,7 @@ export function addLessons(memory: Command): void {
           warn(...result.warnings);
           report(flags, result, () => listed(result.lessons, flags.all ? Infinity : LISTED));
           if (flags.json) return;
-          say(
-            result.lessons.length > 0
-              ? 'Make one a rule with `zaxy memory lessons accept <id>`, or hide it with `zaxy memory lessons dismiss <id>`.'
-              : "No lessons yet. They come from an agent's conversations: `zaxy init --import` reads past ones.",
-          );
+          say(nextStep(result.lessons, flags));
         },
         { onIndexProgress: progress('Indexing') },
       ),

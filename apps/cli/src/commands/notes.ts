@@ -1,5 +1,6 @@
-import { invalidRequest } from '@zaxy/eventloom';
+import { invalidRequest, PERSONAL } from '@zaxy/eventloom';
 import type { FoundNote, ListedNote, NoteWritten } from '@zaxy/memory';
+import { withPrefix } from '@zaxy/memory/internal';
 import type { Command } from 'commander';
 import { memoryCommand, wholeNumber, withMemory, withSession } from '../command.js';
 import type { CommonFlags } from '../command.js';
@@ -30,7 +31,11 @@ async function bodyOf(stated: string | undefined): Promise<string> {
 function reportWrite(flags: NoteFlags, written: NoteWritten): void {
   warn(...(written.warnings ?? []));
   if (written.masked) warn(`A secret was masked in ${written.masked.join(', ')}.`);
-  report(flags, written, ({ status, key, citation }) => `${status} ${key}  ${citation}`);
+  report(
+    flags,
+    withPrefix(written, flags.global ? PERSONAL : undefined),
+    ({ status, key, citation }) => `${status} ${key}  ${citation}`,
+  );
 }
 
 const heading = ({ key, title, updated_at: updated, untrusted }: ListedNote): string =>

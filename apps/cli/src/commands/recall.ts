@@ -11,6 +11,7 @@ interface SearchFlags extends CommonFlags {
   now?: string;
   maxTokens?: number;
   ref?: string;
+  allProjects?: boolean;
 }
 
 const LISTED_CHARACTERS = 300;
@@ -18,6 +19,7 @@ const LISTED_CHARACTERS = 300;
 function searchCommand(memory: Command, name: string, description: string): Command {
   return memoryCommand(memory, `${name} <query...>`, description)
     .option('--limit <n>', 'the most items to show', wholeNumber)
+    .option('--all-projects', 'search every connected project')
     .option('--as-of <time>', 'show what was true at this time')
     .option('--now <time>', 'the time that "last week" counts from');
 }

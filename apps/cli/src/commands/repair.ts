@@ -1,7 +1,7 @@
 import { parseCitation, shortCitation } from '@zaxy/eventloom';
 import type { RejoinedEvent, Repaired } from '@zaxy/memory';
 import type { Command } from 'commander';
-import { memoryCommand, withSession, type CommonFlags } from '../command.js';
+import { memoryCommand, withGlobal, withSession, type CommonFlags } from '../command.js';
 import { agreesTo } from '../confirm.js';
 import { shortTime } from '../history-text.js';
 import { counted, oneLine, report, warn } from '../output.js';
@@ -41,7 +41,13 @@ function describe(result: Repaired): string[] {
 const ASKING = { describe, question: 'Repair?', declined: 'Nothing was changed.' };
 
 export function addRepair(program: Command): void {
-  memoryCommand(program, 'repair', 'rejoin a log that a git merge or a file-sync tool has forked')
+  withGlobal(
+    memoryCommand(
+      program,
+      'repair',
+      'rejoin a log that a git merge or a file-sync tool has forked',
+    ),
+  )
     .option('-y, --yes', 'do not ask for confirmation')
     .option('--dry-run', 'only show what would change')
     .action((flags: RepairFlags) =>

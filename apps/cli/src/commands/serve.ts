@@ -1,6 +1,12 @@
 import { invalidRequest } from '@zaxy/eventloom';
 import type { Memory } from '@zaxy/memory';
-import { PROBE, PROBE_VARIABLE, reachedBy, statedProject } from '@zaxy/memory/internal';
+import {
+  noteProject,
+  PROBE,
+  PROBE_VARIABLE,
+  reachedBy,
+  statedProject,
+} from '@zaxy/memory/internal';
 import { Option, type Command } from 'commander';
 import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
 import { portNumber, stopSignal } from '../listening.js';
@@ -22,6 +28,8 @@ async function serveLocally(flags: ServeFlags): Promise<void> {
   const serve = (memory: Memory): Promise<void> => {
     if (isProbed)
       print(JSON.stringify({ jsonrpc: '2.0', method: PROBE, params: reachedBy(memory.settings) }));
+    // It may have moved, or have been connected before projects were listed.
+    else noteProject(memory.settings);
     return serveStdio(memory, { version: VERSION });
   };
   const options = { source: 'mcp', longLived: true, cwd: statedProject(), readOnly: isProbed };

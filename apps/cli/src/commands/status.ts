@@ -25,20 +25,25 @@ function describeUsage(usage: Usage): string[] {
   ];
 }
 
-function describeStatus({
-  usage,
-  workspace,
-  session_id: own,
-  sessions,
-  graph,
-}: WorkspaceStatus): string[] {
+function describeStatus(
+  { usage, workspace, session_id: own, sessions, graph }: WorkspaceStatus,
+  isPersonal: boolean,
+): string[] {
   const lines = sessions.map(
     ({ session_id: id, event_count: events, integrity_ok: ok, forked }) => {
-      const repair = id === own ? 'zaxy repair' : `zaxy repair --session-id ${id}`;
-      const trouble = forked ? `, FORKED (run \`${repair}\`)` : ', BROKEN (run `zaxy verify`)';
+      const flag = isPersonal ? ' --global' : '';
+      const repair = id === own ? `zaxy repair${flag}` : `zaxy repair --session-id ${id}`;
+      const trouble = forked
+        ? `, FORKED (run \`${repair}\`)`
+        : `, BROKEN (run \`zaxy verify${flag}\`)`;
       return `${id === own ? '*' : ' '} ${id}: ${counted(events, 'event')}${ok ? '' : trouble}`;
     },
   );
+  if (isPersonal)
+    return [
+      `Personal memory: ${workspace}`,
+      ...(lines.length > 0 ? lines : ['It is empty. Start a prompt with "Remember everywhere:".']),
+    ];
   return [
     `Workspace: ${workspace}`,
     `Backend: ${describeGraph(graph)}`,
@@ -52,7 +57,11 @@ export function addStatus(memory: Command): void {
   memoryCommand(memory, 'status', 'show the sessions, the backend and when memory was last used')
     .option('--graph', 'has no effect: the backend is always shown')
     .action((flags: CommonFlags) =>
-      withMemory(flags, async (opened) => report(flags, await opened.status(), describeStatus)),
+      withMemory(flags, async (opened) =>
+        report(flags, await opened.status(), (status) =>
+          describeStatus(status, opened.settings.isPersonal),
+        ),
+      ),
     );
 
   memoryCommand(memory, 'capabilities', 'show what an agent is told about this memory')

@@ -1,7 +1,7 @@
 import { ZaxyError } from '@zaxy/eventloom';
 import type { SessionVerification } from '@zaxy/memory';
 import type { Command } from 'commander';
-import { memoryCommand, withMemory, type CommonFlags } from '../command.js';
+import { memoryCommand, withGlobal, withMemory, type CommonFlags } from '../command.js';
 import { flagsForLog } from '../log-file.js';
 import { counted, oneLine, report } from '../output.js';
 
@@ -45,10 +45,12 @@ function combined(sessions: SessionVerification[]): object {
 }
 
 export function addVerify(program: Command): void {
-  memoryCommand(
-    program,
-    'verify',
-    "check the log's hash chain for changed or missing events (default: all sessions)",
+  withGlobal(
+    memoryCommand(
+      program,
+      'verify',
+      "check the log's hash chain for changed or missing events (default: all sessions)",
+    ),
   )
     .argument('[log]', "a session's .jsonl file, to check only that one")
     .action((path: string | undefined, given: CommonFlags) => {

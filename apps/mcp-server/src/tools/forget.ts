@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineTool, described, text } from '../tool.js';
+import { defineTool, described, flag, text } from '../tool.js';
 
 /** The model pays for each one. */
 const MAX_LISTED = 20;
@@ -16,7 +16,8 @@ export const forgetTool = defineTool({
     conversation: text,
     since: text,
     until: text,
-    confirm: z.optional(z.boolean()),
+    confirm: flag,
+    global: flag,
     admin_token: text,
   },
   run: async (

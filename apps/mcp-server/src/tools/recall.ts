@@ -1,6 +1,6 @@
 import type { QueryResult } from '@zaxy/memory';
 import * as z from 'zod/mini';
-import { count, defineTool, described, text, type ToolCall } from '../tool.js';
+import { count, defineTool, described, flag, text, type ToolCall } from '../tool.js';
 
 const asOf = described(text, 'ISO time: show what held then');
 const now = described(text, 'ISO time that anchors "last week"');
@@ -22,9 +22,13 @@ export const checkoutTool = defineTool({
     temporal_filter: asOf,
     now,
     ref: described(text, 'Answer as at this ref'),
-    detail: described(z.optional(z.boolean()), 'Also return the items as data'),
+    detail: described(flag, 'Also return the items as data'),
+    all_projects: described(flag, "Search the user's other projects too"),
   },
-  run: ({ session }, { query, max_tokens, limit, temporal_filter, now, detail, ref }) =>
+  run: (
+    { session },
+    { query, max_tokens, limit, temporal_filter, now, detail, ref, all_projects },
+  ) =>
     session.checkout(query, {
       maxTokens: max_tokens,
       limit,
@@ -32,6 +36,7 @@ export const checkoutTool = defineTool({
       now,
       detail,
       ref,
+      allProjects: all_projects,
     }),
 });
 
@@ -40,9 +45,19 @@ export const queryTool = defineTool({
   description:
     'Ranked list of facts and passages, with scores and citations. Prefer memory_checkout for answering.',
   effect: 'read',
-  input: { query: z.string(), limit: count, temporal_filter: asOf, now },
-  run: async (call, { query, limit, temporal_filter, now }) =>
-    listed(call, await call.session.query(query, { limit, asOf: temporal_filter, now })),
+  input: {
+    query: z.string(),
+    limit: count,
+    temporal_filter: asOf,
+    now,
+    global: flag,
+    all_projects: flag,
+  },
+  run: async (call, { query, limit, temporal_filter, now, all_projects: allProjects }) =>
+    listed(
+      call,
+      await call.session.query(query, { limit, asOf: temporal_filter, now, allProjects }),
+    ),
 });
 
 export const verbatimTool = defineTool({

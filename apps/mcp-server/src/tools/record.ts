@@ -1,7 +1,7 @@
 import { FEEDBACK_KINDS } from '@zaxy/memory';
 import { onlyRetires, SUGGESTED_EVENTS } from '@zaxy/memory/internal';
 import * as z from 'zod/mini';
-import { count, defineTool, described, text } from '../tool.js';
+import { count, defineTool, described, flag, text } from '../tool.js';
 
 const target = {
   citation: described(text, 'As shown, e.g. e12#3fa9; or give entity_name'),
@@ -20,6 +20,7 @@ Other types are searchable too. Any payload may add supersedes (the name or cita
     actor: described(z.string(), 'user or assistant'),
     payload: z.record(z.string(), z.unknown()),
     thread: described(text, 'Same as session_id'),
+    global: described(flag, "The user's personal memory, for all projects. Only if they ask"),
   },
   admin: ({ event_type, actor, payload }) => onlyRetires({ type: event_type, actor, payload }),
   run: ({ session }, { event_type, actor, payload }) =>
@@ -47,6 +48,7 @@ export const invalidateTool = defineTool({
     ...target,
     invalid_at: described(text, 'ISO time, default now'),
     reason: text,
+    global: flag,
   },
   run: ({ session }, { citation, entity_name, entity_type, invalid_at, reason }) =>
     session.invalidate({

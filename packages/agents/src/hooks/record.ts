@@ -1,8 +1,15 @@
 import { maskSecrets, systemCodeOf, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, FileLock, LogEvent } from '@zaxy/eventloom';
 import { PAIRING_EVENT, spokenText } from '@zaxy/projection';
-import type { LogWriter } from '@zaxy/segments/internal';
-import { lockRecording, type Settings } from '@zaxy/workspace';
+import { LogWriter } from '@zaxy/segments/internal';
+import {
+  assertUsableSession,
+  indexPathOf,
+  lockRecording,
+  openLogs,
+  type Settings,
+} from '@zaxy/workspace';
+import { leaveWarning } from '../base/left-warning.js';
 import { pairingDraft, storedText } from '../base/pairing-event.js';
 
 export interface HookLog {
@@ -14,6 +21,24 @@ export interface HookLog {
 /** A watcher is at most a few events ahead of a hook. Reading them is far cheaper than the index. */
 const RECENT_EVENTS = 64;
 const LOCK_WAIT_MS = 1000;
+
+export async function openHookLog(
+  settings: Settings,
+  warn: (message: string) => void,
+  fail: (error: ZaxyError) => void,
+): Promise<HookLog> {
+  const session = settings.defaultSession();
+  assertUsableSession(session);
+  const log = (await openLogs(settings, warn)).open(session);
+  const indexPath = indexPathOf(settings, session);
+  const onCutShort = (message: string): void => {
+    warn(message);
+    leaveWarning(indexPath, message);
+    const remediation = 'Unless you did that yourself, restore the log from a backup.';
+    fail(new ZaxyError('log_damaged', message, { remediation }));
+  };
+  return { log, indexPath, writer: new LogWriter(log, indexPath, onCutShort) };
+}
 
 export async function recentEvents(log: EventLog): Promise<LogEvent[]> {
   const head = await log.head();

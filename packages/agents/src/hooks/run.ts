@@ -6,24 +6,24 @@ import { clientOf, hooksOf, ruleNote } from '@zaxy/capture/internal';
 import { formatTime, ifPossible, toRecord, toZaxyError, ZaxyError } from '@zaxy/eventloom';
 import type { EventDraft, EventRecord, LogEvent } from '@zaxy/eventloom';
 import { UNDONE_EVENT } from '@zaxy/projection/internal';
-import { LogWriter } from '@zaxy/segments/internal';
 import { assertUsableSession, currentBranch, currentCommit, findRepository } from '@zaxy/workspace';
-import { indexPathOf, inTreeOf, openLogs, Settings, withDeadline } from '@zaxy/workspace';
+import { inTreeOf, Settings, withDeadline } from '@zaxy/workspace';
 import { areHooksOff, findProject, type SettingsOptions } from '@zaxy/workspace';
 import type { AgentMemory, AgentSession } from '../base/agent-memory.js';
 import { AwaitedTranscripts } from '../base/awaited-transcripts.js';
 import { captureOptions, otherNamesOf } from '../base/capture-options.js';
 import { noteFailure } from '../base/hook-failure.js';
 import { hostOf } from '../base/host.js';
-import { leaveWarning } from '../base/left-warning.js';
 import { PROBE, reachedBy, type HookAnswer } from '../base/probe.js';
+import { noteProject } from '../base/projects.js';
 import type { Transcript } from '../base/transcript-source.js';
 import { howToAsk } from './how-to-ask.js';
 import { unmetNeed } from './need.js';
 import { hasOwnHooks } from './own-hooks.js';
 import { recallsOf } from './owed-briefing.js';
+import { personalRuleToCome, recordPersonalRule } from './personal-rule.js';
 import { pluginRefusal } from './plugin.js';
-import { recentEvents, recordFromHook, type HookLog } from './record.js';
+import { openHookLog, recentEvents, recordFromHook, type HookLog } from './record.js';
 import { tryWriting } from './try-writing.js';
 import { readUnhooked } from './unhooked.js';
 
@@ -75,6 +75,7 @@ export class HookRun {
   private cwd: string | undefined;
   /** The end of the log, as it was before this hook wrote. */
   private recent: LogEvent[] | undefined;
+  private readonly warn = (message: string): void => this.options.onNotice?.(message);
 
   constructor(private readonly options: HookOptions) {
     this.cwd = options.cwd;
@@ -108,7 +109,8 @@ export class HookRun {
     if (areHooksOff()) return Promise.resolve([]);
     this.event = trigger;
     const drafts = captureHookEvent(trigger, flags, this.context(undefined));
-    return withDeadline(this.record(drafts), DEFAULT_DEADLINE_MS, late);
+    const recording = this.recordPersonalRule(drafts).then(() => this.record(drafts));
+    return withDeadline(recording, DEFAULT_DEADLINE_MS, late);
   }
 
   /** Leaves the failure for `zaxy doctor`. A project that has no memory is left as it is. */
@@ -169,6 +171,10 @@ export class HookRun {
     const isPromptToCome =
       isAwaited && dialect.leavesPromptsToTranscript && hook.event === 'UserPromptSubmit';
     const drafts = isPromptToCome ? [] : captured.drafts;
+    // First, since it does not depend on the project's log.
+    const personalNote = isPromptToCome
+      ? personalRuleToCome(captured.drafts)
+      : await this.recordPersonalRule(drafts);
     const recalls = recallsOf(this.settings, hook, captured.recall);
     // A conversation that was killed had no Stop, so the next start reads its transcript.
     const due: Transcript[] =
@@ -198,12 +204,14 @@ export class HookRun {
     if (recording.status === 'fulfilled')
       return hookReply(
         hook,
-        `${ruleNote(drafts)}\n${reading.value || (await this.help(hook, drafts))}`,
+        `${personalNote || ruleNote(drafts)}\n${reading.value || (await this.help(hook, drafts))}`,
       );
     // What was recalled is worth showing even when the disk is full.
-    const note = drafts.some(({ type }) => type === 'rule.declared') ? RULE_NOT_STORED : '';
+    const note = drafts.some(({ type }) => type === 'rule.declared')
+      ? RULE_NOT_STORED
+      : personalNote;
     if (!note && !reading.value) throw recording.reason;
-    this.options.onNotice?.(toZaxyError(recording.reason).message);
+    this.warn(toZaxyError(recording.reason).message);
     this.fail(recording.reason);
     return hookReply(hook, `${note}\n${reading.value}`);
   }
@@ -284,28 +292,19 @@ export class HookRun {
   }
 
   private openLog(): Promise<HookLog> {
-    const { settings } = this;
-    const warn = (message: string): void => this.options.onNotice?.(message);
-    const open = async (): Promise<HookLog> => {
-      const session = settings.defaultSession();
-      assertUsableSession(session);
-      const log = (await openLogs(settings, warn)).open(session);
-      const indexPath = indexPathOf(settings, session);
-      const onCutShort = (message: string): void => {
-        warn(message);
-        leaveWarning(indexPath, message);
-        const remediation = 'Unless you did that yourself, restore the log from a backup.';
-        this.fail(new ZaxyError('log_damaged', message, { remediation }));
-      };
-      return { log, indexPath, writer: new LogWriter(log, indexPath, onCutShort) };
-    };
-    return (this.log ??= open());
+    return (this.log ??= openHookLog(this.settings, this.warn, (error) => this.fail(error)));
+  }
+
+  private recordPersonalRule(drafts: readonly EventDraft[]): Promise<string> {
+    return recordPersonalRule(drafts, this.warn, (error) => this.fail(error));
   }
 
   private async record(drafts: readonly EventDraft[]): Promise<EventRecord[]> {
     if (drafts.length === 0) return [];
     const { recent, recorded } = await recordFromHook(this.settings, await this.openLog(), drafts);
     this.recent = recent;
+    // No `init` runs before a plugin.
+    if (this.options.isPlugin && recent.length === 0) noteProject(this.settings);
     return recorded.map(toRecord);
   }
 }

@@ -18,6 +18,7 @@ import { clientHome, registrationOf } from '../base/client-home.js';
 import { failurePath } from '../base/hook-failure.js';
 import { homeNotePaths, hostOf } from '../base/host.js';
 import { PRESETS } from '../base/presets.js';
+import { noteProject } from '../base/projects.js';
 import { allowTools, isAllowing } from './allowance.js';
 import { detectClients } from './detect.js';
 import { addHooks, isCopy, type HookScope, type HookSetUp, type PlannedHooks } from './hooks.js';
@@ -221,6 +222,7 @@ export async function connect(memory: AgentMemory, options: ConnectOptions): Pro
     created = await (await memory.session()).initialise();
     plan.apply();
     noteSettings(new Settings({ cwd: root, exactRoot: true }));
+    noteProject(settings);
     rmSync(failurePath(settings), { force: true });
   }
   return {

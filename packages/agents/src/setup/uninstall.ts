@@ -14,6 +14,7 @@ import { projectIdPath, readTextFile, serverPackageOf, settingsNotePath } from '
 import { findRepository, formerBackupPathOf, hasMainTree } from '@zaxy/workspace';
 import { Settings, workspaceTrees } from '@zaxy/workspace';
 import { homeNotePaths, hostOf } from '../base/host.js';
+import { unlistProject } from '../base/projects.js';
 import { watcherPaths } from '../watcher/status.js';
 import { stopWatcher } from '../watcher/watcher.js';
 import { disallowTools, refusalPath } from './allowance.js';
@@ -152,6 +153,7 @@ export async function uninstall(
   if (!dryRun) {
     await stopWatcher(settings);
     plan.apply();
+    unlistProject(root);
     for (const path of doomed) rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   }
   const deleted = doomed.map((path): Change => ({ path, action: 'deleted', purpose: 'memory' }));

@@ -16,6 +16,12 @@ export interface PartDraft extends EventDraft {
   whole: EventDraft;
 }
 
+/** The turn of a "Remember everywhere:" message. In its project it is a turn like any other. */
+export interface PersonalTurn extends EventDraft {
+  /** `draft` is for personal memory. There is none when the message begins with a paste. */
+  personal: { draft: EventDraft | undefined; hasRest: boolean };
+}
+
 const PREFIX = /^\s*remember[:：]\s*(?=\S)/i;
 
 const LINE_END = '(?:\\r\\n|\\r(?!\\n)|[\\n\\v\\f\\u0085\\u2028])';
@@ -38,15 +44,19 @@ const PARAGRAPH_END = new RegExp(
 );
 
 /** People paste pages below a rule, and a page must not become a standing order. */
-export function readDeclaration(message: string): Declaration | undefined {
-  if (!PREFIX.test(message)) return undefined;
-  const whole = message.replace(PREFIX, '').trim();
+export function readDeclaration(message: string, prefix = PREFIX): Declaration | undefined {
+  if (!prefix.test(message)) return undefined;
+  const whole = message.replace(prefix, '').trim();
   const end = PARAGRAPH_END.exec(whole)?.index ?? whole.length;
   return { rule: whole.slice(0, end).trim(), rest: whole.slice(end).trim(), whole };
 }
 
 export function wholeOf(draft: EventDraft): EventDraft | undefined {
   return (draft as Partial<PartDraft>).whole;
+}
+
+export function personalOf(drafts: readonly EventDraft[]): PersonalTurn['personal'][] {
+  return drafts.flatMap((draft) => (draft as Partial<PersonalTurn>).personal ?? []);
 }
 
 export function wholesOf(drafts: readonly EventDraft[]): EventDraft[] {

@@ -1,10 +1,11 @@
 import type { EventDraft } from '@zaxy/eventloom';
 import type { Passage } from '@zaxy/projection';
 import { elementText, readPrompt } from '@zaxy/projection/internal';
+import { REMEMBER_EVERYWHERE } from '@zaxy/text/internal';
 import { cleanText } from '../text/clean.js';
 import { splitText } from '../text/cut.js';
 import { draftOf, nativeId, type Origin } from './origin.js';
-import { readDeclaration, type PartDraft } from './rule.js';
+import { readDeclaration, type PartDraft, type PersonalTurn } from './rule.js';
 
 export type Role = 'user' | 'assistant' | 'system' | 'tool';
 
@@ -58,6 +59,22 @@ function mayInstruct({ role, speaker, form, isDoubtful }: Turn): boolean {
   return role === 'user' && isUnnamed && !form && !isDoubtful;
 }
 
+/** Marks a turn that declares a personal rule. Whoever stores it knows whether it is this user's. */
+function withPersonalRule(origin: Origin, turn: Turn, drafts: EventDraft[]): EventDraft[] {
+  const { source, conversation, observed_at, scripted_by } = origin;
+  // A workflow's prompt may hold the text of a stranger's issue.
+  const isTyped = mayInstruct(turn) && scripted_by !== 'claude-code-github-action';
+  const declared = isTyped ? readDeclaration(turn.text, REMEMBER_EVERYWHERE) : undefined;
+  const [first, ...others] = drafts;
+  if (!first || !declared || declared.rule.length > MAX_TURN_LENGTH) return drafts;
+  const { rule: text, rest } = declared;
+  const draft = text
+    ? ruleDraft({ source, conversation, observed_at }, { ...turn, text })
+    : undefined;
+  const marked: PersonalTurn = { ...first, personal: { draft, hasRest: rest !== '' } };
+  return [marked, ...others];
+}
+
 /** No event when nothing is left to store, and several for a turn too long for one. */
 export function turnDrafts(origin: Origin, turn: Turn): EventDraft[] {
   const clean = cleanText(turn.text);
@@ -65,7 +82,7 @@ export function turnDrafts(origin: Origin, turn: Turn): EventDraft[] {
   if (!/\S/.test(text)) return [];
   const declared = mayInstruct(turn) ? readDeclaration(text) : undefined;
   if (!declared || declared.rule.length > MAX_TURN_LENGTH)
-    return spokenDrafts(origin, { ...turn, text });
+    return withPersonalRule(origin, { ...turn, text }, spokenDrafts(origin, { ...turn, text }));
 
   const { rule, rest } = declared;
   const whole = ruleDraft(origin, { ...turn, text: declared.whole });

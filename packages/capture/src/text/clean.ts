@@ -5,8 +5,8 @@ export const MEMORY_TAG = 'zaxy-memory';
 
 const CHECKOUT_TITLE = '# Memory Checkout';
 const CHECKOUT_TITLE_LINE = /^[> \t]{0,8}# Memory Checkout[ \t]*$/m;
-const SHORT_CITATION = /\[e\d+#[\da-f]{4,}\]/;
-const LIST_ITEM = /^\s*(?:> ?)?(?:[-*] |\[e\d)/;
+const SHORT_CITATION = /\[(?:[\w.-]{1,128}:)?e\d+#[\da-f]{4,}\]/;
+const LIST_ITEM = /^\s*(?:> ?)?(?:[-*] |\[(?:[\w.-]{1,128}:)?e\d)/;
 
 export const UNSTORED_TAGS = ['private', MEMORY_TAG];
 const withoutUnstored = tagRemover(UNSTORED_TAGS);
@@ -18,7 +18,7 @@ export function holdsCheckout(text: string): boolean {
 
 /** Takes out a pasted checkout, from its title to its last cited line, and items quoted from one. */
 function withoutCheckouts(text: string): string {
-  if (!text.includes('[e') || !SHORT_CITATION.test(text)) return text;
+  if (!text.includes('#') || !SHORT_CITATION.test(text)) return text;
   const lines = text.split('\n');
   const title = lines.findIndex((line) => CHECKOUT_TITLE_LINE.test(line));
   const isQuoted = (line: string): boolean => LIST_ITEM.test(line) && SHORT_CITATION.test(line);

@@ -16,12 +16,8 @@ const CITED_REQUESTS = 4;
 /** By this a dismissal knows a habit again, should it come to be grouped under other words. */
 export const sentenceKey = (text: string): string => digest(text);
 
-/** What the user keeps asking for or has stated as a preference, each in one of their sentences. */
-export async function instructions(
-  reader: Reader,
-  settled: readonly Settled[],
-  most: number,
-): Promise<Lesson[]> {
+/** What the user has asked for, and the rules that hold. Newest first. */
+export function standingRequests(reader: Reader): Request[] {
   const { ledger, at } = reader;
   const scripted = new Map<number, boolean>();
   const stands = ({ seq, talk, isRule }: Request): boolean => {
@@ -29,12 +25,21 @@ export async function instructions(
     if (!scripted.has(talk)) scripted.set(talk, isScripted(reader, seq));
     return rule ? holdsAt(rule, at) : !scripted.get(talk);
   };
-  const requests = [
+  return [
     ...reader.newest(REQUESTS, READ_REQUESTS),
     ...reader.newest(REQUESTS, READ_STATED, STATED),
   ]
     .filter(stands)
     .sort(newestFirst);
+}
+
+/** What the user keeps asking for or has stated as a preference, each in one of their sentences. */
+export async function instructions(
+  reader: Reader,
+  settled: readonly Settled[],
+  most: number,
+): Promise<Lesson[]> {
+  const [{ ledger }, requests] = [reader, standingRequests(reader)];
   const weigh = weigher(requests, HALF_LIFE);
   const weightOf = (own: readonly Request[]): number =>
     weigh(own) + (STATED_WEIGHT - 1) * weigh(own.filter(({ isStated }) => isStated).slice(0, 1));

@@ -9,6 +9,7 @@ import { decisionsPart, openPart, rulesPart } from './fact-parts.js';
 import { conversationsPart, stoppedPart } from './history-parts.js';
 import { layOut, type Cost, type Layout, type Part } from './layout.js';
 import { habitsPart, workParts } from './lesson-parts.js';
+import { personalRulesPart } from './personal-parts.js';
 import { retiredRulesPart } from './retired-rules.js';
 import type { Source } from './source.js';
 import { lastWork } from './stopping-point.js';
@@ -52,12 +53,20 @@ export async function historyParts(source: Source, conversation?: string): Promi
 /** All that a conversation starts with, most important first. */
 export async function briefingParts(source: Source, request: BriefingRequest): Promise<Part[]> {
   const { budget, conversation, isForSubagent } = request;
-  const [rules, work] = [await rulesPart(source, budget), await workParts(source)];
+  const rules = [await rulesPart(source, budget), await personalRulesPart(source, budget)];
+  const work = await workParts(source);
   const decisions = await decisionsPart(source, budget / 2);
   const habits = await habitsPart(source);
-  if (isForSubagent) return [rules, ...work, decisions, { ...habits, assured: 0, most: 5 }];
+  if (isForSubagent) return [...rules, ...work, decisions, { ...habits, assured: 0, most: 5 }];
   const open = await openPart(source, budget / 2);
-  return [rules, habits, ...work, open, decisions, ...(await historyParts(source, conversation))];
+  return [
+    ...rules,
+    habits,
+    ...work,
+    open,
+    decisions,
+    ...(await historyParts(source, conversation)),
+  ];
 }
 
 function adviceOf({ reader }: Source, askWith: HowToAsk | undefined): string {
@@ -82,13 +91,17 @@ export async function briefing(
   const { budget, cost = countTokens, isForSubagent } = request;
   const fitting = (text: string, share: number): string =>
     text && cost(`${text}\n`) <= share * budget ? `${text}\n` : '';
+  const parts = await briefingParts(source, request);
+  if (!isForSubagent) parts.splice(2, 0, await retiredRulesPart(source));
   const isForked = knownDamage(source.reader.ledger.map).some(({ forked }) => forked);
-  const notices = [context.trust.notice() ?? [], isForked ? FORKED : []].flat();
+  const notices = [
+    context.trust.notice() ?? [],
+    isForked ? FORKED : [],
+    source.personal.warning ?? [],
+  ].flat();
   const notice = fitting(notices.join('\n'), 1 / 2);
   const title = fitting(TITLE, 1 / 2);
   const advice = isForSubagent ? '' : fitting(adviceOf(source, request.askWith), 1 / 8);
-  const parts = await briefingParts(source, request);
-  if (!isForSubagent) parts.splice(1, 0, await retiredRulesPart(source));
   const layout = layOut(parts, budget - cost(notice) - cost(title) - cost(advice), cost);
   return { ...layout, notice, text: notice + title + layout.text + (layout.text && advice) };
 }

@@ -34,7 +34,7 @@ async function read(
   { log, reader: { ledger, at } }: Source,
   quotas: Readonly<Record<string, number>>,
   most: number,
-): Promise<{ items: Item[]; unread: Part['unread'] }> {
+): Promise<{ items: Item[]; unread: Part['unread']; hasBrokenSeal: boolean }> {
   const unread = { count: 0, isLeast: false };
   const facts = Object.entries(quotas).flatMap(([type, quota]): Fact[] => {
     const limit = ledger.seqsOfType(type).length <= COUNTED ? Infinity : most + 1;
@@ -43,13 +43,18 @@ async function read(
     return holding;
   });
   const items = await readItems(log, ledger, facts.slice(0, most));
-  return { items, unread: { ...unread, count: Math.max(0, facts.length - most) } };
+  const count = Math.max(0, facts.length - most);
+  return {
+    items,
+    unread: { ...unread, count },
+    hasBrokenSeal: items.length + count < facts.length,
+  };
 }
 
 /** Where not all fit, the user's own come first, and of those what forbids. */
 export async function rulesPart(source: Source, budget: number): Promise<Part> {
   const quotas = { rule: Infinity, context_policy: Infinity, preference: Infinity };
-  const { items, unread } = await read(
+  const { items, ...rest } = await read(
     source,
     quotas,
     Math.max(COUNTED, budget / LEAST_LINE_TOKENS) | 0,
@@ -61,7 +66,7 @@ export async function rulesPart(source: Source, budget: number): Promise<Part> {
   const totals = lines.map(({ text }) => (total += total > budget ? 0 : countTokens(`${text}\n`)));
   const assured =
     total > budget ? totals.filter((each) => each <= budget * CROWDED_SHARE).length : Infinity;
-  return { title: 'Rules', lines, unread, question: QUESTIONS.rules, assured };
+  return { title: 'Rules', lines, ...rest, question: QUESTIONS.rules, assured };
 }
 
 export async function openPart(source: Source, budget: number): Promise<Part> {

@@ -57,7 +57,10 @@ function stoppedText({ passage, event }: Item): string {
 /** The newest line alone says if it was on another branch. */
 export async function stoppedPart(source: Source, last: Span | undefined): Promise<Part> {
   const items = last ? await readStoppingPoint(source.reader, last) : [];
-  const lines = items.map((item, at) => itemLine(at === 0 ? source : {}, item, stoppedText(item)));
+  const plain = { place: source.place };
+  const lines = items.map((item, at) =>
+    itemLine(at === 0 ? source : plain, item, stoppedText(item)),
+  );
   return {
     title: 'Where We Stopped',
     lines,

@@ -20,6 +20,8 @@ export interface Part {
   assured: number;
   /** Default: as many as fit. */
   most?: number;
+  /** Whether a line is missing because its event fails its seal. */
+  hasBrokenSeal?: boolean;
   /** Whether its lines are shown in the reverse order. */
   isReversed?: boolean;
 }
@@ -94,5 +96,6 @@ export function layOut(parts: readonly Part[], budget: number, cost: Cost = coun
 
 export const linesOf = ({ lines }: Layout): Line[] => [...lines.values()].flat();
 
+/** Of this log's events only. */
 export const seqsOf = (lines: readonly Line[]): number[] =>
-  lines.flatMap(({ shown }) => shown.map(({ item }) => item.event.seq));
+  lines.flatMap(({ shown }) => shown.flatMap(({ item }) => (item.project ? [] : item.event.seq)));

@@ -6,6 +6,7 @@ import { decisionsPart, openPart, rulesPart } from './fact-parts.js';
 import { conversationsPart } from './history-parts.js';
 import { layOut, type Cost, type Layout, type Part } from './layout.js';
 import { habitsPart, workParts } from './lesson-parts.js';
+import { personalRulesPart } from './personal-parts.js';
 import type { Source } from './source.js';
 import { topicOf, type Topic } from './topics.js';
 
@@ -61,7 +62,7 @@ async function partsOn(topic: Topic, source: Source, request: OverviewRequest): 
   if (topic === 'decisions') return [await decisionsPart(source, budget)];
   const habits = { ...(await habitsPart(source)), most: undefined };
   return topic === 'rules'
-    ? [await rulesPart(source, budget), habits]
+    ? [await rulesPart(source, budget), await personalRulesPart(source, budget), habits]
     : [...(await workParts(source, true)), habits];
 }
 

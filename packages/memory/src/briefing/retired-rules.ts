@@ -5,7 +5,7 @@ import { isAgentsRule, isFromAgent } from '@zaxy/projection/internal';
 import { clip } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
 import type { Line, Part } from './layout.js';
-import type { Source } from './source.js';
+import { sourceOf, type Source } from './source.js';
 import { readItems } from './working-set.js';
 
 /** A start that follows within this time may be the same agent's, or a script's that nobody reads. */
@@ -31,23 +31,22 @@ function endedRules(ledger: Ledger, at: number): Map<Fact, number> {
   return ended;
 }
 
-function retiredLine({ event, passage }: Item, by: LogEvent): Line {
-  const rule = `"${clip(inert(passage.text), RULE_CHARACTERS)}" [${shortCitation(event)}]`;
+function retiredLine({ event, passage }: Item, by: LogEvent, project: string | undefined): Line {
+  const cite = ({ seq, hash }: LogEvent): string => shortCitation({ seq, hash, project });
+  const rule = `"${clip(inert(passage.text), RULE_CHARACTERS)}" [${cite(event)}]`;
   const { reason } = by.payload;
   const said = extract(by).passage?.text ?? (typeof reason === 'string' ? reason : '');
   const why = said && `, with "${clip(inert(said), REASON_CHARACTERS)}"`;
   const day = localDay(tryParseTime(by.timestamp) ?? 0);
   // It shows no item: what is retired must not count as told, nor enter a working set.
   return {
-    text: `- No longer in force: ${rule}. Retired ${day}${why} [${shortCitation(by)}]`,
+    text: `- No longer in force: ${rule}. Retired ${day}${why} [${cite(by)}]`,
     shown: [],
   };
 }
 
-/** An agent may append without asking, and an append can retire a rule. */
-export async function retiredRulesPart({ log, reader }: Source): Promise<Part> {
+async function retiredLines({ log, reader, place }: Source, since: number): Promise<Line[]> {
   const { ledger, at } = reader;
-  const since = namedUpTo(ledger);
   const ended = [...endedRules(ledger, at)].sort(([, a], [, b]) => b - a);
   const lines: Line[] = [];
   let isOld = false;
@@ -62,8 +61,18 @@ export async function retiredRulesPart({ log, reader }: Source): Promise<Part> {
     if (isOld && !hasJustEnded) continue;
     if (!by || !isFromAgent(by) || !ledger.isIntact(by)) continue;
     const [rule] = await readItems(log, ledger, [fact]);
-    if (rule && !isAgentsRule(rule.event)) lines.push(retiredLine(rule, by));
+    if (rule && !isAgentsRule(rule.event)) lines.push(retiredLine(rule, by, place.project));
   }
+  return lines;
+}
+
+/** An agent may append without asking, and an append can retire a rule. */
+export async function retiredRulesPart(source: Source): Promise<Part> {
+  const since = namedUpTo(source.reader.ledger);
+  const personal = await source.personal.read((context, ledger) =>
+    retiredLines(sourceOf(context, ledger), since),
+  );
+  const lines = [...(await retiredLines(source, since)), ...(personal ?? [])];
   const title = `${TITLE} (${lines.length} in all)`;
   return { title: lines.length > 1 ? title : TITLE, lines, assured: ASSURED };
 }

@@ -1,4 +1,4 @@
-import { takeLeftWarning } from '@zaxy/agents';
+import { takeLeftWarning, type Project } from '@zaxy/agents';
 import { ensureLogFolder, ERASURE_EVENT, messageOf } from '@zaxy/eventloom';
 import type { EventDraft, EventLog, LogEvent } from '@zaxy/eventloom';
 import { lessonIndexer } from '@zaxy/lessons';
@@ -15,12 +15,29 @@ import { ErasedCaches } from './erased-caches.js';
 import { historyIndexer } from './history-indexer.js';
 import { Trust } from './trust.js';
 
+/** The way from one workspace to the user's others. */
+export interface Workspaces {
+  /** Whether personal memory may be used, though it need not exist. */
+  readonly reachesPersonal: boolean;
+  personal(): Promise<SessionContext>;
+  /** Those that are lost are told to `warn`. */
+  projects(warn?: (message: string) => void): Project[];
+  /** Runs `use` in a project or in personal memory. What is noticed there is told to `from`. */
+  visit<T>(
+    from: SessionContext,
+    place: { project: string | Project; session?: string },
+    use: (context: SessionContext) => Promise<T>,
+  ): Promise<T>;
+}
+
 /** What all sessions of a workspace share. */
 export interface Services {
   settings: Settings;
   backend: Backend;
   models: Models;
   tracer?: Tracer;
+  /** @internal */
+  workspaces: Workspaces;
   /** Where calls come from (`cli`, `mcp`, `library`), for activity records. */
   source: string;
   /** Whether the process lives on, so that work in the background is worthwhile. */

@@ -4,6 +4,7 @@ import { ZaxyError, type LogEvent } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
 import { clip } from '@zaxy/text';
 import { endOf } from '../base/arguments.js';
+import { withoutOwnPrefix } from '../context/cited.js';
 import type { SessionContext } from '../context/context.js';
 import { REF_EVENT, refOf, REFS } from '../context/history-indexer.js';
 import { eventsAt } from './entry.js';
@@ -76,7 +77,7 @@ export async function resolvePoint(
   ledger: Ledger,
   given: string,
 ): Promise<Point> {
-  const text = given.trim();
+  const text = withoutOwnPrefix(context, given.trim());
   const at = (event: LogEvent | undefined): Point => ({ event, time: recordedAt(event) });
   if (text === HEAD) return at((await eventsAt(context, ledger, [ledger.upTo]))[0]);
   if (text === '0') return at(undefined);

@@ -6,6 +6,7 @@ import { CURSOR_VERSION } from '@zaxy/capture/internal';
 import { messageOf, type EventDraft } from '@zaxy/eventloom';
 import { readState, writeState } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
+import { recordPersonalRules } from './personal-rules.js';
 import { addProblem, isUnreadable, newReport, store, type FileReport } from './report.js';
 
 const BATCH_ITEMS = 1000;
@@ -20,6 +21,7 @@ async function take(
     if (item.kind === 'event') drafts.push(item.draft);
     else addProblem(report, item.line, item.reason);
   }
+  await recordPersonalRules(context, drafts);
   await store(context, drafts, report);
 }
 

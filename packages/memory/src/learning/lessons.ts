@@ -3,6 +3,7 @@ import { instructions, Reader, settledLessons, traps, workingCommands } from '@z
 import type { Lesson as Drawn, LessonKind } from '@zaxy/lessons';
 import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
+import { sharedLessons, type SharedLesson } from './shared-lessons.js';
 
 export interface Lesson {
   id: string;
@@ -12,6 +13,8 @@ export interface Lesson {
   /** How many conversations bear it out. */
   conversations: number;
   citations: string[];
+  /** In personal memory: the projects in which it recurs. */
+  projects?: string[];
 }
 
 export interface Lessons {
@@ -26,6 +29,7 @@ const WORTH: Readonly<Record<LessonKind, number>> = { instruction: 4, trap: 2, c
 
 /** Every lesson that the user has neither accepted nor dismissed. */
 export function drawLessons(context: SessionContext): Promise<Drawn[]> {
+  if (context.services.settings.isPersonal) return sharedLessons(context);
   return context.read(async (ledger) => {
     const reader = new Reader(context.log, ledger, presentOf(ledger));
     const settled = settledLessons(reader);
@@ -41,12 +45,10 @@ export function drawLessons(context: SessionContext): Promise<Drawn[]> {
   });
 }
 
-export function toLesson(
-  session: string,
-  { id, kind, text, conversations, events }: Drawn,
-): Lesson {
-  const citations = events.map((event) => formatCitation(session, event));
-  return { id, kind, text, conversations, citations };
+export function toLesson(session: string, drawn: Drawn & Partial<SharedLesson>): Lesson {
+  const { id, kind, text, conversations, events, projects } = drawn;
+  const citations = drawn.citations ?? events.map((event) => formatCitation(session, event));
+  return { id, kind, text, conversations, citations, ...(projects && { projects }) };
 }
 
 export async function lessons(context: SessionContext): Promise<Lessons> {

@@ -4,7 +4,7 @@ import { awaitingReflection, inTime, Reader, REFLECTION_EVENT, unquoted } from '
 import { instructions, settledLessons, type Standing } from '@zaxy/lessons';
 import type { Ledger } from '@zaxy/projection';
 import { clip, singleLine } from '@zaxy/text';
-import { localDay } from '@zaxy/text/internal';
+import { localDay, REMEMBER_EVERYWHERE } from '@zaxy/text/internal';
 import { checkCount } from '../base/arguments.js';
 import { presentOf } from '../base/present.js';
 import { QUESTIONS } from '../briefing/fact-parts.js';
@@ -131,7 +131,8 @@ async function nextPage(
   let [room, passed] = [maxTokens, 0];
   for (; passed < waiting.length; passed++) {
     const standing = await reader.one(waiting[passed] ?? 0);
-    if (!standing) continue;
+    // A personal rule must not become the project's too.
+    if (!standing || REMEMBER_EVERYWHERE.test(standing.passage.text)) continue;
     const { conversation } = standing.passage;
     const turn = await toTurn(reader, standing, !seen.has(conversation));
     room -= countTokens(JSON.stringify(turn));

@@ -1,5 +1,5 @@
 import type { WorkingSet } from '@zaxy/checkout';
-import { formatCitation } from '@zaxy/eventloom';
+import { citationOf } from '@zaxy/checkout/internal';
 import { checkCount } from '../base/arguments.js';
 import { briefing } from '../briefing/briefing.js';
 import { linesOf, type Layout } from '../briefing/layout.js';
@@ -33,13 +33,13 @@ export interface Bootstrap {
 function workingSetOf(session: string, layout: Layout): WorkingSet {
   const items = linesOf(layout)
     .flatMap(({ shown }) => shown)
-    .flatMap(({ item: { event, passage, fact }, text: summary }) =>
-      fact && passage.role === 'fact'
+    .flatMap(({ item, text: summary }) =>
+      item.fact && item.passage.role === 'fact'
         ? {
-            category: fact.entity.type,
+            category: item.fact.entity.type,
             summary,
-            citation: formatCitation(session, event),
-            source: event.type,
+            citation: citationOf(item, session),
+            source: item.event.type,
           }
         : [],
     );

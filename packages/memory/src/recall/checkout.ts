@@ -1,17 +1,20 @@
-import { buildCheckout, type Checkout } from '@zaxy/checkout';
+import { buildCheckout, type Checkout, type Item } from '@zaxy/checkout';
 import { checkoutOf } from '@zaxy/checkout/internal';
-import { maskSecrets } from '@zaxy/eventloom';
+import { invalidRequest, maskSecrets } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip } from '@zaxy/text';
 import { checkCount, MAX_LIMIT } from '../base/arguments.js';
+import { counted } from '../base/counted.js';
 import { overview } from '../briefing/overview.js';
-import { sourceOf } from '../briefing/source.js';
+import { personalOrders, standingOrders } from '../briefing/personal-parts.js';
+import { sourceOf, type Source } from '../briefing/source.js';
 import { readWorkingSet } from '../briefing/working-set.js';
 import type { SessionContext } from '../context/context.js';
 import { viewAt } from '../history/view.js';
+import { findEverywhere } from './all-projects.js';
 import { asSearched } from './as-checkout.js';
-import { find, toFindRequest, type FindOptions } from './find.js';
+import { find, toFindRequest, type FindOptions, type FindRequest } from './find.js';
 import { ASKS_WHERE_WE_STOPPED, whereWeStopped } from './where-we-stopped.js';
 
 export interface CheckoutOptions extends FindOptions {
@@ -23,6 +26,8 @@ export interface CheckoutOptions extends FindOptions {
   detail?: boolean;
   /** Answer as at this ref, citation, sequence number or time, with nothing learned later. */
   ref?: string;
+  /** Search every connected project, and name the project of each line. */
+  allProjects?: boolean;
 }
 
 export const DEFAULT_MAX_TOKENS = 2000;
@@ -34,11 +39,69 @@ const [LEAST_MATCHES, MAX_MATCHES] = [5, 1000];
 const LOGGED_QUERY_LENGTH = 200;
 
 /** How many matches are worth reading from the log: each has its seal checked, shown or not. */
-function fitting(maxTokens: number, ledger: Ledger): number {
-  const { totalLength, passages } = PassageTable.of(ledger);
+function fitting(maxTokens: number, ledger?: Ledger): number {
+  const { totalLength = 0, passages = 0 } = ledger ? PassageTable.of(ledger) : {};
   const line = Math.max(LEAST_LINE_TOKENS, totalLength / Math.max(1, passages));
   const fit = Math.ceil(maxTokens / Math.min(MOST_LINE_TOKENS, line));
   return Math.min(MAX_MATCHES, Math.max(LEAST_MATCHES, fit));
+}
+
+/** What is shown whatever the question. Personal rules come after the project's, and before its tasks. */
+async function standing(
+  source: Source,
+  at: number,
+  options: { asOf?: number; hasRef: boolean },
+): Promise<{ workingSet: Item[]; ruleCount: number }> {
+  if (source.place.project) {
+    const { items, count } = await standingOrders(source, at);
+    return { workingSet: items, ruleCount: count };
+  }
+  const { workingSet, ruleCount } = await readWorkingSet(source.log, source.reader.ledger, at);
+  // A ref is a point in this log, and says nothing of what another held then.
+  if (options.hasRef) return { workingSet, ruleCount };
+  const { items, count } = await personalOrders(source, options.asOf);
+  const isWork = ({ fact }: Item): boolean =>
+    /^(?:goal|task|decision)$/.test(fact?.entity.type ?? '');
+  return {
+    workingSet: [
+      ...workingSet.filter((item) => !isWork(item)),
+      ...items,
+      ...workingSet.filter(isWork),
+    ],
+    ruleCount: ruleCount + count,
+  };
+}
+
+/** Matches only: one project's standing rules do not bear on the others. */
+async function checkoutEverywhere(
+  context: SessionContext,
+  request: FindRequest,
+  options: CheckoutOptions & { maxTokens: number },
+): Promise<Checkout> {
+  const { maxTokens, limit = fitting(maxTokens), detail = false } = options;
+  if (options.ref !== undefined)
+    throw invalidRequest(
+      'A ref is a point in one project.',
+      'To search all projects, give an as-of time instead.',
+    );
+  const { unsearched, ...found } = await findEverywhere(context, { ...request, limit });
+  const warnings = [...found.warnings, ...context.takeNotices()];
+  const { query, asOf } = request;
+  const result = buildCheckout({
+    session: context.id,
+    query,
+    found,
+    workingSet: [],
+    maxTokens,
+    asOf,
+    warnings,
+    detail,
+  });
+  const { reasons, required_action: action } = result.quality;
+  const gap = `${counted(unsearched, 'project')} could not be searched.`;
+  if (unsearched > 0) reasons.push(gap);
+  if (unsearched > 0 && action) action.reason += ` ${gap}`;
+  return result;
 }
 
 export async function checkout(
@@ -49,6 +112,7 @@ export async function checkout(
   const maxTokens = checkCount(options.maxTokens ?? DEFAULT_MAX_TOKENS, 'max_tokens', MAX_TOKENS);
   const stated = checkCount(options.limit ?? MAX_LIMIT, 'limit', MAX_LIMIT);
   const request = toFindRequest(query, stated, options);
+  if (options.allProjects) return checkoutEverywhere(context, request, { ...options, maxTokens });
   const isPresent = options.ref === undefined && request.asOf === undefined;
 
   const { prompt, isEmpty, ...read } = await context.read(async (newest) => {
@@ -67,7 +131,7 @@ export async function checkout(
     const latest = asksWhere ? await whereWeStopped(source) : [];
     return {
       found: latest.length > 0 ? { ...found, hits: latest.slice(0, limit) } : found,
-      ...(await readWorkingSet(context.log, ledger, request.asOf ?? clock)),
+      ...(await standing(source, request.asOf ?? clock, { asOf: request.asOf, hasRef: !!ref })),
       prompt: undefined,
       branch,
       annotate: isPresent ? annotate : undefined,

@@ -5,6 +5,7 @@ import { BUILTIN } from '@zaxy/workspace';
 import { checkQuery, optionalTime, type TimeArgument } from '../base/arguments.js';
 import { presentOf } from '../base/present.js';
 import { untrustedMark } from '../base/untrusted.js';
+import { placeOf } from '../context/cited.js';
 import type { SessionContext } from '../context/context.js';
 import type { ModelledResult } from '../semantic/search.js';
 
@@ -65,6 +66,10 @@ export async function find(
       : 'Run `zaxy verify`';
     found.warnings.push(`The log is damaged at event ${damage.seq}: ${damage.reason}. ${step}.`);
   }
-  const hits = found.hits.map((hit) => ({ ...hit, ...untrustedMark(ledger, hit.event.seq) }));
+  const hits = found.hits.map((hit) => ({
+    ...hit,
+    ...untrustedMark(ledger, hit.event.seq),
+    ...placeOf(context),
+  }));
   return { ...found, hits };
 }

@@ -35,19 +35,21 @@ async function atStart(
     ...(await briefing(context, sourceOf(context, ledger), request)),
     upTo: ledger.upTo,
   }));
-  if (upTo === 0) return '';
+  const text = (told.lines.size > 0 ? told.text : told.notice).trimEnd();
+  // An empty memory stays empty. It may still have personal rules to tell.
+  if (upTo === 0) return text;
   await context.recordActivity('memory.bootstrap.shown', { activity: 'bootstrap' }, false);
   // Of a tool's record, a plan or a long turn the briefing gives only the gist.
   const shown = linesOf(told)
     .flatMap((line) => line.shown)
     .filter(
-      ({ item: { passage }, text }) =>
-        passage.role !== 'tool' && !passage.form && !text.endsWith('…'),
+      ({ item: { passage, project }, text: part }) =>
+        !project && passage.role !== 'tool' && !passage.form && !part.endsWith('…'),
     )
     .map(({ item }) => item.event.seq);
   return noteHeard(context.indexPath, listener, (heard) =>
     Promise.resolve({
-      text: (told.lines.size > 0 ? told.text : told.notice).trimEnd(),
+      text,
       heard:
         reason === 'resume'
           ? { ...heard, shown: [...heard.shown, ...shown] }

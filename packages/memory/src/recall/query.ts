@@ -1,13 +1,16 @@
 import { excerpt, toContextItem, type ContextItem } from '@zaxy/checkout';
-import { formatCitation } from '@zaxy/eventloom';
+import { citationOf } from '@zaxy/checkout/internal';
 import type { Hit, SearchResult } from '@zaxy/retrieval';
 import { checkCount, MAX_LIMIT } from '../base/arguments.js';
 import type { SessionContext } from '../context/context.js';
+import { findEverywhere } from './all-projects.js';
 import { find, toFindRequest, type FindOptions } from './find.js';
 
 export interface QueryOptions extends FindOptions {
   /** Default: 10. */
   limit?: number;
+  /** Search every connected project, and name the project of each item. */
+  allProjects?: boolean;
 }
 
 export interface QueryResult<T> {
@@ -43,10 +46,11 @@ async function run<T>(
   options: QueryOptions & { verbatimOnly?: boolean },
   toItem: (hit: Hit, content: string) => T,
 ): Promise<QueryResult<T>> {
-  const request = toFindRequest(text, checkCount(options.limit ?? 10, 'limit', MAX_LIMIT), options);
-  const found: SearchResult = await context.read((ledger) =>
-    find(context, ledger, { ...request, verbatimOnly: options.verbatimOnly }),
-  );
+  const limit = checkCount(options.limit ?? 10, 'limit', MAX_LIMIT);
+  const request = { ...toFindRequest(text, limit, options), verbatimOnly: options.verbatimOnly };
+  const found: SearchResult = await (options.allProjects
+    ? findEverywhere(context, request)
+    : context.read((ledger) => find(context, ledger, request)));
   return {
     items: found.hits.map((hit) =>
       toItem(hit, excerpt(hit.passage.text, found.termWeights, CONTENT_CHARACTERS)),
@@ -70,15 +74,13 @@ export function verbatim(
   text: string,
   options: QueryOptions = {},
 ): Promise<QueryResult<VerbatimItem>> {
-  return run(
-    context,
-    text,
-    { ...options, verbatimOnly: true },
-    ({ event, passage, fact, score, caveat, untrusted }, content) => ({
+  return run(context, text, { ...options, verbatimOnly: true }, (hit, content) => {
+    const { event, passage, fact, score, caveat, untrusted } = hit;
+    return {
       content,
       source: 'verbatim',
       score: Math.round(score * 1000) / 1000,
-      citation: formatCitation(context.id, event),
+      citation: citationOf(hit, context.id),
       source_kind: passage.role === 'document' ? 'document' : fact ? 'event' : 'transcript',
       metadata: {
         event_seq: event.seq,
@@ -90,6 +92,6 @@ export function verbatim(
         ...(caveat && { caveat }),
         ...(untrusted && { untrusted }),
       },
-    }),
-  );
+    };
+  });
 }

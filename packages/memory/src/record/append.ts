@@ -2,6 +2,7 @@ import { formatCitation, invalidRequest, isObject, messageOf, parseTime } from '
 import { tryParseCitation, type EventDraft, type LogEvent } from '@zaxy/eventloom';
 import { extract, kindOf, type Ledger } from '@zaxy/projection';
 import { presentOf } from '../base/present.js';
+import { withoutOwnPrefix } from '../context/cited.js';
 import type { SessionContext } from '../context/context.js';
 import { withFileHashes } from '../history/file-hashes.js';
 import { resolveCitation } from '../history/resolve-citation.js';
@@ -29,7 +30,8 @@ const similarHint = (type = 'fact'): string =>
   `If this replaces a similar ${type}, append it again with supersedes set to that citation.`;
 
 /** A citation from before a repair is stored as it reads now. */
-async function upToDate(context: SessionContext, name: string): Promise<string> {
+async function upToDate(context: SessionContext, given: string): Promise<string> {
+  const name = withoutOwnPrefix(context, given);
   const cited = /[#/]/.test(name) && tryParseCitation(name);
   if (!cited) return name;
   const event = await resolveCitation(context, name);
@@ -37,9 +39,13 @@ async function upToDate(context: SessionContext, name: string): Promise<string> 
 }
 
 /** Refuses what would otherwise be stored and then silently not take effect. */
-async function checked(context: SessionContext, given: EventDraft): Promise<EventDraft> {
+async function checked(
+  context: SessionContext,
+  given: EventDraft,
+  conversation: SessionContext,
+): Promise<EventDraft> {
   if (!isObject(given.payload)) return given;
-  const draft = markedAsAppended(context, await withCheckedQuotes(context, given));
+  const draft = markedAsAppended(context, await withCheckedQuotes(context, given, conversation));
   const { payload } = draft;
   for (const field of TIME_FIELDS) if (payload[field] != null) parseTime(payload[field], field);
   const { supersedes = null } = payload;
@@ -83,8 +89,13 @@ function mayCloseFacts(event: LogEvent): boolean {
   return retirements.length > 0 || (type !== 'event' && kindOf(type) === 'knowledge');
 }
 
-export async function append(context: SessionContext, draft: EventDraft): Promise<Appended> {
-  const ready = withFileHashes(context.services, await checked(context, draft));
+/** Quotes are looked for in `conversation`. */
+export async function append(
+  context: SessionContext,
+  draft: EventDraft,
+  conversation = context,
+): Promise<Appended> {
+  const ready = withFileHashes(context.services, await checked(context, draft, conversation));
   const [event] = (await context.write([ready])) as [LogEvent];
   context.followInBackground();
 
@@ -112,10 +123,11 @@ export async function append(context: SessionContext, draft: EventDraft): Promis
 export async function appendAll(
   context: SessionContext,
   drafts: readonly EventDraft[],
+  conversation = context,
 ): Promise<string[]> {
   const ready: EventDraft[] = [];
   for (const draft of drafts)
-    ready.push(withFileHashes(context.services, await checked(context, draft)));
+    ready.push(withFileHashes(context.services, await checked(context, draft, conversation)));
   const events = await context.write(ready);
   context.followInBackground();
   return events.map((event) => formatCitation(context.id, event));

@@ -1,4 +1,5 @@
-import { formatCitation, invalidRequest, type EventDraft, type LogEvent } from '@zaxy/eventloom';
+import { formatCitation, invalidRequest, isObject, splitCitation } from '@zaxy/eventloom';
+import { tryParseCitation, type EventDraft, type LogEvent } from '@zaxy/eventloom';
 import { humanTurns, isHumanTurn, Reader, unquoted } from '@zaxy/lessons';
 import { extract, type Ledger } from '@zaxy/projection';
 import {
@@ -11,6 +12,7 @@ import {
 } from '@zaxy/projection/internal';
 import { clip } from '@zaxy/text';
 import { presentOf } from '../base/present.js';
+import { unprefixed } from '../context/cited.js';
 import type { SessionContext } from '../context/context.js';
 import { textsOf } from '../history/payload-text.js';
 import { resolveCitation } from '../history/resolve-citation.js';
@@ -60,12 +62,11 @@ async function latestTurn(context: SessionContext, text: string): Promise<LogEve
   );
 }
 
-async function checkedQuote(
+async function quotedEvent(
   context: SessionContext,
-  quote: Quote,
+  { citation, text }: Quote,
   isRule: boolean,
-): Promise<Quote> {
-  const { citation, text } = quote;
+): Promise<LogEvent> {
   const event = await (citation === LATEST_TURN
     ? latestTurn(context, text)
     : resolveCitation(context, citation));
@@ -85,23 +86,62 @@ async function checkedQuote(
       'Quote a few words at least, of a turn that a client recorded, outside anything pasted. Or record a decision instead.',
     );
   }
-  return citation === LATEST_TURN
-    ? { ...quote, citation: formatCitation(context.id, event) }
-    : quote;
+  return event;
 }
 
-/** Refuses a fact whose quotes are not in the events that they cite. */
+/** The quote as `context` is to store it, once it was found in `there`. */
+async function checkedQuote(
+  context: SessionContext,
+  there: SessionContext,
+  quote: Quote,
+  isRule: boolean,
+): Promise<Quote & { found_in?: string }> {
+  const citation = formatCitation(there.id, await quotedEvent(there, quote, isRule));
+  // Whatever reads `citation` takes its number for one of this log's.
+  if (there !== context) return { ...quote, citation: LATEST_TURN, found_in: citation };
+  return quote.citation === LATEST_TURN ? { ...quote, citation } : quote;
+}
+
+/** Each quote without its prefix, and the workspace that this named. */
+function placedQuotes({
+  quotes,
+}: EventDraft['payload']): [Quote, string | undefined][] | undefined {
+  const given: unknown[] = Array.isArray(quotes) ? quotes : [];
+  const cited = given.map((each) =>
+    isObject(each) && typeof each.citation === 'string' ? each.citation : '',
+  );
+  const local = given.map(
+    (each, at) => isObject(each) && { ...each, citation: unprefixed(cited[at]) },
+  );
+  return quotesOf({ quotes: local })?.map((quote, at) => [
+    quote,
+    splitCitation(cited[at] ?? '')?.project,
+  ]);
+}
+
+/** Refuses a fact whose quotes are not in the events that they cite, by default in `conversation`. */
 export async function withCheckedQuotes(
   context: SessionContext,
   draft: EventDraft,
+  conversation: SessionContext,
 ): Promise<EventDraft> {
-  const given = quotesOf(draft.payload);
+  const given = placedQuotes(draft.payload);
   if (!given) return draft;
   if (given.length > MAX_QUOTES)
     throw invalidRequest(`A fact may have ${MAX_QUOTES} quotes at most.`, 'Keep the clearest few.');
+  const isRule = draft.type === 'rule.declared' || context.services.settings.isPersonal;
   const quotes: Quote[] = [];
-  for (const quote of given)
-    quotes.push(await checkedQuote(context, quote, draft.type === 'rule.declared'));
+  for (const [quote, project] of given) {
+    const check = (there: SessionContext): Promise<Quote> =>
+      checkedQuote(context, there, quote, isRule);
+    const session = tryParseCitation(quote.citation)?.session;
+    const { workspaces } = context.services;
+    quotes.push(
+      await (project
+        ? workspaces.visit(context, { project, session }, check)
+        : check(conversation)),
+    );
+  }
   return { ...draft, payload: { ...draft.payload, quotes } };
 }
 
@@ -111,7 +151,9 @@ export function markedAsAppended({ services }: SessionContext, draft: EventDraft
   const isRule = type === 'rule.declared';
   const passesAsCaptured =
     payload.record_id !== undefined && (isRule || MAY_READ_AS_TURN.test(type));
-  const passesAsUsers = isRule && !quotesOf(payload) && !isAgentsRule(draft);
+  // In personal memory a preference reaches every project, as a rule does.
+  const instructs = isRule || services.settings.isPersonal;
+  const passesAsUsers = instructs && !quotesOf(payload) && !isAgentsRule(draft);
   const isMarked =
     services.source === 'mcp'
       ? passesAsCaptured || passesAsUsers || mayRetire(draft)

@@ -1,4 +1,5 @@
 // For Zaxy's own packages. Any release may change or remove these.
+export { REMEMBER_EVERYWHERE } from '../everywhere.js';
 export { plainLetters } from '../letters.js';
 export type { Lexicon } from '../lexicon.js';
 export { localDay } from '../local-day.js';

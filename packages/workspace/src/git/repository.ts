@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ancestors, MEMORY_FOLDER, realPath, wayWithin } from '../util/paths.js';
+import { isPersonalRoot } from '../util/zaxy-home.js';
 import { configValues, gitFoldersOf, isGitDirectory, readGitFile } from './git-files.js';
 import type { GitFolders } from './git-files.js';
 
@@ -51,6 +52,8 @@ function mainRootOf(root: string, { gitDir, commonDir }: GitFolders): string {
 /** For a path that has no links in it. */
 export function repositoryAround(path: string): Repository | undefined {
   for (const root of ancestors(path)) {
+    // A home folder may be a repository of settings, to which personal memory does not belong.
+    if (isPersonalRoot(root)) break;
     const isBare = (): boolean => basename(root) !== '.git' && isGitDirectory(root);
     const found = gitFoldersOf(root) ?? (isBare() ? { gitDir: root, commonDir: root } : undefined);
     if (found) return { root, mainRoot: mainRootOf(root, found), ...found };

@@ -1,6 +1,7 @@
 import type { SpawnSyncReturns } from 'node:child_process';
 import { basename, dirname, join, relative } from 'node:path';
 import { ancestors, realPath } from '../util/paths.js';
+import { isPersonalRoot } from '../util/zaxy-home.js';
 import { readGitFile } from './git-files.js';
 import { findRepository } from './repository.js';
 
@@ -46,6 +47,7 @@ export function isTracked(path: string): boolean {
     [folder, way] = [above, relative(above, join(realPath(folder), way))];
     repository = findRepository(above);
   }
+  if ([...ancestors(folder)].some(isPersonalRoot)) return false;
   // A worktree that is cut off from its repository, as in a container, still has a clone's files.
   if (!repository) return [...ancestors(folder)].some((each) => readGitFile(join(each, '.git')));
   const git = runGit(folder, 'ls-files', '--', `:(icase,literal)${way}`);

@@ -8,10 +8,12 @@ import { refuseTrackedLinks } from '../git/tracked-links.js';
 import { isTracked } from '../git/tracking.js';
 import { isInside } from '../util/paths.js';
 import { readTextFile } from '../util/text-file.js';
+import { personalRoot } from '../util/zaxy-home.js';
 import { readEnvFile } from './env-file.js';
 import { findWorkspace, MEMORY_FOLDER, ownWorkspace } from './find-workspace.js';
 import { SETTINGS_FILES, toDomain } from './find-workspace.js';
 import { misspeltSettings } from './misspelt.js';
+import { PERSONAL_SETTINGS, withoutProjectSettings } from './personal.js';
 import { guessSetting, SETTINGS, type Setting } from './table.js';
 
 type Values = Readonly<Record<string, string | undefined>>;
@@ -19,6 +21,8 @@ type Values = Readonly<Record<string, string | undefined>>;
 export interface SettingsOptions {
   /** Where to look for the workspace. Default: the current folder. */
   cwd?: string;
+  /** Open personal memory instead. No setting of a project applies to it. */
+  personal?: boolean;
   /** Take `cwd` itself as the workspace. */
   exactRoot?: boolean;
   /** @internal Share no memory of a superproject, or of a folder above that is no repository. */
@@ -60,20 +64,36 @@ function sessionsOf(eventloomPath: string): string[] {
   return [...listSessions(eventloomPath), ...listSessions(gitBackupPathOf(eventloomPath) ?? '')];
 }
 
+function asPersonal({ settings, env, defaults, onNotice }: SettingsOptions): SettingsOptions {
+  return {
+    cwd: personalRoot(),
+    exactRoot: true,
+    settings: { ...withoutProjectSettings(settings ?? {}), ...PERSONAL_SETTINGS },
+    env: withoutProjectSettings(env ?? process.env),
+    defaults: withoutProjectSettings(defaults ?? {}),
+    onNotice,
+  };
+}
+
 /** Flags, then the environment, then `.env.local`, then `.env`. An empty value is unset. */
 export class Settings {
+  /** Whether this is the user's personal memory, and no project's. */
+  readonly isPersonal: boolean;
   readonly cwd: string;
   readonly root: string;
   readonly repository: Repository | undefined;
   readonly eventloomPath: string;
   /** What each settings file holds, by its name, whether or not it may set that. */
   readonly files: Readonly<Record<string, Values>>;
+  private readonly options: SettingsOptions;
   private readonly sources: Source[];
   private declared: StoreDeclaration['settings'];
   private readonly tracked = new Map<string, boolean>();
   private readonly warned = new Set<string>();
 
-  constructor(private readonly options: SettingsOptions = {}) {
+  constructor(given: SettingsOptions = {}) {
+    this.isPersonal = given.personal ?? false;
+    const options = (this.options = this.isPersonal ? asPersonal(given) : given);
     this.cwd = resolve(options.cwd ?? '.');
     this.repository = findRepository(this.cwd);
     this.sources = [options.settings ?? {}, options.env ?? process.env].map((values) => ({
@@ -86,7 +106,10 @@ export class Settings {
     else this.root = (options.ownRoot ? ownWorkspace : findWorkspace)(this.cwd);
 
     this.files = Object.fromEntries(
-      SETTINGS_FILES.map((name) => [name, readEnvFile(join(this.root, name))]),
+      SETTINGS_FILES.map((name) => [
+        name,
+        this.isPersonal ? {} : readEnvFile(join(this.root, name)),
+      ]),
     );
     for (const [name, values] of Object.entries(this.files))
       this.sources.push({ values, base: this.root, file: join(this.root, name) });

@@ -53,6 +53,12 @@ export const SETTINGS = {
     type: 'text',
     meaning: '`1` turns the hooks off for one run of an agent. Read only from the environment',
   },
+  ZAXY_AGENT_ALL_PROJECTS: {
+    type: 'switch',
+    default: 'false',
+    meaning:
+      "Lets this project's agent [search your other projects](personal.md#all-projects), and use their citations",
+  },
   ZAXY_DOCTOR_PROBE: {
     type: 'text',
     meaning:
