@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { countTokens } from '@zaxy/memory';
 import { connectMcp, runCli } from '@zaxy/tools/cli';
@@ -169,7 +171,7 @@ describe('--all-projects', () => {
     expect(await search(user, 'query', 'CORS')).toEqual([]);
   });
 
-  it('names projects that moved, are unreadable or share a name, and searches the rest', async () => {
+  it('names projects that moved, have lost their database or share a name, and searches the rest', async () => {
     const user = newUser();
     const [one, two] = [await user.project('api'), await user.project('api')];
     const [moved, broken] = [await user.project('old'), await user.project('broken')];
@@ -177,7 +179,11 @@ describe('--all-projects', () => {
       await append(each, 'decision.made', { decision: `Keep uploads for ${at + 1} days` });
     const from = moved.root;
     renameSync(from, (moved.root = `${from}-2`));
-    put(join(broken.root, '.env.local'), 'EVENTLOOM_URL_FILE=absent\n');
+    const database = createServer((socket) => socket.destroy()).listen(0, '127.0.0.1');
+    onTestFinished(() => void database.close());
+    await once(database, 'listening');
+    const url = `postgres://zaxy@127.0.0.1:${database.address().port}/zaxy`;
+    put(join(broken.root, '.env.local'), `EVENTLOOM_URL=${url}\n`);
 
     const { evidence, warnings, quality } = await search(user, 'checkout', 'uploads');
     expect(warnings.join('\n')).toContain(`${from} was left out`);

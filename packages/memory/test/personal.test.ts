@@ -131,11 +131,13 @@ describe('"Remember everywhere:"', () => {
     expect(await rulesOf(await openPersonal())).toEqual([RULE]);
   });
 
-  it('becomes no habit of the project, and is not offered for reflection', async () => {
+  it('becomes no habit or work of the project, and is not offered for reflection', async () => {
     const project = await hookedWorkspace();
     await project.hears(PROMPT, PROMPT, PROMPT);
     expect(await project.lessons('instruction')).toEqual([]);
     expect((await project.session.reflect()).turns).toEqual([]);
+    await project.hears('Fix the rounding in src/cart.ts', PROMPT);
+    expect(await briefingOf(project)).not.toContain('Remember everywhere');
   });
 
   it.each(['hook', 'transcript'])('is stored once when the %s is first', async (first) => {

@@ -8,6 +8,7 @@ import {
 } from '@zaxy/lessons';
 import { textField } from '@zaxy/projection';
 import { KINDS } from '@zaxy/retrieval/internal';
+import { REMEMBER_EVERYWHERE } from '@zaxy/text/internal';
 
 /** Where a conversation is in the index. */
 export interface Span {
@@ -56,6 +57,8 @@ export function lastPassage({ table }: Reader, { request }: Span): number {
 }
 
 function namesSubject({ passage: { text, form, role } }: Standing): boolean {
+  // A rule alone is no work.
+  if (REMEMBER_EVERYWHERE.test(text) && !/\n\s*\n/.test(text)) return false;
   const subject = subjectOf(text.slice(0, 400));
   return (
     (role === 'user' || form === 'plan') && subject.wordCount > 1 && namedBy(subject).length > 0
