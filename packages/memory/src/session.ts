@@ -265,8 +265,9 @@ export class Session {
     return this.cited(log(this.context, options));
   }
 
-  follow(options: FollowOptions): AsyncIterable<LogEntry> {
-    return follow(this.context, options);
+  async *follow(options: FollowOptions): AsyncIterable<LogEntry> {
+    for await (const entry of follow(this.context, options))
+      yield withPrefix(entry, ownPrefix(this.context));
   }
 
   diff(options?: DiffOptions): Promise<Diff> {

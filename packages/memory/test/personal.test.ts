@@ -216,12 +216,13 @@ describe("in a project's briefing", () => {
     expect(readFileSync(logPath(), 'utf8')).toBe(before);
   });
 
-  it('reach a project that has no log, and leave it so', async () => {
+  it('reach a project that has no log, and start none', async () => {
     await declare();
     const project = await hookedWorkspace();
     expect(await project.conversation().fire('SubagentStart', { agent_id: 'a' })).toMatch(LINE);
     expect((await project.session.checkout('Which cache?')).prompt).toMatch(LINE);
     expect(readdirSync(project.cwd)).toEqual([]);
+    expect(await project.conversation().say('What are the rules?')).toMatch(LINE);
   });
 
   it('keep to the budget, and count what is cut', async () => {

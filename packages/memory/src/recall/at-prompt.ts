@@ -77,6 +77,8 @@ async function factsSaid(
 async function wholeSaid(source: Source, { query, heard }: Prompted): Promise<Said | undefined> {
   const whole = await overview(source, { question: query, budget: PROMPT_TOKENS });
   const all = whole && toSaid(whole);
+  // Personal rules are not among what is noted as shown, but each briefing has them.
+  if (all?.shown.length === 0 && heard.since === 0) return all;
   return all?.shown.every((seq) => heard.shown.includes(seq)) ? NOTHING : all;
 }
 
