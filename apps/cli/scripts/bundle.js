@@ -80,7 +80,7 @@ await build({
   ...loadable,
   entryPoints: { 'program.bundle': 'src/main.ts', 'hook.bundle': 'src/hook/entry.ts' },
 });
-// `zaxy memory` and the hooks that recall start no server and edit no client's settings, and the
+// `zaxy memory`, `sync` and the hooks that recall start no server and edit no client's settings, and the
 // libraries for those are most of the program.
 await build({
   ...loadable,

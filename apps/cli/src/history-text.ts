@@ -1,4 +1,4 @@
-import { parseCitation, shortCitation } from '@zaxy/eventloom';
+import { parseCitation, shortCitation, splitCitation } from '@zaxy/eventloom';
 import type { FactVersion, LogEntry } from '@zaxy/memory';
 import { oneLine } from './output.js';
 
@@ -8,8 +8,9 @@ export function shortTime(timestamp: string): string {
 }
 
 export function shortened(citation: string): string {
-  const { seq, hashPrefix } = parseCitation(citation);
-  return shortCitation({ seq, hash: hashPrefix });
+  const { project, citation: local = citation } = splitCitation(citation) ?? {};
+  const { seq, hashPrefix } = parseCitation(local);
+  return shortCitation({ seq, hash: hashPrefix, project });
 }
 
 /** Goes before the text of what is not the user's. */

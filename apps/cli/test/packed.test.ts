@@ -1,24 +1,17 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { cliJson, connectMcp, MODERN } from '@zaxy/tools/cli';
-import { pack } from '@zaxy/tools/packed';
 import { mainJob } from '@zaxy/tools/release/main-job';
-import { unpack } from '@zaxy/tools/release/unpack';
 import { manifestOf, PUBLISHED } from '@zaxy/tools/release/workspaces';
-import { repositoryRoot, scratchDir } from '@zaxy/tools/testing';
+import { scratchDir } from '@zaxy/tools/testing';
 import { expect, it } from 'vitest';
+import { packedCli } from './packed-cli.js';
 
 const cli = PUBLISHED.get('@zaxy/cli').manifest;
 
 it('does the main job from its tarball, with nothing but its listed dependencies', async () => {
-  const folder = scratchDir();
-  const installed = unpack(pack([cli.name], folder).get(cli.name), folder);
-  mkdirSync(join(folder, 'node_modules'));
-  for (const name of Object.keys(cli.dependencies)) {
-    const path = join('node_modules', name);
-    symlinkSync(join(repositoryRoot, path), join(folder, path), 'junction');
-  }
+  const installed = packedCli();
   await mainJob({ bin: join(installed, cli.bin.zaxy), cwd: scratchDir() }, { backend: 'builtin' });
 
   // The SDK's second line is in the bundle too.

@@ -1,4 +1,5 @@
 import { formatTime } from '@zaxy/eventloom';
+import { originMark } from '@zaxy/projection/internal';
 import type { Hit } from '@zaxy/retrieval';
 import { citationOf, type FromProject, type Item } from './lines.js';
 import type { Prompt } from './prompt.js';
@@ -30,6 +31,8 @@ export function toContextItem(session: string, hit: PlacedHit, content: string):
     ...(passage.conversation === undefined ? {} : { conversation: passage.conversation }),
     ...(hit.caveat && { caveat: hit.caveat }),
     ...(hit.untrusted && { untrusted: hit.untrusted }),
+    ...originMark(event),
+    ...(hit.conflict && { conflict: hit.conflict }),
     score_explanation: { lanes, signals: Object.fromEntries(signals), support: round(hit.support) },
   };
 }

@@ -1,6 +1,6 @@
 import { formatCitation, PERSONAL, shortCitation } from '@zaxy/eventloom';
 import { textField, type Untrusted } from '@zaxy/projection';
-import { isAgentsRule, isFromAgent, quotesOf } from '@zaxy/projection/internal';
+import { isAgentsRule, isFromAgent, originOf, quotesOf } from '@zaxy/projection/internal';
 import type { Caveat, Hit } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
@@ -15,7 +15,7 @@ export interface FromProject {
 /** What a line of the prompt is made from. */
 export type Item = Pick<
   Hit,
-  'event' | 'passage' | 'fact' | 'validFrom' | 'validTo' | 'caveat' | 'untrusted'
+  'event' | 'passage' | 'fact' | 'validFrom' | 'validTo' | 'caveat' | 'untrusted' | 'conflict'
 > &
   FromProject;
 
@@ -71,7 +71,7 @@ const branchOf = (item: Item | undefined): string | undefined =>
   item && textField(item.event.payload, 'git_branch');
 
 /** What another tool or an agent wrote must not pass for the user's words. */
-function originOf({ event: { type, payload } }: Item): string[] {
+function toolOf({ event: { type, payload } }: Item): string[] {
   if (payload.written_by === 'agent') return ["an agent's own note"];
   const tool = type === 'fact.imported' ? textField(payload, 'source') : undefined;
   return tool ? [`from ${clip(tool, MAX_LABEL)}`] : [];
@@ -80,7 +80,17 @@ function originOf({ event: { type, payload } }: Item): string[] {
 /** In personal memory a preference reaches every project, as a rule does. */
 function isAgentsOwn({ event, project }: Item): boolean {
   if (project !== PERSONAL) return isAgentsRule(event);
-  return isFromAgent(event) && !quotesOf(event.payload);
+  return isFromAgent(event) && !quotesOf(event.payload) && !originOf(event)?.wasQuoted;
+}
+
+function authorsOf({ event, conflict }: Item, above: Item | undefined): string[] {
+  const author = conflict?.author ?? originOf(event)?.author;
+  const rivals = [...new Set(conflict?.with.map((each) => `${clip(each.author, MAX_LABEL)}'s`))];
+  const isNews = conflict ?? author !== (above && originOf(above.event)?.author);
+  return [
+    ...(author && isNews ? [`from ${clip(author, MAX_LABEL)}`] : []),
+    ...(conflict ? [`in conflict with ${rivals.join(' and ')}`] : []),
+  ];
 }
 
 function remarks(item: Item, above: Item | undefined, { branch, annotate }: LineContext): string {
@@ -90,8 +100,9 @@ function remarks(item: Item, above: Item | undefined, { branch, annotate }: Line
   const all = [
     ...(project ? [project === PERSONAL ? PERSONAL : `in project ${project}`] : []),
     ...(item.untrusted ? [UNTRUSTED[item.untrusted]] : []),
+    ...authorsOf(item, above),
     ...(isAgentsOwn(item) ? ['recorded by an agent'] : []),
-    ...originOf(item),
+    ...toolOf(item),
     ...(item.caveat ? [CAVEATS[item.caveat]] : []),
     ...(isNews ? [`on branch ${clip(its, MAX_LABEL)}`] : []),
     ...((project ? undefined : annotate?.(item)) ?? []),

@@ -1,5 +1,5 @@
-import type { Untrusted } from '@zaxy/projection';
-import type { Caveat, Lane, VectorCoverage } from '@zaxy/retrieval';
+import type { MaybeReceived, Untrusted } from '@zaxy/projection';
+import type { Caveat, Hit, Lane, VectorCoverage } from '@zaxy/retrieval';
 
 export type RequiredAction =
   | { type: 'ask_user'; reason: string }
@@ -50,7 +50,7 @@ export interface ScoreExplanation {
 }
 
 /** A fact or a passage, as queries and detailed checkouts return it. */
-export interface ContextItem {
+export interface ContextItem extends MaybeReceived {
   content: string;
   /** The first lane that found it. */
   source: Lane;
@@ -73,6 +73,8 @@ export interface ContextItem {
   caveat?: Caveat;
   /** Set when it is not this user's, and so is evidence only. */
   untrusted?: Untrusted;
+  /** Set when other replicas' versions hold beside it. */
+  conflict?: Hit['conflict'];
   score_explanation: ScoreExplanation;
 }
 

@@ -239,7 +239,7 @@ export class Session {
   /** Makes a lesson a standing rule, in its own words or in `wording`. */
   async acceptLesson(id: string, wording?: string): Promise<LessonSettled> {
     const { acceptLesson } = await import('./learning/settle.js');
-    return this.cited(acceptLesson(this.context, id, wording));
+    return whereCited(this.context, [id], (there) => acceptLesson(there, unprefixed(id), wording));
   }
 
   async dismissLesson(id: string): Promise<LessonSettled> {
@@ -304,7 +304,7 @@ export class Session {
 
   /** Takes what trusted replicas have published on a git remote, and publishes this one's records. */
   async sync(options?: SyncOptions): Promise<Synced> {
-    return (await import('./sync/sync.js')).sync(this.context, options);
+    return this.cited((await import('./sync/sync.js')).sync(this.context, options));
   }
 
   /** Hides what came from a replica, here only. */
@@ -329,7 +329,7 @@ export class Session {
 
   /** Keeps a fact out of every sync. If it was shared, the next sync takes it back. */
   markPrivate(target: Target): Promise<Withheld> {
-    return withhold(this.context, target);
+    return onTarget(this.context, target, withhold);
   }
 
   verify(): Promise<SessionVerification> {

@@ -21,3 +21,4 @@ export { walk } from './store/walk.js';
 export type { Expand } from './store/walk.js';
 export type { Ending } from './temporal.js';
 export type { Untrusted } from './model.js';
+export type { MaybeReceived } from './extraction/origin.js';

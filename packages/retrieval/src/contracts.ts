@@ -81,6 +81,8 @@ export interface Hit {
   caveat?: Caveat;
   /** Set when it is not this user's, and so is evidence only. */
   untrusted?: Untrusted;
+  /** Set when other replicas' versions hold beside this fact. */
+  conflict?: { author: string; with: { citation: string; author: string }[] };
 }
 
 export interface SearchResult {

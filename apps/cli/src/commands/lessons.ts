@@ -93,7 +93,11 @@ export function addLessons(memory: Command): void {
       ),
     );
 
-  memoryCommand(lessons, 'accept <id>', 'make a lesson a standing rule')
+  memoryCommand(
+    lessons,
+    'accept <id>',
+    "make a lesson, or an agent's rule by its citation, your standing rule",
+  )
     .option('--as <rule>', "the rule's words (default: the lesson's)")
     .action((id: string, _: unknown, command: Command) =>
       settle(

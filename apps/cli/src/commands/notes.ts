@@ -4,7 +4,7 @@ import { withPrefix } from '@zaxy/memory/internal';
 import type { Command } from 'commander';
 import { memoryCommand, wholeNumber, withMemory, withSession } from '../command.js';
 import type { CommonFlags } from '../command.js';
-import { originMark } from '../history-text.js';
+import { originMark, shortened } from '../history-text.js';
 import { readStdin } from '../input.js';
 import { counted, oneLine, report, say, warn } from '../output.js';
 
@@ -12,6 +12,7 @@ interface NoteFlags extends CommonFlags {
   title?: string;
   limit?: number;
   full?: boolean;
+  private?: boolean;
 }
 
 function noteCommand(memory: Command, usage: string, description: string): Command {
@@ -38,8 +39,8 @@ function reportWrite(flags: NoteFlags, written: NoteWritten): void {
   );
 }
 
-const heading = ({ key, title, updated_at: updated, untrusted }: ListedNote): string =>
-  `${originMark({ untrusted })}${key}${title ? `  ${oneLine(title)}` : ''}  (${updated.slice(0, 10)})`;
+const heading = ({ key, title, updated_at: updated, ...marks }: ListedNote): string =>
+  `${originMark(marks)}${key}${title ? `  ${oneLine(title)}` : ''}  (${updated.slice(0, 10)})`;
 const indented = (text: string): string =>
   text.replace(/\r?\n|^/g, (end) => `${end && '\n'}      `);
 const found = (note: FoundNote): string =>
@@ -50,10 +51,14 @@ export function addNotes(memory: Command): void {
     .argument('<key>', 'a short name, such as deploy/staging')
     .argument('[body]', "the note's text (default: read from standard input)")
     .option('--title <text>', "the note's title")
+    .option('--private', 'keep it, and its later versions, out of every sync')
     .action(async (key: string, stated: string | undefined, flags: NoteFlags) => {
       const body = await bodyOf(stated);
       await withSession(flags, async ({ notes }) =>
-        reportWrite(flags, await notes.add({ key, body, title: flags.title })),
+        reportWrite(
+          flags,
+          await notes.add({ key, body, title: flags.title, private: flags.private }),
+        ),
       );
     });
 
@@ -73,6 +78,10 @@ export function addNotes(memory: Command): void {
     withSession(flags, async ({ notes }) => {
       const note = await notes.get(key);
       if (note.untrusted) warn('This note came with the clone, and is not yours.');
+      for (const { origin, body, citation } of note.conflicts_with ?? [])
+        warn(
+          `This note is in conflict with ${origin ? `${origin.author}'s` : 'your'} version (${shortened(citation)}): ${oneLine(body)}. Add the note again to settle that.`,
+        );
       report(flags, note, ({ body }) => body.replaceAll('\r\n', '\n'));
     }),
   );

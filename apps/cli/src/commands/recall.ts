@@ -31,7 +31,7 @@ function verdict({ quality, diagnostics }: Checkout): string {
 
 function listed(item: ContextItem): string {
   const { score, citation, valid_from: from, content, caveat } = item;
-  const text = `${originMark(item)}${caveat ? `(${caveat}) ` : ''}${oneLine(content)}`;
+  const text = `${originMark(item)}${item.conflict ? '(in conflict) ' : ''}${caveat ? `(${caveat}) ` : ''}${oneLine(content)}`;
   const shown =
     text.length > LISTED_CHARACTERS ? `${text.slice(0, LISTED_CHARACTERS).toWellFormed()}…` : text;
   return `${score.toFixed(2)}  ${localDay(Date.parse(from))}  ${citation}\n      ${shown}`;

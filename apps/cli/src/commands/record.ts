@@ -1,4 +1,4 @@
-import { invalidRequest, MAX_PAYLOAD_BYTES, messageOf } from '@zaxy/eventloom';
+import { invalidRequest, isObject, MAX_PAYLOAD_BYTES, messageOf } from '@zaxy/eventloom';
 import { payloadTooLarge } from '@zaxy/eventloom';
 import type { Appended } from '@zaxy/memory';
 import type { Command } from 'commander';
@@ -10,6 +10,7 @@ interface AppendFlags extends CommonFlags {
   eventType?: string;
   payload?: string;
   actor: string;
+  private?: boolean;
 }
 
 interface InvalidateFlags extends CommonFlags {
@@ -64,10 +65,12 @@ export function addRecord(memory: Command): void {
     .option('--event-type <type>', 'the same as [type]')
     .option('--payload <json>', 'the same as [json]')
     .option('--actor <name>', 'the name to record the event under', 'user')
+    .option('--private', 'keep it, and its later versions, out of every sync')
     .action(async (given: string | undefined, json: string | undefined, flags: AppendFlags) => {
       const type = flags.eventType ?? given;
       if (type === undefined) throw invalidRequest('The event type is missing.', EXAMPLE);
       const payload = await readPayload(flags.payload ?? (flags.eventType ? given : json));
+      if (flags.private && isObject(payload)) payload.private = true;
       await withSession(flags, async (session) => {
         const result = await session.append({ type, actor: flags.actor, payload });
         warn(...(result.warnings ?? []));

@@ -1,9 +1,8 @@
-import { parseCitation, shortCitation } from '@zaxy/eventloom';
 import type { RejoinedEvent, Repaired } from '@zaxy/memory';
 import type { Command } from 'commander';
 import { memoryCommand, withGlobal, withSession, type CommonFlags } from '../command.js';
 import { agreesTo } from '../confirm.js';
-import { shortTime } from '../history-text.js';
+import { shortened, shortTime } from '../history-text.js';
 import { counted, oneLine, report, warn } from '../output.js';
 
 interface RepairFlags extends CommonFlags {
@@ -13,15 +12,10 @@ interface RepairFlags extends CommonFlags {
 
 const MAX_LISTED = 20;
 
-function short(citation: string): string {
-  const { seq, hashPrefix } = parseCitation(citation);
-  return shortCitation({ seq, hash: hashPrefix });
-}
-
 function describeEvent(event: RejoinedEvent): string {
   const { citation, former_citation: former, timestamp, type, summary, from } = event;
-  const notes = [...(former ? [`was ${short(former)}`] : []), ...(from ? ['from a copy'] : [])];
-  return `  ${oneLine(`${short(citation)} (${notes.join(', ')}) ${shortTime(timestamp)} ${type} ${summary}`)}`;
+  const notes = [...(former ? [`was ${shortened(former)}`] : []), ...(from ? ['from a copy'] : [])];
+  return `  ${oneLine(`${shortened(citation)} (${notes.join(', ')}) ${shortTime(timestamp)} ${type} ${summary}`)}`;
 }
 
 function describe(result: Repaired): string[] {

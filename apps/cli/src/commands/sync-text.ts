@@ -1,3 +1,4 @@
+import { PERSONAL } from '@zaxy/eventloom';
 import type { Conflict, ListedEvent, ReplicaStatus, Synced } from '@zaxy/memory';
 import { shortened } from '../history-text.js';
 import { counted, oneLine } from '../output.js';
@@ -24,12 +25,13 @@ function amounts({ outgoing: { records, withdrawals } }: Synced): string {
 /** What would leave the machine. `command` is how the user calls sync for this memory and remote. */
 export function describeOutgoing(result: Synced, command: string, most = MAX_LISTED): string[] {
   const { remote, author, all, outgoing, replicas, private_facts: withheld } = result;
+  const isPersonal = result.session_id === PERSONAL;
   const email = replicas[0]?.email;
   const types = Object.entries(outgoing.types).map(([type, count]) => `${count} ${type}`);
   return [
     `This would send ${amounts(result)} to ${remote}, as ${author}${email ? ` <${email}>` : ''}${types.length > 0 ? `: ${types.join(', ')}` : ''}.`,
-    ...listed(outgoing.events, most, `${command}${all ? ' --all' : ''} --dry-run`),
-    all
+    ...listed(outgoing.events, most, `${command}${all && !isPersonal ? ' --all' : ''} --dry-run`),
+    all && !isPersonal
       ? 'With --all, every conversation, command and its output is sent, now and at each later sync.'
       : 'Later syncs send new facts and notes without asking. Conversations stay here.',
     'Anyone who can read that remote can read what is sent.',

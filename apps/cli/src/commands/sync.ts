@@ -1,6 +1,12 @@
 import type { Session, Synced, SyncOptions } from '@zaxy/memory';
 import { Option, type Command } from 'commander';
-import { memoryCommand, withMemory, withSession, type CommonFlags } from '../command.js';
+import {
+  memoryCommand,
+  withGlobal,
+  withMemory,
+  withSession,
+  type CommonFlags,
+} from '../command.js';
 import { confirmed } from '../confirm.js';
 import { oneLine, print, report, say, warn } from '../output.js';
 import { describeMatters, describeOutgoing, describeStatus } from './sync-text.js';
@@ -20,7 +26,7 @@ interface SyncFlags extends CommonFlags {
 /** The command as the user must type it to reach the same memory and remote. */
 function commandFor(remote: string | undefined, flags: SyncFlags): string {
   const isPlain = /^[\w./~:@-]+$/.test(remote ?? '') && !/\/\/.*@/.test(remote ?? '');
-  const session = flags.sessionId && `--session-id ${flags.sessionId}`;
+  const session = flags.global ? '--global' : flags.sessionId && `--session-id ${flags.sessionId}`;
   return ['zaxy sync', remote && (isPlain ? remote : '<remote>'), session]
     .filter(Boolean)
     .join(' ');
@@ -102,7 +108,7 @@ async function run(session: Session, remote: string | undefined, flags: SyncFlag
 
 export function addSync(program: Command): void {
   const changes = ['trust', 'untrust', 'auto'];
-  memoryCommand(program, 'sync', 'share memory with other clones, through a git remote')
+  withGlobal(memoryCommand(program, 'sync', 'share memory with other clones, through a git remote'))
     .argument('[remote]', "a remote's name, a URL or a path (default: origin)")
     .option('--all', 'send conversations too, from now on: for your own machines')
     .option('--no-all', 'undo an earlier --all; what was sent stays')

@@ -13,7 +13,7 @@ export const appendTool = defineTool({
   name: 'memory_append',
   description: `Record what should outlive this conversation. event_type {payload}:
 ${SUGGESTED_EVENTS.join('\n')}
-Other types are searchable too. Any payload may add supersedes (the name or citation of what it replaces), files (paths), valid_from, valid_to, and quotes: [{citation, text}], the exact words that it rests on (citation "latest" finds the user's recent turn). A rule may quote only the user. Secrets are masked.`,
+Other types are searchable too. Any payload may add supersedes (the name or citation of what it replaces), files (paths), valid_from, valid_to, private: true (never synced), and quotes: [{citation, text}], the exact words that it rests on (citation "latest" finds the user's recent turn). A rule may quote only the user. Secrets are masked.`,
   effect: 'write',
   input: {
     event_type: z.string(),

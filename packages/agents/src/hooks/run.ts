@@ -17,6 +17,7 @@ import { hostOf } from '../base/host.js';
 import { PROBE, reachedBy, type HookAnswer } from '../base/probe.js';
 import { noteProject } from '../base/projects.js';
 import type { Transcript } from '../base/transcript-source.js';
+import { startAutoSync } from './auto-sync.js';
 import { howToAsk } from './how-to-ask.js';
 import { unmetNeed } from './need.js';
 import { hasOwnHooks } from './own-hooks.js';
@@ -52,6 +53,8 @@ const READING_SHARE = 0.6;
 
 /** A refusal can end a turn with no Stop, so the next prompt and the end look too. */
 const TURN_BOUNDARIES = new Set(['UserPromptSubmit', 'Stop', 'SessionEnd']);
+
+const SYNCING = new Set(['SessionStart', 'SessionEnd']);
 
 /** An agent waits for each hook, so a database that does not answer is soon given up. */
 const DEFAULT_SETTINGS = { ZAXY_PG_CONNECT_TIMEOUT_MS: '2000' };
@@ -101,7 +104,8 @@ export class HookRun {
       );
     if (hook.event === PROBE) return this.probe().then((answer) => JSON.stringify(answer));
     const deadline = DEADLINES_MS[hook.event] ?? DEFAULT_DEADLINE_MS;
-    return withDeadline(this.handle(hook, deadline * READING_SHARE), deadline, late);
+    const handling = withDeadline(this.handle(hook, deadline * READING_SHARE), deadline, late);
+    return SYNCING.has(hook.event) ? handling.finally(() => this.startSync()) : handling;
   }
 
   /** Records the event of `zaxy hook-event`. */
@@ -117,6 +121,12 @@ export class HookRun {
   fail(error: unknown): void {
     if (existsSync(this.settings.eventloomPath))
       ifPossible(() => noteFailure(this.settings, this.event, error));
+  }
+
+  private startSync(): void {
+    const workspaces = [this.settings, new Settings({ personal: true })];
+    const { command } = this.options;
+    if (command) startAutoSync(workspaces, command, (error) => this.fail(error));
   }
 
   private get place(): SettingsOptions {

@@ -36,6 +36,8 @@ const RECORD_CORRECTIONS =
   'When the user corrects you or states a preference, record it at once: memory_append(rule.declared, actor user, {rule, quotes: [{citation: "latest", text: their words}]}).';
 const REFLECT =
   "Many of the user's turns have not been read for rules yet. memory_reflect does that, when they ask or agree.";
+const CONFLICT =
+  'Where lines are "in conflict", neither has won. Before you rely on one, ask the user, and record their answer with supersedes: [both citations].';
 const RECENT_CONVERSATIONS = 6;
 /** About a page of `memory_reflect`. */
 const MUCH_WAITING = 50;
@@ -82,6 +84,9 @@ function adviceOf({ reader }: Source, askWith: HowToAsk | undefined): string {
     .join('\n');
 }
 
+const hasConflict = (parts: readonly Part[]): boolean =>
+  parts.some(({ lines }) => lines[0]?.shown[0]?.item.conflict);
+
 /** It opens no store. */
 export async function briefing(
   context: SessionContext,
@@ -98,6 +103,7 @@ export async function briefing(
     context.trust.notice() ?? [],
     isForked ? FORKED : [],
     source.personal.warning ?? [],
+    hasConflict(parts) ? CONFLICT : [],
   ].flat();
   const notice = fitting(notices.join('\n'), 1 / 2);
   const title = fitting(TITLE, 1 / 2);

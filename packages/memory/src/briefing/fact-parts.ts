@@ -1,10 +1,10 @@
 import { countTokens, inert, type Item } from '@zaxy/checkout';
 import type { Fact } from '@zaxy/projection';
-import { isAgentsRule } from '@zaxy/projection/internal';
+import { isAgentsRule, rivalsOf, withoutTwins } from '@zaxy/projection/internal';
 import { clip } from '@zaxy/text';
 import type { Line, Part } from './layout.js';
 import { itemLine, type Source } from './source.js';
-import { holdingFacts, readItems } from './working-set.js';
+import { holdingFacts, readItems, readWithRivals } from './working-set.js';
 
 const FACT_CHARACTERS = 300;
 /** Hardly any line of a fact is shorter. */
@@ -24,10 +24,28 @@ export const QUESTIONS = {
 } as const;
 
 /** A part of a rule may say the opposite of the whole. */
-export function factLine(source: Source, item: Item): Line {
+function factLine(source: Source, item: Item, above?: Item): Line {
   const isWhole = /^(?:rule|preference|context_policy)$/.test(item.fact?.entity.type ?? '');
   const text = inert(item.passage.text);
-  return itemLine(source, item, isWhole ? text : clip(text, FACT_CHARACTERS));
+  return itemLine(source, item, isWhole ? text : clip(text, FACT_CHARACTERS), above);
+}
+
+/** Facts in conflict make one entry, so that none is shown alone, and those entries come first. */
+export async function factLines(source: Source, items: readonly Item[]): Promise<Line[]> {
+  const { log, viewpoint } = source;
+  const [disputed, settled] = [[] as Line[], [] as Line[]];
+  const shown = new Set<string>();
+  for (const item of items) {
+    if (shown.has(item.fact?.citation ?? '')) continue;
+    const isDisputed = item.fact && rivalsOf(viewpoint.ledger, item.event.seq, viewpoint.at)[0];
+    const group =
+      item.fact && isDisputed ? await readWithRivals(log, viewpoint, [item.fact]) : [item];
+    for (const { fact } of group) if (fact) shown.add(fact.citation);
+    const lines = group.map((each, at) => factLine(source, each, at > 0 ? group[0] : undefined));
+    const text = lines.map((line) => line.text).join('\n');
+    (isDisputed ? disputed : settled).push({ text, shown: lines.flatMap((line) => line.shown) });
+  }
+  return [...disputed, ...settled];
 }
 
 async function read(
@@ -40,7 +58,7 @@ async function read(
     const limit = ledger.seqsOfType(type).length <= COUNTED ? Infinity : most + 1;
     const holding = holdingFacts(ledger, type, at, Math.min(quota, limit));
     unread.isLeast ||= holding.length === limit;
-    return holding;
+    return withoutTwins(holding);
   });
   const items = await readItems(log, ledger, facts.slice(0, most));
   const count = Math.max(0, facts.length - most);
@@ -61,7 +79,10 @@ export async function rulesPart(source: Source, budget: number): Promise<Part> {
   );
   const rank = ({ event, passage }: Item): number =>
     2 * Number(isAgentsRule(event)) + Number(!FORBIDS.test(passage.text));
-  const lines = items.sort((a, b) => rank(a) - rank(b)).map((item) => factLine(source, item));
+  const lines = await factLines(
+    source,
+    items.sort((a, b) => rank(a) - rank(b)),
+  );
   let total = 0;
   const totals = lines.map(({ text }) => (total += total > budget ? 0 : countTokens(`${text}\n`)));
   const assured =
@@ -72,7 +93,7 @@ export async function rulesPart(source: Source, budget: number): Promise<Part> {
 export async function openPart(source: Source, budget: number): Promise<Part> {
   const quotas = { handoff: 1, task: Infinity, goal: Infinity };
   const { items, unread } = await read(source, quotas, Math.ceil(budget / LEAST_LINE_TOKENS));
-  const lines = items.map((item) => factLine(source, item));
+  const lines = await factLines(source, items);
   return { title: 'Open Work', lines, unread, question: QUESTIONS.open, assured: 5 };
 }
 
@@ -82,6 +103,6 @@ export async function decisionsPart(source: Source, budget: number): Promise<Par
     { decision: Infinity },
     Math.ceil(budget / LEAST_LINE_TOKENS),
   );
-  const lines = items.map((item) => factLine(source, item));
+  const lines = await factLines(source, items);
   return { title: 'Decisions', lines, unread, question: QUESTIONS.decisions, assured: 5 };
 }

@@ -1,8 +1,9 @@
 import type { Item } from '@zaxy/checkout';
+import { withoutTwins } from '@zaxy/projection/internal';
 import { QUESTIONS, rulesPart } from './fact-parts.js';
 import type { Part } from './layout.js';
 import { sourceOf, type Source } from './source.js';
-import { holdingFacts, readItems } from './working-set.js';
+import { holdingFacts, readWithRivals } from './working-set.js';
 
 const TITLE =
   "Personal Rules, for Every Project (where they differ, this project's rules go first)";
@@ -28,8 +29,14 @@ export interface StandingOrders {
 /** The newest of personal memory's own rules and preferences, for a checkout. */
 export async function standingOrders(source: Source, asOf?: number): Promise<StandingOrders> {
   const { ledger, at } = source.reader;
-  const facts = ORDER_TYPES.flatMap((type) => holdingFacts(ledger, type, asOf ?? at, Infinity));
-  const items = await readItems(source.log, ledger, facts.slice(0, MAX_STANDING));
+  const facts = withoutTwins(
+    ORDER_TYPES.flatMap((type) => holdingFacts(ledger, type, asOf ?? at, Infinity)),
+  );
+  const items = await readWithRivals(
+    source.log,
+    { ...source.viewpoint, at: asOf ?? at },
+    facts.slice(0, MAX_STANDING),
+  );
   return { items: items.map((item) => ({ ...item, ...source.place })), count: facts.length };
 }
 

@@ -4,6 +4,7 @@ import type { EventLog } from '@zaxy/eventloom';
 import { Reader } from '@zaxy/lessons';
 import type { Ledger } from '@zaxy/projection';
 import { currentBranch } from '@zaxy/workspace';
+import type { Viewpoint } from '../base/disputes.js';
 import { presentOf } from '../base/present.js';
 import { placeOf } from '../context/cited.js';
 import type { SessionContext } from '../context/context.js';
@@ -15,6 +16,7 @@ import { PersonalMemory } from './personal-memory.js';
 export interface Source extends LineContext {
   log: EventLog;
   reader: Reader;
+  viewpoint: Viewpoint;
   /** Marks its items. */
   place: FromProject;
   personal: PersonalMemory;
@@ -23,9 +25,11 @@ export interface Source extends LineContext {
 export function sourceOf(context: SessionContext, ledger: Ledger): Source {
   const { log, services } = context;
   const { repository } = services.settings;
+  const at = presentOf(ledger);
   return {
     log,
-    reader: new Reader(log, ledger, presentOf(ledger)),
+    reader: new Reader(log, ledger, at),
+    viewpoint: context.trust.viewpoint(ledger, at),
     place: placeOf(context),
     personal: new PersonalMemory(context),
     branch: repository && currentBranch(repository),

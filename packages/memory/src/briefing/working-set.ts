@@ -1,7 +1,9 @@
 import type { Item } from '@zaxy/checkout';
 import type { EventLog } from '@zaxy/eventloom';
 import { extract, holdsAt, type Fact, type Ledger } from '@zaxy/projection';
+import { withoutTwins } from '@zaxy/projection/internal';
 import { PassageTable } from '@zaxy/retrieval';
+import { withRivals, type Viewpoint } from '../base/disputes.js';
 
 const MAX_RULES = 8;
 /** How many of each other entity type to take, most important first. */
@@ -27,7 +29,7 @@ export function holdingFacts(
   const found: Fact[] = [];
   let passedOver = 0;
   for (const fact of ledger.factsOfType(type)) {
-    if (ledger.untrusted(fact.seq)) continue;
+    if (ledger.untrusted(fact.seq) || ledger.entry(fact.seq)?.isOthers) continue;
     if (holdsAt(fact, at)) found.push(fact);
     else if (fact.validFrom <= at) passedOver++;
     if (found.length >= count || passedOver >= mostPassedOver) break;
@@ -52,16 +54,29 @@ export async function readItems(
   });
 }
 
+/** The same, each with the facts that are in conflict with it. */
+export async function readWithRivals(
+  log: EventLog,
+  viewpoint: Viewpoint,
+  facts: readonly Fact[],
+): Promise<Item[]> {
+  const read = (some: readonly Fact[]): Promise<Item[]> => readItems(log, viewpoint.ledger, some);
+  return withRivals(viewpoint, await read(facts), read);
+}
+
 /** What an agent should know whatever it asks: the newest rules, preferences, goals, tasks and decisions. */
 export async function readWorkingSet(
   log: EventLog,
-  ledger: Ledger,
-  at: number,
+  viewpoint: Viewpoint,
 ): Promise<{ workingSet: Item[]; ruleCount: number }> {
-  const rules = holdingFacts(ledger, 'rule', at, Infinity);
+  const { ledger, at } = viewpoint;
+  const rules = withoutTwins(holdingFacts(ledger, 'rule', at, Infinity));
   const others = QUOTAS.flatMap(([type, count]) =>
     holdingFacts(ledger, type, at, count, MAX_PASSED_OVER),
   );
-  const workingSet = await readItems(log, ledger, [...rules.slice(0, MAX_RULES), ...others]);
+  const workingSet = await readWithRivals(log, viewpoint, [
+    ...rules.slice(0, MAX_RULES),
+    ...others,
+  ]);
   return { workingSet, ruleCount: rules.length };
 }

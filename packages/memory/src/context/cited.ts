@@ -4,7 +4,10 @@ import { tryParseCitation } from '@zaxy/eventloom';
 import type { SessionContext } from './context.js';
 
 /** The fields of results that hold citations, and those that hold what was stored. */
-const [CITING, STORED] = [/^(?:citations?|erased_by|erasures)$/, /^(?:payload|metadata)$/];
+const [CITING, STORED] = [
+  /^(?:citations?|erased_by|erasures|conflicts_with)$/,
+  /^(?:payload|metadata)$/,
+];
 
 /** The prefix that a session's own citations carry. Personal memory is read from other folders. */
 export function ownPrefix({ services }: SessionContext): string | undefined {

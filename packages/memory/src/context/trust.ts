@@ -4,6 +4,7 @@ import type { SegmentMap } from '@zaxy/segments';
 import { readChoices, type Choices } from '@zaxy/sync';
 import { IndexGuard, LogOrigins, type Settings } from '@zaxy/workspace';
 import { counted } from '../base/counted.js';
+import type { Viewpoint } from '../base/disputes.js';
 
 export interface TrustWarning {
   message: string;
@@ -44,9 +45,8 @@ export class Trust {
     });
   }
 
-  /** The name under which other replicas know this one's user. */
-  author(): string {
-    return this.choices()?.author ?? 'this user';
+  viewpoint(ledger: Ledger, at: number): Viewpoint {
+    return { ledger, at, ownName: () => this.choices()?.author ?? 'this user' };
   }
 
   /** Fixed words only, since a model reads them too. */

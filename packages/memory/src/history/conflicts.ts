@@ -1,8 +1,6 @@
 import { formatTime } from '@zaxy/eventloom';
-import type { Fact, Ledger } from '@zaxy/projection';
-import { conflictsAt, originOf } from '@zaxy/projection/internal';
-import type { SessionContext } from '../context/context.js';
-import { eventsAt } from './entry.js';
+import { conflictsAt, withoutTwins } from '@zaxy/projection/internal';
+import type { Viewpoint } from '../base/disputes.js';
 
 /** Facts that replicas stated without knowing of each other. All hold until someone supersedes them. */
 export interface Conflict {
@@ -16,37 +14,16 @@ export interface Conflict {
   }[];
 }
 
-export async function toConflict(
-  context: SessionContext,
-  ledger: Ledger,
-  facts: readonly Fact[],
-): Promise<Conflict> {
-  const events = await eventsAt(
-    context,
-    ledger,
-    facts.map(({ seq }) => seq),
-  );
-  const authors = new Map(events.map((event) => [event.seq, originOf(event)?.author]));
-  return {
-    versions: facts.map(({ seq, citation, entity, summary, validFrom }) => ({
+/** Newest first. */
+export function listConflicts({ ledger, at, ownName }: Viewpoint): Conflict[] {
+  return conflictsAt(ledger, at).map((facts) => ({
+    versions: withoutTwins(facts).map(({ seq, citation, entity, summary, validFrom }) => ({
       citation,
-      author: authors.get(seq) ?? context.trust.author(),
+      author: ledger.entry(seq)?.author ?? ownName(),
       entity_type: entity.type,
       entity_name: entity.name,
       summary,
       valid_from: formatTime(validFrom),
     })),
-  };
-}
-
-/** Newest first. */
-export async function listConflicts(
-  context: SessionContext,
-  ledger: Ledger,
-  at: number,
-): Promise<Conflict[]> {
-  const conflicts: Conflict[] = [];
-  for (const facts of conflictsAt(ledger, at))
-    conflicts.push(await toConflict(context, ledger, facts));
-  return conflicts;
+  }));
 }

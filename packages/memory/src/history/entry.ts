@@ -1,11 +1,10 @@
 import { formatCitation, sealHolds, vouchersOf, type LogEvent } from '@zaxy/eventloom';
-import { extract, textField, type Ledger } from '@zaxy/projection';
-import { NAMING_EVENT, originOf, PRIVATE_EVENT } from '@zaxy/projection/internal';
+import { extract, textField, type Ledger, type MaybeReceived } from '@zaxy/projection';
+import { NAMING_EVENT, originMark, originOf, PRIVATE_EVENT } from '@zaxy/projection/internal';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
 import { counted } from '../base/counted.js';
-import { originMark, untrustedMark } from '../base/untrusted.js';
-import type { MaybeReceived, MaybeUntrusted } from '../base/untrusted.js';
+import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 
 /** An event in one line. */

@@ -1,11 +1,11 @@
 import { formatCitation, toRecord, type EventRecord } from '@zaxy/eventloom';
-import { extract, type Ledger } from '@zaxy/projection';
+import { extract, type Ledger, type MaybeReceived } from '@zaxy/projection';
+import { originMark } from '@zaxy/projection/internal';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip } from '@zaxy/text';
 import { checkCount, MAX_LIMIT } from '../base/arguments.js';
 import { presentOf } from '../base/present.js';
-import { originMark, untrustedMark } from '../base/untrusted.js';
-import type { MaybeReceived, MaybeUntrusted } from '../base/untrusted.js';
+import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import { ERASED_BY } from '../context/history-indexer.js';
 import { eventsAt, toLogEntry, type LogEntry } from './entry.js';

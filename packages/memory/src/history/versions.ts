@@ -1,7 +1,14 @@
 import { formatTime } from '@zaxy/eventloom';
-import { kindOf, RULES, type Ending, type Fact, type Ledger } from '@zaxy/projection';
+import {
+  kindOf,
+  RULES,
+  type Ending,
+  type Fact,
+  type Ledger,
+  type MaybeReceived,
+} from '@zaxy/projection';
 import { rivalsOf } from '@zaxy/projection/internal';
-import { untrustedMark, type MaybeReceived, type MaybeUntrusted } from '../base/untrusted.js';
+import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt, toLogEntry, type LogEntry } from './entry.js';
 

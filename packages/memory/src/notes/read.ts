@@ -1,13 +1,20 @@
 import { formatTime, invalidRequest, shortCitation, ZaxyError } from '@zaxy/eventloom';
 import type { LogEvent } from '@zaxy/eventloom';
-import { holdsAt, toEntity, type Fact, type Ledger, type Untrusted } from '@zaxy/projection';
-import { rivalsOf, withoutTwins } from '@zaxy/projection/internal';
+import {
+  holdsAt,
+  toEntity,
+  type Fact,
+  type Ledger,
+  type Untrusted,
+  type MaybeReceived,
+} from '@zaxy/projection';
+import { originMark, rivalsOf, withoutTwins } from '@zaxy/projection/internal';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
 import { checkCount } from '../base/arguments.js';
 import { NOTE_TYPE, noteIn, type NoteContent } from '../base/note-content.js';
 import { presentOf } from '../base/present.js';
-import { originMark, type MaybeReceived, type MaybeUntrusted } from '../base/untrusted.js';
+import type { MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 
 export interface Note extends NoteContent, MaybeUntrusted, MaybeReceived {

@@ -6,7 +6,7 @@ import { labelCode } from '@zaxy/retrieval/internal';
 import { clip } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
 import { counted } from '../base/counted.js';
-import { factLine } from '../briefing/fact-parts.js';
+import { factLines } from '../briefing/fact-parts.js';
 import { gistOf } from '../briefing/gist.js';
 import { layOut, type Line } from '../briefing/layout.js';
 import { lessonLine } from '../briefing/lesson-parts.js';
@@ -44,7 +44,7 @@ async function concernLine(
     await source.reader.one(concern.seq),
     await source.reader.one(edit ?? 0),
   ];
-  if (edit === undefined) return item && factLine(source, item);
+  if (edit === undefined) return item && (await factLines(source, [item]))[0];
   if (!item || !attempt) return undefined;
   const lines = [
     itemLine(

@@ -3,7 +3,7 @@ import { countTokens } from '@zaxy/checkout';
 import { earlierWork, factsOn, isFollowUp, isShort, subjectOf, tellingTerms } from '@zaxy/lessons';
 import { errorsPasted, knownTrap, type Subject, type TellingTerm } from '@zaxy/lessons';
 import { labelCode } from '@zaxy/retrieval/internal';
-import { factLine } from '../briefing/fact-parts.js';
+import { factLines } from '../briefing/fact-parts.js';
 import { layOut, linesOf, seqsOf, type Layout, type Line } from '../briefing/layout.js';
 import { lessonLine } from '../briefing/lesson-parts.js';
 import { overview } from '../briefing/overview.js';
@@ -70,7 +70,7 @@ async function factsSaid(
   const seqs = factsOn(source.reader, terms).filter(
     (seq) => isElsewhere(seq) && !heard.shown.includes(seq),
   );
-  const lines = (await source.reader.read(seqs)).map((item) => factLine(source, item));
+  const lines = await factLines(source, await source.reader.read(seqs));
   return toSaid(layOut([{ title: 'Current Facts', lines, assured: 1, most: 3 }], FACT_TOKENS));
 }
 

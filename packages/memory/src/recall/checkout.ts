@@ -56,7 +56,7 @@ async function standing(
     const { items, count } = await standingOrders(source, at);
     return { workingSet: items, ruleCount: count };
   }
-  const { workingSet, ruleCount } = await readWorkingSet(source.log, source.reader.ledger, at);
+  const { workingSet, ruleCount } = await readWorkingSet(source.log, { ...source.viewpoint, at });
   // A ref is a point in this log, and says nothing of what another held then.
   if (options.hasRef) return { workingSet, ruleCount };
   const { items, count } = await personalOrders(source, options.asOf);

@@ -3,8 +3,10 @@ import { search, type SearchRequest } from '@zaxy/retrieval';
 import { knownDamage } from '@zaxy/segments';
 import { BUILTIN } from '@zaxy/workspace';
 import { checkQuery, optionalTime, type TimeArgument } from '../base/arguments.js';
+import { withRivals } from '../base/disputes.js';
 import { presentOf } from '../base/present.js';
 import { untrustedMark } from '../base/untrusted.js';
+import { readItems } from '../briefing/working-set.js';
 import { placeOf } from '../context/cited.js';
 import type { SessionContext } from '../context/context.js';
 import type { ModelledResult } from '../semantic/search.js';
@@ -48,6 +50,7 @@ export async function find(
   const run = usesModels
     ? (await import('../semantic/search.js')).searchWithModels.bind(undefined, context)
     : search;
+  const clock = request.clock ?? presentOf(ledger);
   const found = await run(
     {
       log,
@@ -56,7 +59,7 @@ export async function find(
       scope: scope ?? { id: '', session: context.id },
       withStore: usesStore ? (read) => projector.lend(read) : undefined,
     },
-    { ...request, clock: request.clock ?? presentOf(ledger) },
+    { ...request, clock },
   );
   const damages = knownDamage(ledger.map);
   const damage = damages.find(({ forked }) => forked) ?? damages[0];
@@ -66,7 +69,12 @@ export async function find(
       : 'Run `zaxy verify`';
     found.warnings.push(`The log is damaged at event ${damage.seq}: ${damage.reason}. ${step}.`);
   }
-  const hits = found.hits.map((hit) => ({
+  const viewpoint = context.trust.viewpoint(ledger, request.asOf ?? clock);
+  // A rival may share no word with the question.
+  const complete = await withRivals(viewpoint, found.hits, async (rivals, hit) =>
+    (await readItems(log, ledger, rivals)).map((item) => ({ ...hit, caveat: undefined, ...item })),
+  );
+  const hits = complete.map((hit) => ({
     ...hit,
     ...untrustedMark(ledger, hit.event.seq),
     ...placeOf(context),

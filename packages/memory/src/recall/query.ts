@@ -1,5 +1,7 @@
 import { excerpt, toContextItem, type ContextItem } from '@zaxy/checkout';
 import { citationOf } from '@zaxy/checkout/internal';
+import type { MaybeReceived } from '@zaxy/projection';
+import { originMark } from '@zaxy/projection/internal';
 import type { Hit, SearchResult } from '@zaxy/retrieval';
 import { checkCount, MAX_LIMIT } from '../base/arguments.js';
 import type { SessionContext } from '../context/context.js';
@@ -34,6 +36,7 @@ export interface VerbatimItem {
     conversation?: string;
     caveat?: Hit['caveat'];
     untrusted?: Hit['untrusted'];
+    origin?: MaybeReceived['origin'];
   };
 }
 
@@ -91,6 +94,7 @@ export function verbatim(
         conversation: passage.conversation,
         ...(caveat && { caveat }),
         ...(untrusted && { untrusted }),
+        ...originMark(event),
       },
     };
   });

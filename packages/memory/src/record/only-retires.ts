@@ -1,6 +1,6 @@
 import type { EventDraft, LogEvent } from '@zaxy/eventloom';
 import { extract, type Extraction } from '@zaxy/projection';
-import { UNDONE_EVENT } from '@zaxy/projection/internal';
+import { PRIVATE_EVENT, UNDONE_EVENT } from '@zaxy/projection/internal';
 
 function extractDraft({ type, actor, payload }: EventDraft): Extraction {
   const event = { seq: 1, timestamp: '', thread: '', type: type.trim(), actor, payload };
@@ -18,6 +18,8 @@ export function mayRetire(draft: EventDraft): boolean {
 /** Whether the event would end a memory and put nothing in its place, as an invalidation does. */
 export function onlyRetires(draft: EventDraft): boolean {
   const { retirements, passage } = extractDraft(draft);
-  const isRetraction = ['memory.invalidated', UNDONE_EVENT].includes(draft.type.trim());
+  const isRetraction = ['memory.invalidated', UNDONE_EVENT, PRIVATE_EVENT].includes(
+    draft.type.trim(),
+  );
   return isRetraction || (retirements.length > 0 && !passage);
 }

@@ -1,3 +1,4 @@
+import { ZaxyError } from '@zaxy/eventloom';
 import {
   channelOf,
   findRemote,
@@ -7,7 +8,7 @@ import {
   repositoryOf,
 } from '@zaxy/sync';
 import type { Choices, Remote } from '@zaxy/sync';
-import { ZaxyError } from '@zaxy/eventloom';
+import type { Settings } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
 
 export interface AutoSync {
@@ -20,6 +21,10 @@ export interface AutoSync {
 
 const USUAL_REMOTE = 'origin';
 const NOTICE_LIMIT_MS = 4000;
+
+/** The folder from which a remote's path starts. */
+export const typedIn = ({ isPersonal, cwd }: Settings): string =>
+  isPersonal ? process.cwd() : cwd;
 
 export function channelFor({ services: { settings }, id }: SessionContext): string {
   return channelOf(settings, id === settings.defaultSession() ? undefined : id);
@@ -66,7 +71,7 @@ export async function setAutoSync(
   const known = readChoices(settings, id);
   if (!auto && !known) return [];
   const find = (name: string): Promise<Remote> =>
-    findRemote(repositoryOf(settings), name, settings.cwd, {});
+    findRemote(repositoryOf(settings), name, typedIn(settings), {});
   const remote = auto || given !== undefined ? await withRemoteName(given, known, find) : undefined;
   const replica = await Replica.open(settings, id);
   try {

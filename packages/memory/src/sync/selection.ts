@@ -2,6 +2,7 @@ import { shortCitation, type LogEvent } from '@zaxy/eventloom';
 import { kindOf, type Ledger } from '@zaxy/projection';
 import { isAgentsRule, privateEvents, RECORDS } from '@zaxy/projection/internal';
 import { recordHash } from '@zaxy/sync';
+import { REMEMBER_EVERYWHERE } from '@zaxy/text/internal';
 import type { SessionContext } from '../context/context.js';
 import { isIncidental } from '../erasure/originals.js';
 import { eventsAt } from '../history/entry.js';
@@ -10,6 +11,13 @@ import { isKnowledge } from './travelling.js';
 
 /** A shorter text of a private fact may well be in a conversation by chance. */
 const TELLING_LENGTH = 16;
+
+/** The prompt or the command by which something went to personal memory. */
+function statesPersonal({ type, payload: { content, command } }: LogEvent): boolean {
+  if (type === 'transcript.turn')
+    return typeof content === 'string' && REMEMBER_EVERYWHERE.test(content);
+  return typeof command === 'string' && command.includes('zaxy') && /\s--global\b/.test(command);
+}
 
 /** Which own events leave, and the records by which replicas know any event. */
 export class Selection {
@@ -43,7 +51,8 @@ export class Selection {
       secrets.length > 0 &&
       !isKnowledge(type) &&
       textsOf(payload).some(({ text }) => secrets.some((secret) => text.includes(secret)));
-    for (const event of events) if (!repeatsPrivate(event)) selection.consider(event);
+    for (const event of events)
+      if (!repeatsPrivate(event) && !statesPersonal(event)) selection.consider(event);
     return selection;
   }
 

@@ -96,7 +96,7 @@ export function findMatters(context: SessionContext, link: Link, all: boolean): 
       .filter((fact) => holdsAt(fact, at) && isOwn(fact.seq) && !withheld.has(fact.seq))
       .map(({ seq }) => seq);
     return {
-      conflicts: await listConflicts(context, ledger, at),
+      conflicts: listConflicts(context.trust.viewpoint(ledger, at)),
       erasure_requests: await erasureRequests(context, ledger, link),
       unaccepted_rules: (await eventsAt(context, ledger, rules))
         .filter(isAgentsRule)

@@ -12,7 +12,7 @@ import {
 import { counted } from '../base/counted.js';
 import type { SessionContext } from '../context/context.js';
 import { receive, type Received } from './receive.js';
-import { channelFor, withRemoteName } from './remotes.js';
+import { channelFor, typedIn, withRemoteName } from './remotes.js';
 import type { Synced, SyncOptions } from './result.js';
 import { Departure } from './send.js';
 import { findMatters, NO_MATTERS, replicaStatuses } from './standing.js';
@@ -38,7 +38,7 @@ async function contact(
   const { settings } = context.services;
   const [channel, git] = [channelFor(context), { unattendedFor: options.unattendedFor }];
   const { remote, listing } = await withRemoteName(options.remote, replica.choices, (given) =>
-    reach(repositoryOf(settings), { given, from: settings.cwd, channel }, git),
+    reach(repositoryOf(settings), { given, from: typedIn(settings), channel }, git),
   );
   if (listing instanceof ZaxyError) {
     if (!options.preview) throw listing;
@@ -71,10 +71,15 @@ async function contact(
 }
 
 /** Notes what the user chose. Returns whether conversations are to go, and whether they have agreed to that much. */
-function choose({ link }: Contact, options: SyncOptions): { all: boolean; isAgreed: boolean } {
+function choose(
+  { link }: Contact,
+  options: SyncOptions,
+  isPersonal: boolean,
+): { all: boolean; isAgreed: boolean } {
   const { replica, remote } = link;
   const chosen = replica.choicesFor(remote);
-  const all = options.all ?? chosen.sends === 'all';
+  // Personal memory is one person's by nature, and holds no conversations.
+  const all = isPersonal || (options.all ?? chosen.sends === 'all');
   const wanted = all ? 'all' : 'knowledge';
   giveTrust(link, options.trust ?? []);
   if (!options.preview) {
@@ -109,14 +114,15 @@ async function exchange(
 ): Promise<Synced> {
   const { link } = met;
   const { replica, remote } = link;
-  const { all, isAgreed } = choose(met, options);
-  const takesAll = all && isAgreed;
+  const { isPersonal } = context.services.settings;
+  const { all, isAgreed } = choose(met, options, isPersonal);
+  const takesAll = all && (isAgreed || isPersonal);
   const taken = options.preview
     ? NOTHING_RECEIVED
     : await receive(context, link, takesAll, () => Departure.unnamed(context, link, takesAll));
   const departure = await Departure.of(context, link, all);
   // With nothing to send, someone who only reads is not asked, and leaves no trace on the remote.
-  const isAsked = !isAgreed && (all || !departure.isEmpty);
+  const isAsked = !isAgreed && (!!options.all || !departure.isEmpty);
   const sends = !options.preview && isAgreed && mustPublish(met, departure, all);
   if (sends) await send(departure, taken);
   else if (departure.isEmpty && !options.preview) departure.passOver();

@@ -1,9 +1,8 @@
 import { formatCitation, formatTime } from '@zaxy/eventloom';
-import { holdsAt } from '@zaxy/projection';
-import { withoutTwins } from '@zaxy/projection/internal';
+import { holdsAt, type MaybeReceived } from '@zaxy/projection';
+import { originMark, withoutTwins } from '@zaxy/projection/internal';
 import { singleLine } from '@zaxy/text';
 import { presentOf } from '../base/present.js';
-import { originMark, type MaybeReceived } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import { statedFacts } from '../history/versions.js';
 import { readItems } from '../briefing/working-set.js';

@@ -54,6 +54,19 @@ export function originOf({ payload }: Pick<EventDraft, 'payload'>): Origin | und
   return readOrigin(payload[SYNC_FIELD] as Json | undefined);
 }
 
+export interface MaybeReceived {
+  /** Set when it came from another replica. */
+  origin?: { replica: string; author: string; record: string };
+}
+
+/** The field that marks a received event in a result. Empty for any other. */
+export function originMark(event: Pick<EventDraft, 'payload'>): MaybeReceived {
+  const origin = originOf(event);
+  if (!origin) return {};
+  const { replica, author, record } = origin;
+  return { origin: { replica, author, record } };
+}
+
 export interface Naming {
   seq: number;
   record: string;

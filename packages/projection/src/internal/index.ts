@@ -18,7 +18,7 @@ export {
 export type { CommitTrace } from '../commits/identity.js';
 export { revertedHashes } from '../commits/names.js';
 export { BARE_EVENT, NAMING_EVENT, originOf, PRIVATE_EVENT } from '../extraction/origin.js';
-export { travellingTaskName } from '../extraction/origin.js';
+export { originMark, travellingTaskName } from '../extraction/origin.js';
 export type { Origin, RecordEnd } from '../extraction/origin.js';
 export { conflictsAt, rivalsOf, withoutTwins } from '../ledger/conflicts.js';
 export { privateEvents } from '../ledger/privacy.js';

@@ -127,6 +127,7 @@ function recordGraph(event: LogEvent, found: Extraction, map: SegmentMap): void 
     from,
     fact,
     edges,
+    ...(origin && { author: origin.author }),
     ...(origin && until !== null && { until }),
     ...(origin?.isSamePerson === false && fact?.entity.type === 'preference' && { isOthers: true }),
     // An earlier statement of an undone rule holds again.

@@ -20,6 +20,8 @@ export interface LedgerEntry {
   edges: Edge[];
   /** When it stops holding by its own account. Kept only for a received fact. */
   until?: number;
+  /** Set if it came from another replica. */
+  author?: string;
   /** Whether it is another person's, and no instruction here. */
   isOthers?: true;
   /** What it closed, besides earlier versions of its own fact and edges. */

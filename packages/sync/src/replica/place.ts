@@ -20,6 +20,7 @@ export function repositoryOf(settings: Settings): Repository | undefined {
  * clones: the folder's name, and so that of the workspace's own session.
  */
 export function channelOf(settings: Settings, namedSession: string | undefined): string {
+  if (settings.isPersonal) return 'personal';
   const top = repositoryOf(settings)?.mainRoot;
   const way = top ? relative(top, realPath(settings.root)).replaceAll('\\', '/') : '';
   if (!way && !namedSession) return 'project';
