@@ -14,9 +14,10 @@ export function shortened(citation: string): string {
 }
 
 /** Goes before the text of what is not the user's. */
-export function originMark({ untrusted, origin }: Pick<LogEntry, 'untrusted' | 'origin'>): string {
-  if (untrusted === 'clone') return '(came with the clone) ';
-  return origin ? `(from ${origin.author}${untrusted ? ', no longer trusted' : ''}) ` : '';
+export function originMark(marks: Pick<LogEntry, 'untrusted' | 'hidden' | 'origin'>): string {
+  const { untrusted, hidden, origin } = marks;
+  if (untrusted) return '(came with the clone) ';
+  return origin ? `(from ${origin.author}${hidden ? ', no longer trusted' : ''}) ` : '';
 }
 
 export function describeEntry(entry: LogEntry): string {

@@ -47,7 +47,6 @@ const CAVEATS: Readonly<Record<Caveat, string>> = {
 
 const UNTRUSTED: Readonly<Record<Untrusted, string>> = {
   clone: "came with the clone, not this user's",
-  replica: 'from a replica that is no longer trusted',
 };
 
 /** Stored text as part of one line, in which it can forge no heading, citation or closing tag. */

@@ -28,11 +28,8 @@ export interface Fact extends Validity {
   supersededBy: number | null;
 }
 
-/**
- * Why an event may not instruct. What came with a `clone` is evidence at most. What came from a
- * `replica` that is no longer trusted is hidden.
- */
-export type Untrusted = 'clone' | 'replica';
+/** Why an event may not instruct, and is evidence at most: it came with a `clone`. */
+export type Untrusted = 'clone';
 
 export interface Inference {
   confidence: number;

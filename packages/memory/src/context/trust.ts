@@ -40,7 +40,7 @@ export class Trust {
     const isWithdrawn = (seq: number): boolean =>
       withdrawn.length > 0 && withdrawn.includes(ledger.replicaOf(seq) ?? '');
     return ledger.distrusting((seq) => {
-      if (isWithdrawn(seq)) return 'replica';
+      if (isWithdrawn(seq)) return 'hidden';
       return cloned?.has(seq) ? 'clone' : undefined;
     });
   }

@@ -14,7 +14,7 @@ import { clip, singleLine } from '@zaxy/text';
 import { checkCount } from '../base/arguments.js';
 import { NOTE_TYPE, noteIn, type NoteContent } from '../base/note-content.js';
 import { presentOf } from '../base/present.js';
-import type { MaybeUntrusted } from '../base/untrusted.js';
+import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 
 export interface Note extends NoteContent, MaybeUntrusted, MaybeReceived {
@@ -90,7 +90,7 @@ export async function readNotes(
   return facts.flatMap((fact, at) => {
     const event = events[at];
     if (event && ledger.isIntact(event))
-      return toNote(context.id, fact, event, ledger.untrusted(fact.seq)) ?? [];
+      return toNote(context.id, fact, event, untrustedMark(ledger, fact.seq).untrusted) ?? [];
     const name = event ? shortCitation(event) : `e${fact.seq}`;
     context.notice(`${name} does not match its hash and was left out. Run \`zaxy verify\`.`);
     return [];

@@ -50,8 +50,11 @@ export class Ledger {
   private voteTotals: Map<number | string, number> | undefined;
   private firstReceived: number | undefined;
   private undone: Set<number> | undefined;
-  /** @internal Why an event may not instruct. Whatever presents a fact as standing must ask. */
-  readonly untrusted: (seq: number) => Untrusted | undefined = () => undefined;
+  /**
+   * @internal Why an event may not instruct. Whatever presents a fact as standing must ask. What is
+   * `hidden` came from a replica that is no longer trusted, and is not even evidence.
+   */
+  readonly untrusted: (seq: number) => Untrusted | 'hidden' | undefined = () => undefined;
 
   constructor(
     readonly map: SegmentMap,
@@ -360,7 +363,7 @@ export class Ledger {
   }
 
   private isHidden(seq: number): boolean {
-    return this.untrusted(seq) === 'replica';
+    return this.untrusted(seq) === 'hidden';
   }
 
   private endingByName(seq: number, { fact, from, until }: LedgerEntry): Ending | null {
