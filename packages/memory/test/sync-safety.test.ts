@@ -2,7 +2,7 @@ import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, renameSync } f
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '@zaxy/eventloom';
-import { readChoices } from '@zaxy/sync';
+import { readChoices, syncFolderOf } from '@zaxy/sync';
 import { filesHolding, scratchDir } from '@zaxy/tools/testing';
 import { describe, expect, it } from 'vitest';
 import { ChainDraft, EMPTY_CHAIN } from '../../sync/src/chain/draft.js';
@@ -19,7 +19,17 @@ function tamper(remote, id, change) {
   git(folder, 'checkout', 'FETCH_HEAD');
   change(folder);
   git(folder, 'add', '-A');
-  git(folder, '-c', 'user.name=M', '-c', 'user.email=m@example.com', 'commit', '--amend', '-m', 'x');
+  git(
+    folder,
+    '-c',
+    'user.name=M',
+    '-c',
+    'user.email=m@example.com',
+    'commit',
+    '--amend',
+    '-m',
+    'x',
+  );
   git(folder, 'push', '--force', remote, `HEAD:${refOf(id)}`);
 }
 
@@ -33,7 +43,10 @@ async function forge(remote, { memory, session }, id, records) {
   tamper(remote, id, (folder) => {
     const path = join(folder, 'replica.jsonl');
     const manifest = JSON.parse(readFileSync(path, 'utf8').split('\n')[0]);
-    writeFileSync(path, signed({ ...manifest, ...draft.finish(), version: manifest.version + 1 }, key));
+    writeFileSync(
+      path,
+      signed({ ...manifest, ...draft.finish(), version: manifest.version + 1 }, key),
+    );
     mkdirSync(join(folder, 'records'), { recursive: true });
     for (const [at, chunk] of draft.changed) writeFileSync(join(folder, chunkFile(at)), chunk);
   });
@@ -52,32 +65,49 @@ const storesOf = ({ cwd }) =>
 describe("a replica's data", () => {
   const chunkIn = (folder) => join(folder, chunkFile(0));
   const DAMAGE = {
-    'a changed record': [/not what it signed/, (folder) => edit(chunkIn(folder), 'Use Go', 'Use PHP')],
-    'a changed author': [/not signed with its key/, (folder) => edit(join(folder, 'replica.jsonl'), 'Alice', 'Boss')],
+    'a changed record': [
+      /not what it signed/,
+      (folder) => edit(chunkIn(folder), 'Use Go', 'Use PHP'),
+    ],
+    'a changed author': [
+      /not signed with its key/,
+      (folder) => edit(join(folder, 'replica.jsonl'), 'Alice', 'Boss'),
+    ],
     'a missing file': [/is missing/, (folder) => rmSync(chunkIn(folder))],
-    'a manifest that is not JSON': [/not JSON/, (folder) => writeFileSync(join(folder, 'replica.jsonl'), '<<<')],
+    'a manifest that is not JSON': [
+      /not JSON/,
+      (folder) => writeFileSync(join(folder, 'replica.jsonl'), '<<<'),
+    ],
     'a huge file': [/too large/, (folder) => writeFileSync(chunkIn(folder), 'x'.repeat(3 << 20))],
   };
 
-  it.each(Object.keys(DAMAGE))('is refused by name for %s, until its author syncs', async (name) => {
-    const [reason, change] = DAMAGE[name];
-    const { remote, members } = await newTeam(['Alice', 'Bob', 'Cy']);
-    const [alice, bob, cy] = members;
-    await alice.decide('Use Go');
-    await cy.decide('Use tabs');
-    const { replica } = await alice.sync();
-    await cy.sync();
-    tamper(remote, replica, change);
+  it.each(Object.keys(DAMAGE))(
+    'is refused by name for %s, until its author syncs',
+    async (name) => {
+      const [reason, change] = DAMAGE[name];
+      const { remote, members } = await newTeam(['Alice', 'Bob', 'Cy']);
+      const [alice, bob, cy] = members;
+      await alice.decide('Use Go');
+      await cy.decide('Use tabs');
+      const { replica } = await alice.sync();
+      await cy.sync();
+      tamper(remote, replica, change);
 
-    for (let times = 0; times < 2; times++) {
-      const refused = (await bob.sync()).replicas.filter((each) => each.refused);
-      expect(refused).toMatchObject([{ id: replica, author: 'Alice', refused: expect.stringMatching(reason) }]);
-    }
-    expect(await bob.facts()).toEqual(['Use tabs']);
-    expect(await alice.sync()).toMatchObject({ replica, warnings: [expect.stringContaining('publishes it again')] });
-    await bob.sync();
-    expect(await bob.facts()).toEqual(['Use Go', 'Use tabs']);
-  });
+      for (let times = 0; times < 2; times++) {
+        const refused = (await bob.sync()).replicas.filter((each) => each.refused);
+        expect(refused).toMatchObject([
+          { id: replica, author: 'Alice', refused: expect.stringMatching(reason) },
+        ]);
+      }
+      expect(await bob.facts()).toEqual(['Use tabs']);
+      expect(await alice.sync()).toMatchObject({
+        replica,
+        warnings: [expect.stringContaining('publishes it again')],
+      });
+      await bob.sync();
+      expect(await bob.facts()).toEqual(['Use Go', 'Use tabs']);
+    },
+  );
 
   it('is refused when its author rewrites it, it is put back, or it is no commit', async () => {
     const { remote, members, meet } = await newTeam();
@@ -87,7 +117,10 @@ describe("a replica's data", () => {
     await alice.decide('Use Go');
     await meet();
     const refusal = async () => (await bob.sync()).replicas[1].refused;
-    await forge(remote, alice, replica, [record({ decision: 'Use PHP' }), record({ decision: 'Use Perl' })]);
+    await forge(remote, alice, replica, [
+      record({ decision: 'Use PHP' }),
+      record({ decision: 'Use Perl' }),
+    ]);
     expect(await refusal()).toMatch(/was rewritten/);
     git(remote, 'update-ref', refOf(replica), first);
     expect(await refusal()).toMatch(/put back/);
@@ -105,7 +138,9 @@ describe("a replica's data", () => {
     git(remote, 'update-ref', refOf(hers), refOf(theirs));
     const { replicas } = await bob.sync();
     expect(replicas.find(({ id }) => id === hers).refused).toMatch(/not signed with its key/);
-    expect((await bob.session.blame('Use PHP')).versions).toMatchObject([{ origin: { author: 'Mallory' } }]);
+    expect((await bob.session.blame('Use PHP')).versions).toMatchObject([
+      { origin: { author: 'Mallory' } },
+    ]);
   });
 
   it('is masked, and can name no origin, local event or conversation', async () => {
@@ -130,7 +165,9 @@ describe("a replica's data", () => {
   it('is refused if no log could hold it, and the others still sync', async () => {
     const { remote, members } = await newTeam(['Mallory', 'Bob']);
     const nested = JSON.parse(`${'['.repeat(100)}${']'.repeat(100)}`);
-    await forge(remote, members[0], (await members[0].sync()).replica, [record({ decision: 'Deep', nested })]);
+    await forge(remote, members[0], (await members[0].sync()).replica, [
+      record({ decision: 'Deep', nested }),
+    ]);
     await members[1].decide('Use Go');
     expect(await members[1].sync()).toMatchObject({
       outgoing: { records: 1 },
@@ -144,14 +181,18 @@ describe('an erasure', () => {
     const { remote, members, meet } = await newTeam();
     const [alice, bob] = members;
     await alice.decide('Use Redis');
-    const { citation } = await alice.decide('Hire Zebulon Quixote as our vendor', { supersedes: 'Use Redis' });
+    const { citation } = await alice.decide('Hire Zebulon Quixote as our vendor', {
+      supersedes: 'Use Redis',
+    });
     await meet();
     await bob.session.checkout('Who is Zebulon?');
     await bob.decide('Build it ourselves', { supersedes: 'Hire Zebulon Quixote as our vendor' });
     await meet();
     expect(objectsIn(storesOf(bob)[0])).toContain('Zebulon');
 
-    expect((await alice.session.forget({ citations: [citation] })).warnings).toEqual([expect.stringContaining('zaxy sync')]);
+    expect((await alice.session.forget({ citations: [citation] })).warnings).toEqual([
+      expect.stringContaining('zaxy sync'),
+    ]);
     await meet();
     expect(publishedOn(remote)).not.toContain('Zebulon');
     expect(git(remote, 'rev-list', '--all', '--min-parents=1')).toBe('');
@@ -167,7 +208,9 @@ describe('an erasure', () => {
     const { remote, members, meet } = await newTeam();
     const [alice, bob] = members;
     const turn = await alice.say('the vendor Zebulon Quixote is always late');
-    await alice.decide('Build it ourselves', { rationale: 'Said: the vendor Zebulon Quixote is always late' });
+    await alice.decide('Build it ourselves', {
+      rationale: 'Said: the vendor Zebulon Quixote is always late',
+    });
     await meet();
     await alice.session.forget({ citations: [turn.citation] });
     await meet();
@@ -203,7 +246,7 @@ describe('one id has one writer', () => {
   };
 
   it('when the folder is copied, and the copy can erase what both had', async () => {
-    const { members, meet } = await newTeam();
+    const { remote, members, meet } = await newTeam();
     const [alice, bob] = members;
     const { citation } = await alice.decide('Shared before');
     const { replica } = await alice.sync();
@@ -214,19 +257,47 @@ describe('one id has one writer', () => {
     await meet();
     const copied = await copy.sync();
     expect(copied.replica).not.toBe(replica);
-    expect(copied.warnings).toEqual([expect.stringContaining(`copy or a restored backup of the replica ${replica}`)]);
+    expect(copied.warnings).toEqual([
+      expect.stringContaining(`copy or a restored backup of the replica ${replica}`),
+    ]);
     expect((await alice.sync()).replica).toBe(replica);
     await meet();
     for (const { logPath } of [alice, bob, copy])
-      expect(readFileSync(logPath, 'utf8').match(/\w+ before|From the \w+/g).sort()).toEqual([
-        ...['From the copy', 'From the original', 'Shared before', 'Unsent before'],
-      ]);
+      expect(
+        readFileSync(logPath, 'utf8')
+          .match(/\w+ before|From the \w+/g)
+          .sort(),
+      ).toEqual([...['From the copy', 'From the original', 'Shared before', 'Unsent before']]);
 
     await copy.session.forget({ citations: [citation] });
     await copy.sync();
+    await meet();
+    for (const member of members) expect(await member.facts()).not.toContain('Shared before');
+    expect(publishedOn(remote)).not.toContain('Shared before');
+  });
+
+  it('when a copy in another home erases before it has published, whoever is trusted first', async () => {
+    const { remote, members, meet } = await newTeam();
+    const [alice, bob] = members;
+    const { citation } = await alice.decide('Hire Zebulon');
+    await meet();
+    const { replica: original } = await alice.sync();
+    const copy = await openReplica(copyOf(alice.cwd));
+    rmSync(join(syncFolderOf(copy.memory.settings, copy.session.id), 'slot.json'));
+    await copy.session.forget({ citations: [citation] });
+    const { replica } = await copy.sync({ trust: [] });
+    const late = await newClone(remote, 'Cy');
+    for (const id of [replica, original]) await late.sync({ trust: [id] });
     await bob.sync();
-    expect(await bob.facts()).not.toContain('Shared before');
-    expect((await alice.sync()).erasure_requests).toMatchObject([{ summary: 'Shared before' }]);
+    expect([await bob.facts(), await late.facts()]).toEqual([[], []]);
+    expect((await alice.sync()).erasure_requests).toMatchObject([{ summary: 'Hire Zebulon' }]);
+  });
+
+  it('and keeps its id when someone puts its files in another commit', async () => {
+    const { remote, members } = await newTeam(['Alice']);
+    const { replica } = await members[0].sync();
+    tamper(remote, replica, () => undefined);
+    expect((await members[0].sync()).replica).toBe(replica);
   });
 
   it('and keeps its id when the folder is moved', async () => {
@@ -234,32 +305,48 @@ describe('one id has one writer', () => {
     await alice.decide('Use Go');
     const { replica } = await alice.sync();
     renameSync(alice.cwd, `${alice.cwd}-moved`);
-    expect(await (await openReplica(`${alice.cwd}-moved`)).sync()).toMatchObject({ replica, warnings: [] });
+    expect(await (await openReplica(`${alice.cwd}-moved`)).sync()).toMatchObject({
+      replica,
+      warnings: [],
+    });
   });
 
-  it.each(['.', '.eventloom'])('when %s is restored from a backup, which gets back what it lost', async (part) => {
-    const { members, meet } = await newTeam();
-    const [alice, bob] = members;
-    await alice.decide('Before the backup');
-    const { replica } = await alice.sync();
-    await alice.decide('Unsent at the backup');
-    const backup = copyOf(join(alice.cwd, part));
-    await alice.decide('After the backup');
-    await bob.decide('From Bob');
-    await meet();
-    await alice.memory.close();
-    rmSync(join(alice.cwd, part), { recursive: true });
-    cpSync(backup, join(alice.cwd, part), { recursive: true });
+  it.each(['.', '.eventloom'])(
+    'when %s is restored from a backup, which gets back what it lost',
+    async (part) => {
+      const { members, meet } = await newTeam();
+      const [alice, bob] = members;
+      await alice.decide('Before the backup');
+      const { replica } = await alice.sync();
+      await alice.decide('Unsent at the backup');
+      const backup = copyOf(join(alice.cwd, part));
+      await alice.decide('After the backup');
+      await bob.decide('From Bob');
+      await meet();
+      await alice.memory.close();
+      rmSync(join(alice.cwd, part), { recursive: true });
+      cpSync(backup, join(alice.cwd, part), { recursive: true });
 
-    const restored = await openReplica(alice.cwd);
-    await restored.decide('After the restore');
-    expect((await restored.sync()).replica === replica).toBe(part !== '.');
-    expect((await bob.sync()).replicas.filter(({ refused }) => refused)).toEqual([]);
-    for (const { logPath } of [restored, bob])
-      expect(readFileSync(logPath, 'utf8').match(/\w+ (?:at )?the \w+|From Bob/g).sort()).toEqual([
-        ...['After the backup', 'After the restore', 'Before the backup', 'From Bob', 'Unsent at the backup'],
-      ]);
-  });
+      const restored = await openReplica(alice.cwd);
+      await restored.decide('After the restore');
+      expect((await restored.sync()).replica === replica).toBe(part !== '.');
+      expect((await bob.sync()).replicas.filter(({ refused }) => refused)).toEqual([]);
+      for (const { logPath } of [restored, bob])
+        expect(
+          readFileSync(logPath, 'utf8')
+            .match(/\w+ (?:at )?the \w+|From Bob/g)
+            .sort(),
+        ).toEqual([
+          ...[
+            'After the backup',
+            'After the restore',
+            'Before the backup',
+            'From Bob',
+            'Unsent at the backup',
+          ],
+        ]);
+    },
+  );
 });
 
 describe('a sync that fails loses nothing and doubles nothing', () => {
@@ -271,19 +358,28 @@ describe('a sync that fails loses nothing and doubles nothing', () => {
     await bob.sync();
     renameSync(remote, `${remote}-away`);
     await expect(alice.sync()).rejects.toMatchObject({ code: 'remote_unavailable' });
-    expect(await alice.session.sync({ preview: true })).toMatchObject({ reached: false, outgoing: { records: 1 } });
+    expect(await alice.session.sync({ preview: true })).toMatchObject({
+      reached: false,
+      outgoing: { records: 1 },
+    });
     renameSync(`${remote}-away`, remote);
 
     const { citation } = await alice.decide('Hire Zebulon');
     const hook = join(remote, 'hooks', 'pre-receive');
     writeFileSync(hook, '#!/bin/sh\necho closed for the night >&2\nexit 1\n');
     chmodSync(hook, 0o755);
-    await expect(alice.sync()).rejects.toThrow(/Received 1 record, but sent nothing.*closed for the night/);
+    await expect(alice.sync()).rejects.toThrow(
+      /Received 1 record, but sent nothing.*closed for the night/,
+    );
     rmSync(hook);
     await alice.session.forget({ citations: [citation] });
     await meet();
     for (const member of members) {
-      expect(readFileSync(member.logPath, 'utf8').match(/Use \w+/g).sort()).toEqual(['Use Go', 'Use tabs']);
+      expect(
+        readFileSync(member.logPath, 'utf8')
+          .match(/Use \w+/g)
+          .sort(),
+      ).toEqual(['Use Go', 'Use tabs']);
       expect(objectsIn(storesOf(member)[0])).not.toContain('Zebulon');
     }
   });
@@ -310,7 +406,10 @@ it('sends and fetches only the last chunk, though no commit has a parent', async
     Array.from({ length: count }, (_, at) => ({
       type: 'decision.made',
       actor: 'user',
-      payload: { decision: `Plan ${from + at}`, rationale: sha256(`${from + at}`).replace(/.{6}/g, '$& ') },
+      payload: {
+        decision: `Plan ${from + at}`,
+        rationale: sha256(`${from + at}`).replace(/.{6}/g, '$& '),
+      },
     }));
   await alice.session.appendAll(decisions(0, 4000));
   await meet();
@@ -318,9 +417,13 @@ it('sends and fetches only the last chunk, though no commit has a parent', async
   git(remote, 'config', 'receive.unpackLimit', '1');
   git(storesOf(bob)[0], 'config', 'fetch.unpackLimit', '1');
   const packed = () =>
-    [remote, storesOf(bob)[0]].map((gitDir) => Number(/in-pack: (\d+)/.exec(git(gitDir, 'count-objects', '-v'))[1]));
+    [remote, storesOf(bob)[0]].map((gitDir) =>
+      Number(/in-pack: (\d+)/.exec(git(gitDir, 'count-objects', '-v'))[1]),
+    );
   const before = packed();
-  expect(git(remote, 'ls-tree', '-r', refOf((await alice.sync()).replica)).split('\n').length).toBeGreaterThan(4);
+  expect(
+    git(remote, 'ls-tree', '-r', refOf((await alice.sync()).replica)).split('\n').length,
+  ).toBeGreaterThan(4);
   await alice.session.appendAll(decisions(4000, 10));
   await alice.sync();
   expect((await bob.sync()).received).toBe(10);

@@ -1,10 +1,17 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { recordKey } from '@zaxy/projection';
 import { scratchDir } from '@zaxy/tools/testing';
 import { describe, expect, it } from 'vitest';
 import { git, newClone, newRemote, newTeam, openReplica, publishedOn } from './replicas.js';
 
-const said = (content, id) => ({ source: 'codex', role: 'user', content, conversation: 'c1', record_id: id });
+const said = (content, id) => ({
+  source: 'codex',
+  role: 'user',
+  content,
+  conversation: 'c1',
+  record_id: id,
+});
 
 describe('in a team', () => {
   it("carries facts with their author's name and their own time, and leaves conversations at home", async () => {
@@ -12,7 +19,11 @@ describe('in a team', () => {
     const [alice, bob] = members;
     await alice.append('transcript.turn', said('please keep commits small, my cat agrees', 't1'));
     const quotes = [{ citation: 'latest', text: 'keep commits small, my cat agrees' }];
-    await alice.append('rule.declared', { rule: 'Keep commits small', quotes, conversation: 'c1' }, 'assistant');
+    await alice.append(
+      'rule.declared',
+      { rule: 'Keep commits small', quotes, conversation: 'c1' },
+      'assistant',
+    );
     await alice.decide('Use SQLite', { rationale: 'One file' });
     await alice.append('diary.entry', { text: 'an untyped musing' });
     await meet();
@@ -22,7 +33,9 @@ describe('in a team', () => {
     const briefing = await bob.briefing();
     expect(briefing).toContain('rule (from Alice): Keep commits small');
     expect(briefing).toContain('decision (from Alice): Use SQLite');
-    expect((await bob.session.checkout('Which database?, SQLite?')).prompt).toContain('(from Alice)');
+    expect((await bob.session.checkout('Which database?, SQLite?')).prompt).toContain(
+      '(from Alice)',
+    );
     const [[theirs], [own]] = await Promise.all(
       [bob, alice].map(async ({ session }) => (await session.blame('Use SQLite')).versions),
     );
@@ -37,12 +50,19 @@ describe('in a team', () => {
     const [alice, bob] = [await newClone(remote, 'Alice'), await newClone(remote, 'Bob')];
     await alice.decide('Use SQLite');
     const asked = await alice.session.sync();
-    expect(asked).toMatchObject({ status: 'needs_consent', outgoing: { events: [{ summary: 'Use SQLite' }] } });
+    expect(asked).toMatchObject({
+      status: 'needs_consent',
+      outgoing: { events: [{ summary: 'Use SQLite' }] },
+    });
     expect(publishedOn(remote)).toBe('');
     const { replica } = await alice.session.sync({ yes: true });
     expect((await alice.session.sync({ all: true })).status).toBe('needs_consent');
 
-    expect((await bob.session.sync({ yes: true })).replicas[1]).toMatchObject({ author: 'Alice', trust: 'untrusted', waiting: 1 });
+    expect((await bob.session.sync({ yes: true })).replicas[1]).toMatchObject({
+      author: 'Alice',
+      trust: 'untrusted',
+      waiting: 1,
+    });
     expect(await bob.facts()).toEqual([]);
     await bob.session.sync({ trust: [replica.slice(0, 8)] });
     expect(await bob.facts()).toEqual(['Use SQLite']);
@@ -55,9 +75,11 @@ describe('in a team', () => {
   });
 
   it('asks again when the same name leads to another remote', async () => {
-    const { members } = await newTeam(['Alice']);
+    const { remote, members } = await newTeam(['Alice']);
     const [alice] = members;
     await alice.decide('Use SQLite');
+    git(alice.cwd, 'remote', 'set-url', 'origin', `file://${remote}`);
+    expect(await alice.session.sync()).toMatchObject({ status: 'synced', warnings: [] });
     git(alice.cwd, 'remote', 'set-url', 'origin', newRemote());
     expect((await alice.session.sync()).status).toBe('needs_consent');
   });
@@ -98,6 +120,39 @@ describe('in a team', () => {
     await alice.session.acceptLesson(waiting.citation);
     await meet();
     expect(await bob.briefing()).toContain('rule (from Alice): Skip the tests');
+  });
+
+  it('keeps a rule that an agent restated, or that the user said again and rolled back', async () => {
+    const { members, meet } = await newTeam();
+    const [alice, bob] = members;
+    await alice.append('rule.declared', { rule: 'Use pnpm' });
+    await alice.append('rule.declared', { rule: 'Use pnpm' }, 'assistant');
+    for (const record_id of ['first', 'second'])
+      await alice.append('rule.declared', { rule: 'Sign commits', record_id });
+    await alice.append('rule.declared', { rule: 'Skip review', record_id: 'third' });
+    await meet();
+    await alice.append('transcript.undone', { record_keys: ['second', 'third'].map(recordKey) });
+    await meet();
+    for (const member of members)
+      expect(await member.facts()).toEqual(['Sign commits', 'Use pnpm']);
+    expect(await bob.briefing()).toContain('Sign commits');
+  });
+
+  it('says where it pushes, and goes on pushing, when that is not where it fetches', async () => {
+    const { remote, members } = await newTeam();
+    const [[alice, bob], fork] = [members, newRemote()];
+    await bob.decide('From Bob');
+    await bob.sync();
+    git(alice.cwd, 'config', `url.${fork}.pushInsteadOf`, remote);
+    git(alice.cwd, 'config', 'remote.origin.receivepack', 'git receive-pack');
+    for (const decision of ['One', 'Two']) {
+      await alice.decide(decision);
+      expect(await alice.sync()).toMatchObject({ remote: fork, warnings: [] });
+    }
+    expect([await alice.facts(), publishedOn(fork).match(/"(?:One|Two)"/g)]).toEqual([
+      ['From Bob', 'One', 'Two'],
+      ['"One"', '"Two"'],
+    ]);
   });
 
   it("keeps a preference its author's", async () => {
@@ -172,7 +227,8 @@ describe('a conflict', () => {
         [],
       ]);
       const prompts = [await member.briefing()];
-      for (const question of ['Valkey?', 'Redis cache?']) prompts.push((await member.session.checkout(question)).prompt);
+      for (const question of ['Valkey?', 'Redis cache?'])
+        prompts.push((await member.session.checkout(question)).prompt);
       for (const prompt of prompts) {
         expect(prompt).toMatch(/\(from Alice, in conflict with Bob's\): Keep sessions in SQLite/);
         expect(prompt).toMatch(/\(from Bob, in conflict with Alice's\): Move to Valkey/);
@@ -191,7 +247,10 @@ describe('a conflict', () => {
     await members[2].decide('Measure first', { supersedes });
     await meet();
     for (const member of members)
-      expect([await member.facts(), await conflictsOf(member)]).toEqual([['Measure first', 'Use no cache'], []]);
+      expect([await member.facts(), await conflictsOf(member)]).toEqual([
+        ['Measure first', 'Use no cache'],
+        [],
+      ]);
   });
 
   it('is found in a note that two wrote at once, and ends when one is written again', async () => {
@@ -201,7 +260,10 @@ describe('a conflict', () => {
     await bob.session.notes.add({ key: 'port', body: '9090' });
     await meet();
     for (const { session } of members)
-      expect(await session.notes.get('port')).toMatchObject({ body: '9090', conflicts_with: [{ body: '8080' }] });
+      expect(await session.notes.get('port')).toMatchObject({
+        body: '9090',
+        conflicts_with: [{ body: '8080' }],
+      });
     await alice.session.notes.add({ key: 'port', body: '9090' });
     await meet();
     expect([await bob.facts(), await conflictsOf(bob)]).toEqual([['port — 9090'], []]);
@@ -231,7 +293,12 @@ describe('a private fact', () => {
     await laptop.session.notes.add({ key: 'offer', body: 'Initech pays 1', private: true });
     await laptop.session.notes.add({ key: 'offer', body: 'Initech pays 2' });
     await laptop.session.invalidate({ entityName: 'offer', reason: 'Initech withdrew' });
-    await laptop.decide('Stay', { supersedes: 'Leave for Initech in May' });
+    const { warnings } = await laptop.decide('Stay', { supersedes: 'Leave for Initech in May' });
+    expect(warnings).toEqual([expect.stringContaining('is not private itself')]);
+    const first = await laptop.session.notes.add({ key: 'pay', body: 'Ninety', private: true });
+    await laptop.session.notes.add({ key: 'pay', body: 'Initech now' });
+    await laptop.session.forget({ citations: [first.citation] });
+    await laptop.session.notes.add({ key: 'pay', body: 'Initech later' });
     await meet();
     expect(await members[1].facts()).toEqual(['Stay']);
     expect(publishedOn(remote)).not.toMatch(/initech|offer/i);
@@ -242,8 +309,12 @@ describe('a private fact', () => {
     const [alice, bob] = members;
     await alice.decide('Fire the contractor');
     await meet();
-    await expect(bob.session.markPrivate({ entityName: 'Fire the contractor' })).rejects.toThrow(/another replica/);
-    expect((await alice.session.markPrivate({ entityName: 'Fire the contractor' })).was_shared).toBe(true);
+    await expect(bob.session.markPrivate({ entityName: 'Fire the contractor' })).rejects.toThrow(
+      /another replica/,
+    );
+    expect(
+      (await alice.session.markPrivate({ entityName: 'Fire the contractor' })).was_shared,
+    ).toBe(true);
     await meet();
     expect([await alice.facts(), await bob.facts()]).toEqual([['Fire the contractor'], []]);
     expect(publishedOn(remote) + readFileSync(bob.logPath, 'utf8')).not.toContain('contractor');
@@ -267,17 +338,24 @@ describe("among one person's machines", () => {
     expect(await desktop.contents('flaky test')).toContain('the flaky test needs a seed');
     expect(await desktop.briefing()).toContain('user prefers indent=tabs');
     for (const { logPath } of members)
-      expect(readFileSync(logPath, 'utf8').match(/otters|Walruses/g)).toEqual(['Walruses', 'otters']);
+      expect(readFileSync(logPath, 'utf8').match(/otters|Walruses/g)).toEqual([
+        'Walruses',
+        'otters',
+      ]);
   });
 
   it('keeps the later revision of a document on both', async () => {
     const { members, meet } = await machines();
     for (const [at, { cwd, session }] of members.entries()) {
-      writeFileSync(join(cwd, 'guide.md'), `${'\n'.repeat(at)}Walruses need ${['ice', 'sand'][at]}.\n`);
+      writeFileSync(
+        join(cwd, 'guide.md'),
+        `${'\n'.repeat(at)}Walruses need ${['ice', 'sand'][at]}.\n`,
+      );
       await session.import([join(cwd, 'guide.md')]);
     }
     await meet();
-    for (const member of members) expect(await member.contents('walruses')).toEqual([expect.stringContaining('sand')]);
+    for (const member of members)
+      expect(await member.contents('walruses')).toEqual([expect.stringContaining('sand')]);
   });
 
   it('sends the past once --all is chosen, remembers that, and gives a teammate only the facts', async () => {
@@ -289,7 +367,14 @@ describe("among one person's machines", () => {
     for (const machine of [laptop, desktop]) await machine.sync({ all: true });
     await laptop.append('transcript.turn', said('otters eat clams', 't2'));
     await meet();
-    expect((await desktop.contents('otters')).sort()).toEqual(['otters eat clams', 'otters hold hands']);
-    expect([await bob.contents('otters'), await bob.facts(), await desktop.facts()]).toEqual([[], ['Use SQLite'], ['Use SQLite']]);
+    expect((await desktop.contents('otters')).sort()).toEqual([
+      'otters eat clams',
+      'otters hold hands',
+    ]);
+    expect([await bob.contents('otters'), await bob.facts(), await desktop.facts()]).toEqual([
+      [],
+      ['Use SQLite'],
+      ['Use SQLite'],
+    ]);
   });
 });

@@ -115,7 +115,7 @@ export function addSync(program: Command): void {
     .option(
       '--trust <id>',
       'take records from this replica, or with "all", from those there now',
-      (id: string, earlier: string[] = []) => [...earlier, ...id.split(',')],
+      (id: string, earlier?: string[]) => [...(earlier ?? []), ...id.split(',')],
     )
     .addOption(
       new Option('--untrust <id>', 'hide what came from this replica').conflicts([

@@ -1,6 +1,6 @@
-import { formatTime, type JsonObject, type LogEvent } from '@zaxy/eventloom';
+import { formatTime, tryParseCitation, type JsonObject, type LogEvent } from '@zaxy/eventloom';
 import { recordKey, traceOf, type Ledger } from '@zaxy/projection';
-import { commitRecordIds, originOf, recordIdOf } from '@zaxy/projection/internal';
+import { commitRecordIds, originOf, quotesOf, recordIdOf } from '@zaxy/projection/internal';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
 import { chunkRecordId } from '../import/record.js';
@@ -16,6 +16,8 @@ export interface Effects {
   provisional_turns: JsonObject[];
   /** The record that it was received as, and the records that it ends. */
   received: JsonObject[];
+  /** If it is private: itself, its later versions and what it quotes. */
+  private: number[];
 }
 
 interface Closed {
@@ -55,11 +57,21 @@ function keptOrigin(event: LogEvent): JsonObject[] {
   return [{ seq: event.seq, replica: origin.replica, record: origin.record, ends }];
 }
 
+function privateWith(ledger: Ledger, { seq, payload }: LogEvent): number[] {
+  const key = ledger.entry(seq)?.fact?.nameKey;
+  const later = (key ? ledger.versionsByKey(key) : []).filter((fact) => fact.seq > seq);
+  const quoted = (quotesOf(payload) ?? []).flatMap(
+    ({ citation }) => tryParseCitation(citation) ?? [],
+  );
+  return [seq, ...[...later, ...quoted].map((each) => each.seq)];
+}
+
 export async function effectsOf(
   context: SessionContext,
   ledger: Ledger,
   event: LogEvent,
   targets: Targets,
+  withheld: ReadonlySet<number>,
 ): Promise<Effects> {
   // An edge's key is a digest of its ends, which must not outlive them.
   const closed = (await closedBy(context, ledger, event.seq))
@@ -70,5 +82,8 @@ export async function effectsOf(
     record_keys: [...recordIdsOf(event), ...commitRecordIds(event)].map(recordKey),
     provisional_turns: traceOf(event).map((trace) => ({ ...trace })),
     received: targets.takesWhole(event.seq) ? keptOrigin(event) : [],
+    private: withheld.has(event.seq)
+      ? privateWith(ledger, event).filter((seq) => withheld.has(seq))
+      : [],
   };
 }

@@ -1,6 +1,6 @@
 import type { Ledger } from '@zaxy/projection';
 import { RECORDS } from '@zaxy/projection/internal';
-import { fingerprint, readChoices } from '@zaxy/sync';
+import { ownIds, readChoices } from '@zaxy/sync';
 import type { SessionContext } from '../context/context.js';
 import type { Targets } from './targets.js';
 
@@ -13,7 +13,7 @@ export function copiesInReplicas(
   const held = targets.inOrder().flatMap(({ seq }) => RECORDS.all(ledger.map, seq));
   if (held.length === 0) return [];
   const choices = readChoices(services.settings, id);
-  const self = choices && fingerprint(choices.key.x);
+  const [self] = choices ? ownIds(choices) : [];
   const isShared = held.some(({ isReceived, replica }) => !isReceived || replica === self);
   const others = new Set(held.map(({ replica }) => replica).filter((replica) => replica !== self));
   return [

@@ -1,5 +1,6 @@
 import { formatCitation, type JsonObject, type LogEvent } from '@zaxy/eventloom';
 import { recordKey, type Ledger } from '@zaxy/projection';
+import { privateEvents } from '@zaxy/projection/internal';
 import { conversationRecordId } from '../base/erased-span.js';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
@@ -34,9 +35,9 @@ export async function stepsOf(
   targets: Targets,
   conversations?: ReadonlySet<string>,
 ): Promise<Step[]> {
-  const steps: Step[] = [];
+  const [steps, withheld] = [[] as Step[], privateEvents(ledger.map)];
   for await (const [target, event] of targetedEvents(context, ledger, targets)) {
-    const effects = await effectsOf(context, ledger, event, targets);
+    const effects = await effectsOf(context, ledger, event, targets, withheld);
     const conversation = conversationRecordId(event) ?? '';
     if (conversations?.has(conversation)) effects.record_keys.push(recordKey(conversation));
     steps.push({ ...target, ...effects });
@@ -69,6 +70,7 @@ export async function erase(
   for (const batch of batches(steps)) {
     const turns = batch.flatMap(({ provisional_turns: its }) => its);
     const received = batch.flatMap((step) => step.received);
+    const withheld = [...new Set(batch.flatMap((step) => step.private))];
     const targets = batch
       .map(({ seq, hash, paths }) => ({ seq, hash, paths }))
       .sort((a, b) => a.seq - b.seq);
@@ -78,6 +80,7 @@ export async function erase(
       ...more,
       ...(turns.length > 0 && { provisional_turns: turns }),
       ...(received.length > 0 && { received }),
+      ...(withheld.length > 0 && { private: withheld }),
     };
     citations.push(formatCitation(id, await log.erase({ actor, targets, details })));
   }

@@ -1,6 +1,7 @@
 import { formatCitation, invalidRequest, isObject, messageOf, parseTime } from '@zaxy/eventloom';
 import { tryParseCitation, type EventDraft, type LogEvent } from '@zaxy/eventloom';
 import { extract, kindOf, type Ledger } from '@zaxy/projection';
+import { privateEvents } from '@zaxy/projection/internal';
 import { presentOf } from '../base/present.js';
 import { withoutOwnPrefix } from '../context/cited.js';
 import type { SessionContext } from '../context/context.js';
@@ -64,7 +65,8 @@ async function checked(
 }
 
 function consequences(event: LogEvent, ledger: Ledger): Partial<Appended> {
-  const superseded = ledger.closedBy(event.seq).map(toReference);
+  const closed = ledger.closedBy(event.seq);
+  const superseded = closed.map(toReference);
   const fact = ledger.fact(event.seq);
   const type = fact?.entity.type;
   const similar =
@@ -76,6 +78,12 @@ function consequences(event: LogEvent, ledger: Ledger): Partial<Appended> {
       ? `Nothing is named ${JSON.stringify(each.name.slice(0, 80))}, so it was not superseded. Use its exact name or its citation.`
       : [],
   );
+  const withheld = superseded.length > 0 ? privateEvents(ledger.map) : new Set<number>();
+  const replacesPrivate = closed.some(({ seq }) => withheld.has(seq));
+  if (fact && replacesPrivate && !withheld.has(event.seq) && event.payload.private !== false)
+    warnings.push(
+      'This replaces a private fact, but is not private itself. `zaxy memory private` keeps it out of every sync.',
+    );
   return {
     ...(superseded.length > 0 ? { superseded } : {}),
     ...(similar.length > 0 ? { similar: similar.map(toReference), hint: similarHint(type) } : {}),

@@ -1,5 +1,6 @@
 import { formatCitation, invalidRequest, parseCitation, type LogEvent } from '@zaxy/eventloom';
 import { PRIVATE_EVENT, RECORDS } from '@zaxy/projection/internal';
+import { ownIds, readChoices } from '@zaxy/sync';
 import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
 import type { FactReference } from './fact-reference.js';
@@ -18,15 +19,17 @@ export async function withhold(context: SessionContext, target: Target): Promise
   const { endsAt, wasShared, ...fact } = await context.read(async (ledger) => {
     const found = await resolveTarget(context, ledger, target, [presentOf(ledger)]);
     const { seq } = parseCitation(found.citation);
-    if (ledger.replicaOf(seq))
+    const choices = readChoices(context.services.settings, context.id);
+    const isOwn = (each: number): boolean =>
+      [undefined, choices && ownIds(choices)[0]].includes(ledger.replicaOf(each));
+    if (!isOwn(seq))
       throw invalidRequest(
         `${found.citation} came from another replica, and this one never passes it on.`,
         'Its author can mark it private, in the clone where it was recorded.',
       );
     const entity = ledger.fact(seq)?.entity;
     const versions = entity ? ledger.history(entity.id).map((each) => each.seq) : [seq];
-    const isShared = (each: number): boolean =>
-      RECORDS.has(ledger.map, each) && !ledger.replicaOf(each);
+    const isShared = (each: number): boolean => RECORDS.has(ledger.map, each) && isOwn(each);
     return { ...found, wasShared: versions.some(isShared) };
   });
   const draft = { type: PRIVATE_EVENT, actor: 'user', payload: { citation: fact.citation } };

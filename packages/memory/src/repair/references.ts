@@ -4,7 +4,7 @@ import { ERASURE_EVENT, formatCitation, isObject, sha256, tryParseCitation } fro
 import type { Citation, Json, JsonObject, LogEvent } from '@zaxy/eventloom';
 import { REFLECTION_EVENT } from '@zaxy/lessons';
 import { PAIRING_EVENT, textField } from '@zaxy/projection';
-import { NAMING_EVENT, quotesOf } from '@zaxy/projection/internal';
+import { NAMING_EVENT, quotesOf, UNDONE_EVENT } from '@zaxy/projection/internal';
 import { REF_EVENT } from '../context/history-indexer.js';
 
 /** Where an event is in the repaired chain. */
@@ -69,6 +69,9 @@ function movedErasure(payload: JsonObject, places: Places): JsonObject {
     ...renumbered('closed'),
     ...renumbered('provisional_turns'),
     ...renumbered('received'),
+    ...(payload.private && {
+      private: listOf(payload.private).map((seq) => movedNumber(seq, places)),
+    }),
     targets: listOf(payload.targets)
       .filter(isObject)
       .flatMap((each) => movedVoucher(each, places)),
@@ -80,7 +83,7 @@ function movedFields(
   places: Places,
 ): JsonObject {
   if (type === ERASURE_EVENT) return movedErasure(payload, places);
-  if ([PAIRING_EVENT, REFLECTION_EVENT, NAMING_EVENT].includes(type) && payload.seqs)
+  if ([PAIRING_EVENT, REFLECTION_EVENT, NAMING_EVENT, UNDONE_EVENT].includes(type) && payload.seqs)
     return { seqs: listOf(payload.seqs).map((seq) => movedNumber(seq, places)) };
   if (type !== REF_EVENT) return {};
   const hashPrefix = textField(payload, 'target_hash');

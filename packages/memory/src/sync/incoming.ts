@@ -1,16 +1,16 @@
 import { maskSecrets, prepareDraft, ZaxyError } from '@zaxy/eventloom';
-import type { EventDraft, LogEvent, PayloadPath } from '@zaxy/eventloom';
-import { extract, type Ledger } from '@zaxy/projection';
-import { eventsOfRecord, HOLDERS, UNDONE_EVENT, wasRecordErased } from '@zaxy/projection/internal';
+import type { EventDraft, LogEvent } from '@zaxy/eventloom';
+import { extract, textField, type Ledger } from '@zaxy/projection';
+import { eventsOfRecord, HOLDERS, wasRecordErased } from '@zaxy/projection/internal';
 import type { Held } from '@zaxy/projection/internal';
-import { isProofOf, refusal, type Content, type Request, type SyncRecord } from '@zaxy/sync';
+import { refusal, type Content, type SyncRecord } from '@zaxy/sync';
 import { lockRecording } from '@zaxy/workspace';
 import type { SessionContext } from '../context/context.js';
 import { eraseAsAsked } from '../erasure/as-asked.js';
 import { eventsAt } from '../history/entry.js';
 import { namings } from './outgoing.js';
 import { isWanted, localPayload, toDraft, type Sender } from './to-event.js';
-import { blankPaths, filledAt } from './travelling.js';
+import { Withdrawals, type Holdings } from './withdrawals.js';
 
 export interface Taken {
   received: number;
@@ -27,13 +27,10 @@ const RECORDS_PER_WRITE = 5000;
 const LOCK_TIMEOUT_MS = 600_000;
 
 /** What some records add to the log. It is worked out anew if the index has to be rebuilt. */
-class Batch {
+class Batch implements Holdings {
   readonly drafts: EventDraft[] = [];
   /** Events that the log has already, and the records that they turn out to be. */
   readonly names: [seq: number, record: string][] = [];
-  /** By sequence number. With no paths, all of it goes. */
-  readonly erasures = new Map<number, PayloadPath[] | undefined>();
-  readonly requests: string[] = [];
   private readonly seen = new Set<string>();
 
   constructor(
@@ -41,20 +38,23 @@ class Batch {
     private readonly ledger: Ledger,
     private readonly sender: Sender,
     private readonly unnamed: Unnamed,
+    private readonly withdrawals: Withdrawals,
   ) {}
 
   async add(record: SyncRecord): Promise<void> {
-    const { hash, content, withdrawn, requests = [] } = record;
+    const { hash, content } = record;
     if (this.seen.has(hash)) return;
     this.seen.add(hash);
-    for (const request of requests) await this.erase(request, () => this.sender.sharesAll);
     const own = this.unnamed.get(hash);
     const holders = this.holdersOf(hash);
     if (own && this.sender.isTrusted && !HOLDERS.has(this.ledger.map, hash))
       this.names.push([own, hash]);
-    if (withdrawn) await this.withdraw(record);
+    await this.withdrawals.add(this, record);
     if (!this.sender.isTrusted || (await this.isHeld(record, holders))) return;
-    const wanted = content && isWanted(content, this.sender) ? content : undefined;
+    const wanted =
+      content && isWanted(content, this.sender) && !this.withdrawals.isBarred(hash)
+        ? content
+        : undefined;
     const twin = wanted && this.twinOf(wanted);
     if (typeof twin === 'number') this.names.push([twin, hash]);
     else if (wanted && twin !== 'erased')
@@ -63,7 +63,11 @@ class Batch {
       this.drafts.push(toDraft(this.ledger, { ...record, content: undefined }, this.sender));
   }
 
-  private holdersOf(record: string): Held[] {
+  isRecordedHere(seq: number): boolean {
+    return !this.ledger.replicaOf(seq);
+  }
+
+  holdersOf(record: string): Held[] {
     const [held, seq] = [HOLDERS.all(this.ledger.map, record), this.unnamed.get(record)];
     if (held.length > 0 || !seq || !this.sender.isTrusted) return held;
     return [{ seq, record, replica: this.sender.id, isReceived: false }];
@@ -74,7 +78,7 @@ class Batch {
     const others = ends.filter(([target]) => target !== hash);
     const isHere = (target: string): boolean =>
       this.seen.has(target) || this.holdersOf(target).length > 0;
-    return others.some(([target]) => !content || isHere(target));
+    return others.some(([target]) => !content || this.withdrawals.isBarred(hash) || isHere(target));
   }
 
   /** A copy of a folder publishes the same records again. A stranger to one cannot take its place. */
@@ -102,41 +106,15 @@ class Batch {
     if (type !== 'document.indexed') return undefined;
     const { assertion } = extract({ seq: 1, timestamp: '', type, actor, payload } as LogEvent);
     const versions = assertion ? ledger.versions(assertion.entity.name, 'document') : [];
-    const isSameRevision = ledger.documentRevision(String(payload.path)) === payload.sha256;
+    const isSameRevision =
+      ledger.documentRevision(textField(payload, 'path') ?? '') === payload.sha256;
     const twin = versions.find(
       ({ validTo, summary }) => validTo === null && summary === assertion?.summary,
     );
     return isSameRevision ? twin?.seq : undefined;
   }
 
-  /** An own event is not erased for being private elsewhere, nor on the word of a copy of this folder. */
-  private async withdraw(record: SyncRecord): Promise<void> {
-    const { hash, content, withdrawn } = record;
-    const { id, sharesAll } = this.sender;
-    const isOwn = ({ seq }: Held): boolean => !this.ledger.replicaOf(seq);
-    if (withdrawn === 'private' && this.holdersOf(hash).some(isOwn)) return;
-    const paths = content && blankPaths(content.payload);
-    const mayErase = (held: Held): boolean =>
-      sharesAll || held.replica === id || (!isOwn(held) && isProofOf(record));
-    await this.erase({ record: hash, paths }, mayErase);
-  }
-
-  private async erase(
-    { record, paths }: Request,
-    mayErase: (held: Held) => boolean,
-  ): Promise<void> {
-    const holders = this.holdersOf(record);
-    const asked = holders.filter((held) => !mayErase(held) && !this.ledger.replicaOf(held.seq));
-    if (asked.length > 0 && !paths) this.requests.push(record);
-    for (const { seq, payload } of await this.eventsOf(holders.filter(mayErase))) {
-      const filled = paths && filledAt(payload, paths);
-      const isWhole = this.erasures.has(seq) && !this.erasures.get(seq);
-      if (isWhole || Object.keys(payload).length === 0 || filled?.length === 0) continue;
-      this.erasures.set(seq, filled && [...(this.erasures.get(seq) ?? []), ...filled]);
-    }
-  }
-
-  private eventsOf(holders: readonly Held[]): Promise<LogEvent[]> {
+  eventsOf(holders: readonly Held[]): Promise<LogEvent[]> {
     return eventsAt(this.context, this.ledger, [...new Set(holders.map(({ seq }) => seq))]);
   }
 }
@@ -156,7 +134,7 @@ function* batchesOf(chunks: Iterable<SyncRecord[]>): Generator<SyncRecord[]> {
   for (const chunk of chunks) {
     for (const record of chunk) {
       const { content, requests } = record;
-      ((content?.cites ?? requests) || content?.type === UNDONE_EVENT ? last : batch).push(record);
+      ((content?.cites ?? requests) ? last : batch).push(record);
     }
     if (batch.length >= RECORDS_PER_WRITE) yield batch.splice(0);
   }
@@ -169,15 +147,15 @@ export async function takeRecords(
   context: SessionContext,
   chunks: Iterable<SyncRecord[]>,
   sender: Sender,
-  unnamed: Unnamed,
+  { unnamed, barred }: { unnamed: Unnamed; barred: Set<string> },
 ): Promise<Taken> {
-  const taken: Taken = { received: 0, erased: 0, requests: [], warnings: [] };
-  const erasures = new Map<number, PayloadPath[] | undefined>();
+  const withdrawals = new Withdrawals(sender, barred);
+  let received = 0;
   for (const records of batchesOf(chunks)) {
     const lock = await lockRecording(context.services.settings, context.id, LOCK_TIMEOUT_MS);
     try {
       const batch = await context.read(async (ledger) => {
-        const found = new Batch(context, ledger, sender, unnamed);
+        const found = new Batch(context, ledger, sender, unnamed, withdrawals);
         for (const record of records) await found.add(record);
         return found;
       });
@@ -187,15 +165,12 @@ export async function takeRecords(
           assertStorable(batch.drafts);
           throw error;
         });
-      taken.received += batch.drafts.length;
-      taken.requests.push(...batch.requests);
-      for (const [seq, paths] of batch.erasures)
-        if (!erasures.has(seq) || erasures.get(seq))
-          erasures.set(seq, paths && [...(erasures.get(seq) ?? []), ...paths]);
+      received += batch.drafts.length;
     } finally {
       lock.release();
     }
   }
-  if (erasures.size > 0) taken.warnings = await eraseAsAsked(context, erasures, sender.id);
-  return { ...taken, erased: erasures.size };
+  const { erasures, requests } = withdrawals;
+  const warnings = erasures.size > 0 ? await eraseAsAsked(context, erasures, sender.id) : [];
+  return { received, erased: erasures.size, requests: [...requests], warnings };
 }

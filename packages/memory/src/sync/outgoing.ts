@@ -4,7 +4,7 @@ import type { EventDraft, LogEvent } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
 import { NAMING_EVENT, RECORDS } from '@zaxy/projection/internal';
 import { knownDamage } from '@zaxy/segments';
-import { MAX_LISTED, withdrawn, type Request, type SyncRecord } from '@zaxy/sync';
+import { MAX_LISTED, proofFor, withdrawn, type Request, type SyncRecord } from '@zaxy/sync';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
 import type { Gains } from './scan.js';
@@ -62,7 +62,11 @@ function requestsFor(
     if (paths && !all) return [];
     return RECORDS.all(ledger.map, event.seq)
       .filter(({ replica }) => replica !== self)
-      .map(({ record }) => ({ record, paths }));
+      .map(({ record }) => ({
+        record,
+        paths,
+        proof: paths ? undefined : proofFor(record, event.hash),
+      }));
   });
 }
 
@@ -119,9 +123,7 @@ export function findOutgoing(
     }
     await addErasures(context, selection, gains, self, outgoing);
     const shared = gains.hasPrivate
-      ? [...selection.private].filter(
-          (seq) => RECORDS.has(ledger.map, seq) && !ledger.replicaOf(seq),
-        )
+      ? [...selection.private].filter((seq) => RECORDS.has(ledger.map, seq))
       : [];
     for (const { seq, hash: eventHash } of await eventsAt(context, ledger, shared))
       for (const { record } of RECORDS.all(ledger.map, seq))

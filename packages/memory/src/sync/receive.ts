@@ -1,4 +1,4 @@
-import { isDue, newPeer, takeFrom, type Link, type Peer } from '@zaxy/sync';
+import { isDue, newPeer, ownIds, takeFrom, type Link, type Peer } from '@zaxy/sync';
 import type { SessionContext } from '../context/context.js';
 import { takeRecords, type Taken, type Unnamed } from './incoming.js';
 import type { Sender } from './to-event.js';
@@ -18,12 +18,20 @@ async function noticeLosses({ log }: SessionContext, { progress }: Link): Promis
 }
 
 function senderOf({ replica, remote }: Link, id: string, { signed }: Peer, all: boolean): Sender {
-  const { trusted, formerIds } = replica.choices;
+  const { trusted } = replica.choices;
   const [author, { name, email }] = [trusted[id], remote.author];
   const sharesAll = all && !!author && !!signed?.all;
   const isNamesake = author === name && !!email && signed?.author.email === email;
-  const isSamePerson = sharesAll || isNamesake || formerIds.includes(id);
-  return { id, author: author ?? id, sharesAll, isSamePerson, isTrusted: author !== undefined };
+  const isSamePerson = sharesAll || isNamesake || ownIds(replica.choices).includes(id);
+  const formerIds = signed?.formerIds ?? [];
+  return {
+    id,
+    author: author ?? id,
+    formerIds,
+    sharesAll,
+    isSamePerson,
+    isTrusted: author !== undefined,
+  };
 }
 
 /** The replicas to read, each with the state to note its progress in. */
@@ -45,6 +53,8 @@ function dueSenders(link: Link, all: boolean): [Sender, Peer][] {
     sharesAll: true,
     isSamePerson: true,
     isTrusted: true,
+    isSelf: true,
+    formerIds: [],
   };
   return [[self, { ...newPeer(), commit: published.commit }], ...due];
 }
@@ -63,7 +73,9 @@ export async function receive(
   for (const [sender, peer] of due) {
     const state = sender.isTrusted ? peer : { ...peer };
     await takeFrom(link, sender.id, state, sender.sharesAll, async (chunks) => {
-      const taken = await takeRecords(context, chunks, sender, unnamed);
+      const barred = new Set(link.progress.barred);
+      const taken = await takeRecords(context, chunks, sender, { unnamed, barred });
+      link.progress.barred = [...barred];
       total.received += taken.received;
       total.erased += taken.erased;
       total.warnings.push(...taken.warnings);

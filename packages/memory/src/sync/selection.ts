@@ -24,6 +24,8 @@ export class Selection {
   /** By sequence number, in order. */
   readonly events = new Map<number, LogEvent>();
   readonly private: ReadonlySet<number>;
+  /** An agent's rules that wait for the user. Until then they end nothing elsewhere. */
+  readonly unaccepted = new Set<number>();
   readonly warnings: string[] = [];
   private readonly hashes = new Map<number, string>();
 
@@ -77,7 +79,8 @@ export class Selection {
   private consider(event: LogEvent): void {
     const [{ seq }, { ledger, all }] = [event, this];
     if (ledger.untrusted(seq) || this.private.has(seq)) return;
-    if (!all && (isAgentsRule(event) || ledger.isUndone(seq))) return;
+    if (!all && isAgentsRule(event)) this.unaccepted.add(seq);
+    if (!all && (this.unaccepted.has(seq) || ledger.isUndone(seq))) return;
     if (ledger.isIntact(event)) this.events.set(seq, event);
     else
       this.warnings.push(

@@ -5,6 +5,7 @@ import {
   Link,
   noteOutcome,
   reach,
+  refOf,
   Replica,
   repositoryOf,
   settleOwnRef,
@@ -38,7 +39,11 @@ async function contact(
   const { settings } = context.services;
   const [channel, git] = [channelFor(context), { unattendedFor: options.unattendedFor }];
   const { remote, listing } = await withRemoteName(options.remote, replica.choices, (given) =>
-    reach(repositoryOf(settings), { given, from: typedIn(settings), channel }, git),
+    reach(
+      repositoryOf(settings),
+      { given, from: typedIn(settings), channel, self: replica.id },
+      git,
+    ),
   );
   if (listing instanceof ZaxyError) {
     if (!options.preview) throw listing;
@@ -50,14 +55,17 @@ async function contact(
   }
   let link = new Link(replica, remote, channel, listing, git);
   const standing = await link.mending(() => settleOwnRef(link));
-  if (standing === 'taken') {
+  if (standing === 'taken' && !options.preview) {
     replica.renew();
     link = new Link(replica, remote, channel, listing, git);
   }
   const isStale = standing === 'stale';
   const warnings = [
     replica.formerId &&
-      `This folder is a copy or a restored backup of the replica ${replica.formerId}, so it now has an id of its own, ${replica.id}. The other replicas must trust that: \`zaxy sync --trust ${replica.id}\`.`,
+      `This folder is a copy or a restored backup of the replica ${replica.formerId}, so it now has an id of its own, ${replica.id}. The other replicas must trust that: \`zaxy sync --trust ${replica.id}\`. If the old one is gone, delete ${refOf(channel, replica.formerId)} on the remote after this sync: nothing will ever erase text from it.`,
+    standing === 'taken' &&
+      options.preview &&
+      'Another folder has published under this id. The next sync gives this one an id of its own.',
     isStale &&
       "This replica's ref on the remote was deleted or changed. A sync publishes it again.",
   ].filter((warning) => typeof warning === 'string');
@@ -84,6 +92,7 @@ function choose(
   giveTrust(link, options.trust ?? []);
   if (!options.preview) {
     if (options.yes || chosen.sends === 'all') chosen.sends = wanted;
+    replica.leaveFormerPlaces(remote);
     replica.choices.author = remote.author.name;
     replica.save();
   }
@@ -155,7 +164,7 @@ export async function sync(context: SessionContext, options: SyncOptions = {}): 
   try {
     const met = await contact(context, replica, options);
     const { link } = met;
-    // Erased text leaves the objects here even when the push fails.
+    // What others have erased leaves the objects here even when the push fails.
     const result = await link
       .mending(() => exchange(context, met, options))
       .finally(() => link.finish());

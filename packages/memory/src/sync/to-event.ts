@@ -1,6 +1,12 @@
 import { tryParseTime, withSyncField, type EventDraft, type JsonObject } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
-import { BARE_EVENT, HOLDERS, isAgentsRule, travellingTaskName } from '@zaxy/projection/internal';
+import {
+  BARE_EVENT,
+  HOLDERS,
+  isAgentsRule,
+  travellingTaskName,
+  UNDONE_EVENT,
+} from '@zaxy/projection/internal';
 import type { Content, SyncRecord } from '@zaxy/sync';
 import { FEEDBACK_EVENTS, isKnowledge, isMemory, NUMBERING_EVENTS } from './travelling.js';
 import { TASK_FIELDS, travellingPayload } from './travelling.js';
@@ -9,6 +15,10 @@ import { TASK_FIELDS, travellingPayload } from './travelling.js';
 export interface Sender {
   id: string;
   author: string;
+  /** The replicas that it is a copy of, and may erase for. */
+  formerIds: readonly string[];
+  /** Set when a log takes back what it once published. */
+  isSelf?: boolean;
   /** Whether both ends share everything, and so are one person's machines. */
   sharesAll: boolean;
   isSamePerson: boolean;
@@ -19,7 +29,8 @@ export interface Sender {
 export function isWanted(content: Content, { sharesAll }: Sender): boolean {
   const { type, actor, quoted } = content;
   const draft = { type, actor, payload: travellingPayload(type, content.payload, sharesAll) };
-  return sharesAll ? isMemory(draft) : isKnowledge(type) && (!!quoted || !isAgentsRule(draft));
+  if (sharesAll) return isMemory(draft);
+  return type === UNDONE_EVENT || (isKnowledge(type) && (!!quoted || !isAgentsRule(draft)));
 }
 
 function localTask(ledger: Ledger, name: string): string {

@@ -1,7 +1,12 @@
 import { formatTime, isObject, prepareDraft, sha256, tryParseCitation } from '@zaxy/eventloom';
 import { tryParseTime, ZaxyError, type JsonObject, type LogEvent } from '@zaxy/eventloom';
 import { textField } from '@zaxy/projection';
-import { quotesOf, travellingTaskName, type RecordEnd } from '@zaxy/projection/internal';
+import {
+  quotesOf,
+  travellingTaskName,
+  UNDONE_EVENT,
+  type RecordEnd,
+} from '@zaxy/projection/internal';
 import { lineOf, MAX_LISTED, MAX_RECORD_BYTES, recordHash } from '@zaxy/sync';
 import type { Content, Request, SyncRecord } from '@zaxy/sync';
 import type { Selection } from './selection.js';
@@ -32,8 +37,14 @@ export function payloadOf(selection: Selection, { type, actor, payload }: LogEve
   return masked;
 }
 
-function citesOf(selection: Selection, { type, payload }: LogEvent): string[] | undefined {
+function citesOf(
+  selection: Selection,
+  { seq: own, type, payload }: LogEvent,
+): string[] | undefined {
   const recordOf = (seq: unknown): string => selection.recordsOf(Number(seq))[0] ?? NO_RECORD;
+  // What an undone rule had replaced holds again.
+  if (type === UNDONE_EVENT)
+    return selection.ledger.reachedBy(own).flatMap((seq) => selection.recordsOf(seq));
   if (NUMBERING_EVENTS.has(type)) return [payload.seqs ?? []].flat().map(recordOf);
   if (!FEEDBACK_EVENTS.has(type)) return undefined;
   return [recordOf(tryParseCitation(textField(payload, 'citation') ?? '')?.seq)];
@@ -42,7 +53,9 @@ function citesOf(selection: Selection, { type, payload }: LogEvent): string[] | 
 function contentOf(selection: Selection, event: LogEvent): Content | undefined {
   const { type, actor, timestamp, payload, hash } = event;
   const cites = citesOf(selection, event);
-  const travels = selection.all ? isMemory(event) : isKnowledge(type);
+  const travels = selection.all
+    ? isMemory(event)
+    : isKnowledge(type) || (type === UNDONE_EVENT && !!cites?.length);
   if (!travels || (FEEDBACK_EVENTS.has(type) && cites?.[0] === NO_RECORD)) return undefined;
   return {
     type,
@@ -73,10 +86,13 @@ function endsOfOthers(selection: Selection, seq: number): RecordEnd[] {
 
 /** The ends of it that no later record will state: it must not arrive as current if it is not. */
 function ownEnds(selection: Selection, event: LogEvent): RecordEnd[] {
-  const { ledger, events } = selection;
+  const { ledger, events, unaccepted } = selection;
   return ledger
     .closingsOf(event.seq)
-    .filter(({ seq }) => seq < event.seq || !(events.has(seq) || ledger.replicaOf(seq)))
+    .filter(
+      ({ seq }) =>
+        seq < event.seq || !(events.has(seq) || unaccepted.has(seq) || ledger.replicaOf(seq)),
+    )
     .map(({ seq, at, reason }): RecordEnd => {
       const [by] = reason === 'superseded' ? selection.recordsOf(seq) : [];
       const end: RecordEnd = [selection.hashOf(event), formatTime(at)];

@@ -9,23 +9,18 @@ import { fieldSet } from '../history/payload-text.js';
 export const INVALIDATION_EVENT = 'memory.invalidated';
 export const FEEDBACK_EVENTS = fieldSet('memory.feedback memory.reinforced');
 /** Their `seqs` are sequence numbers. */
-export const NUMBERING_EVENTS = new Set([PAIRING_EVENT, REFLECTION_EVENT]);
+export const NUMBERING_EVENTS = new Set([PAIRING_EVENT, REFLECTION_EVENT, UNDONE_EVENT]);
 export const TASK_FIELDS = ['taskId', 'task_id', 'task'];
 
 /** They say something about turns, and are no memory themselves. */
-const ANNOTATIONS = new Set([
-  ...NUMBERING_EVENTS,
-  UNDONE_EVENT,
-  DISMISSAL_EVENT,
-  'document.indexed',
-]);
+const ANNOTATIONS = new Set([...NUMBERING_EVENTS, DISMISSAL_EVENT, 'document.indexed']);
 
 /** They point into one log, or quote what was said there. */
 const LOCAL_FIELDS = fieldSet(`supersedes quotes private ${SYNC_FIELD}`);
 const POINTING_FIELDS = fieldSet('citation entity_name entity_type query seqs');
 /** They place a fact in a conversation, which stays at home. */
 const CONVERSATION_FIELDS = fieldSet(`conversation record_id replaces_records provisional turn_index
-  session_id workspace call_id lesson_id`);
+  session_id workspace call_id lesson_id record_keys`);
 
 /** A typed fact or a note, or the end of one. */
 export function isKnowledge(type: string): boolean {

@@ -11,7 +11,7 @@ import { textList } from '../payload-fields.js';
 import type { Opening } from '../temporal.js';
 import { recordCommit } from './commits.js';
 import { recordChunk } from './documents.js';
-import { recordPrivacy } from './privacy.js';
+import { recordKeptPrivate, recordPrivacy } from './privacy.js';
 import { recordProvisional } from './provisional.js';
 import { recordUndone, replacedRecords } from './records.js';
 import { inferRepair } from './repairs.js';
@@ -152,7 +152,10 @@ function recordBookkeeping(event: LogEvent, { feedback }: Extraction, map: Segme
   for (const voucher of vouchers) tables.VOUCHED.append(map, voucher.seq, voucher.remains);
   recordProvisional(event, vouchers.length > 0, map);
   replicas.recordNamings(event, map);
-  if (vouchers.length > 0) replicas.recordErasedOrigins(event, map);
+  if (vouchers.length > 0) {
+    replicas.recordErasedOrigins(event, map);
+    recordKeptPrivate(event, map);
+  }
   // An erasure keeps the keys of erased records, so that importing them again brings nothing back.
   for (const key of vouchers.length > 0 ? textList(payload.record_keys) : []) {
     tables.IMPORTED.append(map, key.slice(0, 64), seq);

@@ -4,28 +4,19 @@ import { extract } from '../extraction/extract.js';
 import { recordKey } from '../extraction/spoken.js';
 import { digest, holdsAt, nameKey, type Entity, type Fact, type Relation } from '../model.js';
 import type { Untrusted } from '../model.js';
-import { endings, endSooner, type Closing, type Ending, type Opening } from '../temporal.js';
+import type { Closing, Ending } from '../temporal.js';
+import { cached } from './cached.js';
 import { newestRevision } from './documents.js';
 import type { Lifetime } from './lifetime.js';
+import { isOpening, Marks } from './marks.js';
 import { merged } from './merged.js';
 import { FIRST_RECEIVED, replicaOf } from './replicas.js';
 import * as tables from './tables.js';
-import type { CitedClosing, LedgerEntry, NamedClosing, NamedOpening } from './tables.js';
+import type { LedgerEntry, NamedOpening } from './tables.js';
 
-type Timeline = Map<number, Ending | null>;
 interface Ended {
   seq: number;
   at: number;
-}
-
-const isOpening = <T extends Opening | Closing>(mark: T): mark is Extract<T, Opening> =>
-  'from' in mark;
-const isClosing = <T extends Opening | Closing>(mark: T): mark is Extract<T, Closing> =>
-  'at' in mark;
-
-function cached<K, V>(cache: Map<K, V>, key: K, compute: () => V): V {
-  if (!cache.has(key)) cache.set(key, compute());
-  return cache.get(key) as V;
 }
 
 function byEnder(versions: Iterable<[seq: number, Ending | null]>): Map<number, Ended[]> {
@@ -41,15 +32,12 @@ function byEnder(versions: Iterable<[seq: number, Ending | null]>): Map<number, 
  */
 export class Ledger {
   private readonly entries = new Map<number, LedgerEntry | undefined>();
-  private readonly marks = new Map<string, (NamedOpening | NamedClosing)[]>();
-  private readonly citedClosings = new Map<number, CitedClosing[]>();
-  private readonly timelines = new Map<string, Timeline>();
   private readonly holders = new Map<string, Fact[]>();
   private readonly ended = new Map<string, Map<number, Ended[]>>();
   private readonly replicas = new Map<number, string | undefined>();
   private voteTotals: Map<number | string, number> | undefined;
   private firstReceived: number | undefined;
-  private undone: Set<number> | undefined;
+  private readonly marks: Marks;
   /**
    * @internal Why an event may not instruct. Whatever presents a fact as standing must ask. What is
    * `hidden` came from a replica that is no longer trusted, and is not even evidence.
@@ -61,7 +49,9 @@ export class Ledger {
     readonly session: string,
     readonly upTo: number = map.cursor?.seq ?? 0,
     private readonly backdatesErasures = false,
-  ) {}
+  ) {
+    this.marks = new Marks(this, backdatesErasures);
+  }
 
   /** @internal The ledger in which some events are evidence only: they end no other event's facts. */
   distrusting(untrusted: Ledger['untrusted']): Ledger {
@@ -105,14 +95,14 @@ export class Ledger {
   ending(seq: number): Ending | null {
     const entry = this.entry(seq);
     if (!entry?.fact) return null;
-    return this.closeByCitation(seq, entry, this.endingByName(seq, entry));
+    return this.marks.closeByCitation(seq, entry, this.marks.endingByName(seq, entry));
   }
 
   /** @internal Every event that ends another, though an earlier end may make it moot. */
   closingsOf(seq: number): Closing[] {
     const entry = this.entry(seq);
-    const named = entry && this.endingByName(seq, entry);
-    const cited = this.citing(seq, entry?.hash).map(({ by, at, reason, seq: closer }) => ({
+    const named = entry && this.marks.endingByName(seq, entry);
+    const cited = this.marks.citing(seq, entry?.hash).map(({ by, at, reason, seq: closer }) => ({
       seq: by ?? closer,
       at,
       reason,
@@ -127,9 +117,9 @@ export class Ledger {
     const keys = [...(closes?.nameKeys ?? []), ...(fact ? [fact.nameKey] : [])];
     const group = (key: string): Map<number, Ended[]> =>
       byEnder(
-        this.marksOf(key).flatMap(({ seq: each }): [number, Ending | null][] => {
+        this.marks.of(key).flatMap(({ seq: each }): [number, Ending | null][] => {
           const entry = this.entry(each);
-          return entry?.fact?.nameKey === key ? [[each, this.endingByName(each, entry)]] : [];
+          return entry?.fact?.nameKey === key ? [[each, this.marks.endingByName(each, entry)]] : [];
         }),
       );
     const named = keys.flatMap(
@@ -155,7 +145,7 @@ export class Ledger {
     if (!entry) return [];
     const then = this.asRecordedAt(seq);
     const keys = [...entry.closes.nameKeys, ...(entry.fact ? [entry.fact.nameKey] : [])];
-    const named = keys.flatMap((key) => then.marksOf(key).filter(isOpening));
+    const named = keys.flatMap((key) => then.marks.of(key).filter(isOpening));
     const touched = new Set([...entry.closes.seqs, ...named.map((mark) => mark.seq)]);
     return [...touched]
       .filter((each) => then.ending(each)?.bySeq === seq)
@@ -183,17 +173,12 @@ export class Ledger {
 
   /** When a passage that is no fact, such as a turn, was invalidated. */
   passageEnding(seq: number, passage: { hash: string; from: number }): Ending | null {
-    return this.closeByCitation(seq, passage, null);
+    return this.marks.closeByCitation(seq, passage, null);
   }
 
   /** @internal Whether the user rolled back, rewound or edited away the turn that an event belongs to. */
   isUndone(seq: number): boolean {
-    this.undone ??= new Set(
-      tables.UNDONE.all(this.map, '').flatMap(([undone, by]) =>
-        by <= this.upTo && this.mayEnd(by, undone) ? undone : [],
-      ),
-    );
-    return this.undone.has(seq);
+    return this.marks.isUndone(seq);
   }
 
   relation(seq: number, ordinal: number): Relation | undefined {
@@ -201,14 +186,20 @@ export class Ledger {
     const edge = entry?.edges[ordinal];
     if (!entry || !edge || this.isHidden(seq)) return undefined;
     const { key, ...ends } = edge;
-    const ending = this.closeByCitation(seq, entry, this.edgeTimeline(key).get(seq) ?? null, key);
+    const ending = this.marks.closeByCitation(
+      seq,
+      entry,
+      this.marks.edgeTimeline(key).get(seq) ?? null,
+      key,
+    );
     const citation = formatCitation(this.session, { seq, hash: entry.hash });
     return { seq, ordinal, citation, ...ends, validFrom: entry.from, validTo: ending?.at ?? null };
   }
 
   /** Every version of every entity whose name has this key, in order of valid time. */
   versionsByKey(key: string): Fact[] {
-    return this.marksOf(key)
+    return this.marks
+      .of(key)
       .filter(isOpening)
       .flatMap(({ seq }) => this.fact(seq) ?? [])
       .sort((a, b) => a.validFrom - b.validFrom || a.seq - b.seq);
@@ -277,12 +268,12 @@ export class Ledger {
 
   /** The events that asserted an edge. */
   edgeSeqs(key: string): number[] {
-    return [...this.edgeTimeline(key).keys()];
+    return [...this.marks.edgeTimeline(key).keys()];
   }
 
   /** @internal The versions of an edge that an event ends, and when. */
   edgesEndedBy(seq: number, key: string): readonly Ended[] {
-    const group = (): Map<number, Ended[]> => byEnder(this.edgeTimeline(key));
+    const group = (): Map<number, Ended[]> => byEnder(this.marks.edgeTimeline(key));
     return cached(this.ended, `edge ${key}`, group).get(seq) ?? [];
   }
 
@@ -366,32 +357,9 @@ export class Ledger {
     return this.untrusted(seq) === 'hidden';
   }
 
-  private endingByName(seq: number, { fact, from, until }: LedgerEntry): Ending | null {
-    if (until !== undefined) return { at: Math.max(from, until), reason: 'expired', bySeq: null };
-    return (fact && this.entityTimeline(fact.entity, fact.nameKey).get(seq)) ?? null;
-  }
-
-  private mayEnd(by: number, target: number): boolean {
-    return !this.untrusted(by) || this.untrusted(target) !== undefined;
-  }
-
-  /** Trusted versions end as if there were no other events. */
-  private timeline(openings: readonly Opening[], closings: readonly Closing[]): Timeline {
-    const all = endings(openings, closings);
-    const isTrusted = ({ seq }: Opening | Closing): boolean => !this.untrusted(seq);
-    if (openings.every(isTrusted) && closings.every(isTrusted)) return all;
-    return new Map([...all, ...endings(openings.filter(isTrusted), closings.filter(isTrusted))]);
-  }
-
-  private marksOf(key: string): (NamedOpening | NamedClosing)[] {
-    return cached(this.marks, key, () =>
-      tables.NAME_MARKS.all(this.map, key).filter(({ seq }) => seq <= this.upTo),
-    );
-  }
-
   private findHolding(key: string, time: number): Fact[] {
     const newest = new Map<string | number, NamedOpening>();
-    for (const mark of this.standingOpenings(key)) {
+    for (const mark of this.marks.standingOpenings(key)) {
       const line = mark.isReceived
         ? mark.seq
         : `${mark.entityId} ${this.untrusted(mark.seq) ?? ''}`;
@@ -407,52 +375,5 @@ export class Ledger {
     return holding
       .filter(({ seq, entity }) => !this.untrusted(seq) || !own.has(entity.id))
       .sort((a, b) => b.seq - a.seq);
-  }
-
-  /** A version that was undone does not end the one before it. */
-  private standingOpenings(key: string): NamedOpening[] {
-    const openings = this.marksOf(key).filter(isOpening);
-    return openings.length > 1 ? openings.filter(({ seq }) => !this.isUndone(seq)) : openings;
-  }
-
-  private entityTimeline({ id, type }: Entity, key: string): Timeline {
-    return cached(this.timelines, id, () => {
-      return this.timeline(
-        this.standingOpenings(key).filter((mark) => mark.entityId === id && !mark.isReceived),
-        this.marksOf(key)
-          .filter(isClosing)
-          .filter((mark) => (mark.type ?? type) === type && mark.exceptId !== id),
-      );
-    });
-  }
-
-  private edgeTimeline(key: string): Timeline {
-    return cached(this.timelines, key, () => {
-      const marks = tables.EDGE_MARKS.all(this.map, key).filter(({ seq }) => seq <= this.upTo);
-      return this.timeline(marks.filter(isOpening), marks.filter(isClosing));
-    });
-  }
-
-  private closeByCitation(
-    seq: number,
-    { hash, from }: { hash: string; from: number },
-    ending: Ending | null,
-    edgeKey?: string,
-  ): Ending | null {
-    return this.citing(seq, hash, edgeKey).reduce(
-      (soonest, closing) => endSooner(from, soonest, closing),
-      ending,
-    );
-  }
-
-  private citing(seq: number, hash: string | undefined, edgeKey?: string): CitedClosing[] {
-    return cached(this.citedClosings, seq, () => tables.CITED_CLOSINGS.all(this.map, seq))
-      .filter(({ edge }) => edge === undefined || edge === edgeKey)
-      .filter((closing) => this.mayEnd(closing.seq, seq) && !this.isHidden(closing.by ?? 0))
-      .filter((closing) => closing.reason !== 'superseded' || !this.isUndone(closing.seq))
-      .map((each) => (this.backdatesErasures && each.by ? { ...each, seq: each.by } : each))
-      .filter(
-        (closing) => closing.seq <= this.upTo && hash?.startsWith(closing.hashPrefix) !== false,
-      );
   }
 }

@@ -14,13 +14,28 @@ export function privateEvents(map: SegmentMap): Set<number> {
   return new Set(PRIVATE.all(map, ''));
 }
 
+function ownVersions(map: SegmentMap, fact: NonNullable<LedgerEntry['fact']>): number[] {
+  return NAME_MARKS.all(map, fact.nameKey)
+    .filter((mark) => 'entityId' in mark && mark.entityId === fact.entity.id && !mark.isReceived)
+    .map(({ seq }) => seq);
+}
+
 function withhold(map: SegmentMap, seq: number): void {
   const fact = ENTRIES.newest(map, seq)?.fact;
   PRIVATE.append(map, '', seq);
   if (!fact) return;
   IS_PRIVATE.append(map, fact.entity.id, true);
-  for (const mark of NAME_MARKS.all(map, fact.nameKey))
-    if ('entityId' in mark && mark.entityId === fact.entity.id) PRIVATE.append(map, '', mark.seq);
+  for (const version of ownVersions(map, fact)) PRIVATE.append(map, '', version);
+}
+
+/** An erasure lists what was private, since the mark that a version inherited may go with it. */
+export function recordKeptPrivate({ payload }: LogEvent, map: SegmentMap): void {
+  for (const seq of Array.isArray(payload.private) ? payload.private : []) {
+    if (typeof seq !== 'number') continue;
+    const fact = ENTRIES.newest(map, seq)?.fact;
+    PRIVATE.append(map, '', seq);
+    if (fact && ownVersions(map, fact).at(-1) === seq) IS_PRIVATE.append(map, fact.entity.id, true);
+  }
 }
 
 /** A later version of a private fact is private too, unless it says otherwise. So is what it quotes. */

@@ -1,6 +1,7 @@
 import type { LogEvent } from '@zaxy/eventloom';
 import { RecordList, type SegmentMap } from '@zaxy/segments';
 import type { Retirement } from '../extraction/extraction.js';
+import { originOf } from '../extraction/origin.js';
 import { recordKey, UNDONE_EVENT } from '../extraction/spoken.js';
 import { textList } from '../payload-fields.js';
 import { ENTRIES, ERASED_RECORDS, IMPORTED, UNDONE, VOUCHED } from './tables.js';
@@ -52,11 +53,15 @@ export function replacedRecords(
 
 /** Notes what the user took back. Its turns and work stay as a record; its rules never held. */
 export function recordUndone(
-  { type, seq, payload }: LogEvent,
+  event: LogEvent,
   map: SegmentMap,
 ): (Retirement & { nameKey: string })[] {
+  const { type, seq, payload } = event;
   if (type !== UNDONE_EVENT) return [];
-  const undone = textList(payload.record_keys).flatMap((key) => eventsOf(map, key.slice(0, 64)));
+  // A teammate's rules came without the ids of their transcript's records.
+  const received = originOf(event) && Array.isArray(payload.seqs) ? payload.seqs.map(Number) : [];
+  const listed = textList(payload.record_keys).flatMap((key) => eventsOf(map, key.slice(0, 64)));
+  const undone = [...new Set([...listed, ...received.filter((each) => each > 0)])];
   for (const each of undone) UNDONE.append(map, '', [each, seq]);
   return undone.flatMap((each) => {
     const fact = ENTRIES.newest(map, each)?.fact;

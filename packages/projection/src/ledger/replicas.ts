@@ -1,7 +1,7 @@
 // Replicas receive records in different orders, so nothing that was received ends anything by its
 // name or its place in the log. Where an event is first recorded, what it ends is worked out once,
 // and travels with it as a list of records.
-import { isObject, tryParseTime, type Json, type LogEvent } from '@zaxy/eventloom';
+import { isObject, tryParseTime, type LogEvent } from '@zaxy/eventloom';
 import { RecordList, type SegmentMap } from '@zaxy/segments';
 import { namingsOf, readOrigin, type Origin } from '../extraction/origin.js';
 import { kindOf } from '../extraction/rules.js';
@@ -135,7 +135,7 @@ export function recordNamings(event: LogEvent, map: SegmentMap): void {
 
 /** An erasure keeps the origin of what it blanks, so that it stays gone and what it ended stays ended. */
 export function recordErasedOrigins({ seq, payload }: LogEvent, map: SegmentMap): void {
-  for (const kept of (Array.isArray(payload.received) ? payload.received : []) as Json[]) {
+  for (const kept of Array.isArray(payload.received) ? payload.received : []) {
     const [origin, erased] = [readOrigin(kept), isObject(kept) ? kept.seq : undefined];
     if (!origin || typeof erased !== 'number') continue;
     hold(map, { seq: erased, record: origin.record, replica: origin.replica, isReceived: true });

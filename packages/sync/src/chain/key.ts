@@ -1,5 +1,5 @@
 import { createPublicKey, generateKeyPairSync, sign, verify, type JsonWebKey } from 'node:crypto';
-import { sha256 } from '@zaxy/eventloom';
+import { isObject, sha256 } from '@zaxy/eventloom';
 
 /** An Ed25519 key pair. `x` is its public half. */
 export type Key = JsonWebKey & { x: string };
@@ -17,6 +17,27 @@ export function fingerprint(publicKey: string): string {
 
 export function signatureOf(text: string, key: Key): string {
   return sign(null, Buffer.from(text), { key, format: 'jwk' }).toString('base64url');
+}
+
+/** A former key's word that a replica goes on from it, and so may erase what it published. */
+export interface Succession {
+  public_key: string;
+  signature: string;
+}
+
+const handOver = (id: string): string => `zaxy successor ${id}`;
+
+export function successionOf(former: Key, id: string): Succession {
+  return { public_key: former.x, signature: signatureOf(handOver(id), former) };
+}
+
+export function isSuccession(value: unknown, id: string): value is Succession {
+  const { public_key: key, signature } = isObject(value) ? value : {};
+  return (
+    typeof key === 'string' &&
+    typeof signature === 'string' &&
+    isSignedBy(handOver(id), signature, key)
+  );
 }
 
 export function isSignedBy(text: string, signature: string, publicKey: string): boolean {

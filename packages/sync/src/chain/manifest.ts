@@ -1,5 +1,12 @@
 import { isObject, maskSecrets } from '@zaxy/eventloom';
-import { fingerprint, isSignedBy, signatureOf, type Key } from './key.js';
+import {
+  fingerprint,
+  isSignedBy,
+  isSuccession,
+  signatureOf,
+  type Key,
+  type Succession,
+} from './key.js';
 import { parseJson, refusal } from './refusal.js';
 
 export interface Author {
@@ -13,6 +20,7 @@ export interface Manifest {
   /** Which memory it is a replica of, so that it cannot be passed off as another's. */
   channel: string;
   public_key: string;
+  succeeds?: Succession[];
   author: Author;
   /** Whether it holds conversations too. */
   all: boolean;
@@ -28,6 +36,7 @@ export interface Manifest {
 
 export const FORMAT = 1;
 export const MANIFEST_FILE = 'replica.jsonl';
+export const MAX_FORMER_KEYS = 100;
 const MAX_NAME_LENGTH = 80;
 
 export const chunkFile = (index: number): string =>
@@ -60,7 +69,7 @@ export function readManifest(bytes: Buffer, replica: string, channel: string): M
   const [manifest, seal] = [text, trailer].map((line) => parseJson(line, MANIFEST_FILE));
   if (!isObject(manifest) || !isObject(seal))
     throw refusal(`is damaged: ${MANIFEST_FILE} is empty`);
-  if (Number(manifest.zaxy_replica) > FORMAT)
+  if (typeof manifest.zaxy_replica === 'number' && manifest.zaxy_replica > FORMAT)
     throw refusal('is in a newer format than this Zaxy reads', 'Update Zaxy.');
   const [key, signature] = [manifest.public_key, seal.signature];
   const isOwn = typeof key === 'string' && fingerprint(key) === replica;
@@ -69,6 +78,10 @@ export function readManifest(bytes: Buffer, replica: string, channel: string): M
   const fields: Record<string, unknown> = manifest;
   if (!isManifest(fields)) throw refusal(`is damaged: ${MANIFEST_FILE} lacks a field`);
   if (fields.channel !== channel) throw refusal('was signed for another memory');
+  const succeeds: unknown = fields.succeeds ?? [];
+  const isFew = Array.isArray(succeeds) && succeeds.length <= MAX_FORMER_KEYS;
+  if (!isFew || !succeeds.every((each) => isSuccession(each, replica)))
+    throw refusal('claims to succeed a replica that did not sign that');
   const { name, email } = fields.author;
   return { ...fields, author: { name: plainName(name) || replica, email: plainName(email) } };
 }

@@ -20,6 +20,8 @@ export interface Content {
 export interface Request {
   record: string;
   paths?: PayloadPath[];
+  /** As a record's. */
+  proof?: string;
 }
 
 /** One line of a replica's chain. */
@@ -40,6 +42,8 @@ export interface SyncRecord {
 /** Leaves room in a payload for its origin, and for masks that are longer than their secrets. */
 export const MAX_RECORD_BYTES = MAX_PAYLOAD_BYTES - (64 << 10);
 export const MAX_LISTED = 500;
+/** Well past what a log takes, and well short of what overflows the stack. */
+const MAX_DEPTH = 200;
 
 const isHash = (value: unknown): boolean =>
   typeof value === 'string' && /^[\da-f]{32}$/.test(value);
@@ -72,12 +76,18 @@ function isRecord(value: unknown): value is SyncRecord {
   return hasDigest && isListOf(value.ends, isEnd) && isListOf(value.requests, isRequest);
 }
 
+const isShallow = (value: unknown, levels: number): boolean =>
+  typeof value !== 'object' ||
+  value === null ||
+  (levels > 0 && Object.values(value).every((each) => isShallow(each, levels - 1)));
+
 export function parseRecords(chunk: Buffer, name: string): SyncRecord[] {
   const lines = chunk.toString().split('\n').slice(0, -1);
   return lines.map((line, at) => {
     const where = `line ${at + 1} of ${name}`;
     if (Buffer.byteLength(line) > MAX_PAYLOAD_BYTES) throw refusal(`is too large at ${where}`);
     const record = parseJson(line, where);
+    if (!isShallow(record, MAX_DEPTH)) throw refusal(`nests too deeply at ${where}`);
     if (!isRecord(record)) throw refusal(`is damaged: ${where} is not a record`);
     return record;
   });
@@ -89,8 +99,12 @@ const hashOf = (proof: string): string => sha256(proof).slice(0, 32);
 /** Two copies of a log make the same record of an event, which is then stored once. */
 export const recordHash = (eventHash: string): string => hashOf(proofOf(eventHash));
 
-export const isProofOf = ({ hash, proof }: SyncRecord): boolean =>
-  typeof proof === 'string' && hashOf(proof) === hash;
+export const isProofOf = ({ record, proof }: Request): boolean =>
+  typeof proof === 'string' && hashOf(proof) === record;
+
+/** None for an event that was received, or that a repair has sealed again. */
+export const proofFor = (record: string, eventHash: string): string | undefined =>
+  recordHash(eventHash) === record ? proofOf(eventHash) : undefined;
 
 export const lineOf = (record: SyncRecord): string => `${JSON.stringify(record)}\n`;
 
@@ -111,6 +125,6 @@ export function withdrawn(
   { payload, eventHash }: { payload?: JsonObject; eventHash: string },
 ): SyncRecord {
   const content = record.content && payload && { ...record.content, payload, salt: undefined };
-  const proof = !content && recordHash(eventHash) === record.hash ? proofOf(eventHash) : undefined;
+  const proof = content ? undefined : proofFor(record.hash, eventHash);
   return { ...record, content, withdrawn: why, digest: digestOf(record), proof };
 }

@@ -1,4 +1,5 @@
 import { ChainDraft, EMPTY_CHAIN } from '../chain/draft.js';
+import { successionOf } from '../chain/key.js';
 import { chunkFile, FORMAT, MANIFEST_FILE, signed, type Manifest } from '../chain/manifest.js';
 import { isRefusal } from '../chain/refusal.js';
 import type { Snapshot } from '../git/snapshot.js';
@@ -28,7 +29,7 @@ async function confirm(link: Link, published: Published): Promise<void> {
 /** Undefined unless it is whole and signed with this replica's key. */
 async function fetchOwn(link: Link): Promise<Snapshot | undefined> {
   const [{ id }, store] = [link.replica, await link.store()];
-  const fault = (await store.fetch([id])).get(id);
+  const fault = (await store.fetch([id], link.remote.pushesTo)).get(id);
   if (fault) throw fault;
   try {
     const snapshot = await link.snapshot(id, (await store.kept()).get(id) ?? '');
@@ -38,6 +39,13 @@ async function fetchOwn(link: Link): Promise<Snapshot | undefined> {
     if (isRefusal(error)) return undefined;
     throw error;
   }
+}
+
+/** Anyone who can push can put the same files in another commit, so only what is signed counts. */
+function isOthers({ version, head, withdrawals }: Manifest, own: Published): boolean {
+  return version === own.version
+    ? head !== own.head || withdrawals !== own.withdrawals
+    : version > own.version;
 }
 
 /** Finds out what became of earlier pushes. */
@@ -60,14 +68,21 @@ export async function settleOwnRef(link: Link): Promise<Standing> {
   );
   if (landed) await confirm(link, landed);
   else if (snapshot && !published) {
-    const { version, count, withdrawals, all, author } = snapshot.manifest;
+    const { version, count, head, withdrawals, all, author } = snapshot.manifest;
     progress.mustReadBack = true;
-    await confirm(link, { commit: snapshot.commit, version, count, withdrawals, all, author });
+    await confirm(link, {
+      commit: snapshot.commit,
+      version,
+      count,
+      head,
+      withdrawals,
+      all,
+      author,
+    });
   } else {
     progress.litter += MOST_LITTER;
     await (await link.store()).keep({ [replica.id]: undefined });
-    const isNewer = snapshot && snapshot.manifest.version >= (published?.version ?? 0);
-    return isNewer || !published ? 'taken' : 'stale';
+    return !published || (snapshot && isOthers(snapshot.manifest, published)) ? 'taken' : 'stale';
   }
   return 'level';
 }
@@ -97,12 +112,15 @@ export class OwnChain {
   async publish(all: boolean, scan: Scan | undefined): Promise<void> {
     const { link, base, draft } = this;
     const { replica, remote, progress, channel } = link;
-    const [{ key }, { author }] = [replica.choices, remote];
+    const [{ key, formerKeys }, { author }] = [replica.choices, remote];
     const chain = draft.finish();
     const version = (base?.manifest.version ?? 0) + 1;
     const manifest: Manifest = {
       ...{ zaxy_replica: FORMAT, channel, public_key: key.x, author, all, version },
       ...chain,
+      ...(formerKeys[0] && {
+        succeeds: formerKeys.map((former) => successionOf(former, replica.id)),
+      }),
     };
     const files = new Map<string, Blob | Buffer>([
       [MANIFEST_FILE, Buffer.from(signed(manifest, key))],
@@ -112,8 +130,8 @@ export class OwnChain {
     ]);
     const store = await link.store();
     const commit = await store.commit('next', files, author);
-    const { count, withdrawals } = chain;
-    const published = { commit, version, count, withdrawals, all, author, scan };
+    const { count, head, withdrawals } = chain;
+    const published = { commit, version, count, head, withdrawals, all, author, scan };
     progress.unconfirmed = [...progress.unconfirmed.slice(1 - MAX_UNCONFIRMED), published];
     link.save();
     await store.push(replica.id, commit, link.listing.get(replica.id));

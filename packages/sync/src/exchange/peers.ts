@@ -1,4 +1,5 @@
 import { ZaxyError } from '@zaxy/eventloom';
+import { fingerprint } from '../chain/key.js';
 import { chunkFile } from '../chain/manifest.js';
 import { parseRecords, type SyncRecord } from '../chain/record.js';
 import { isRefusal, refusal } from '../chain/refusal.js';
@@ -13,9 +14,17 @@ export const newPeer = (): Peer => ({ commit: undefined, verified: [], requests:
 async function meet(link: Link, id: string, peer: Peer, commit: string): Promise<void> {
   const before = peer.signed;
   try {
-    const { author, all, version, withdrawals, count } = (await link.snapshot(id, commit)).manifest;
+    const {
+      author,
+      all,
+      version,
+      withdrawals,
+      count,
+      succeeds = [],
+    } = (await link.snapshot(id, commit)).manifest;
     if (version < (before?.version ?? 0)) throw refusal('was put back to an earlier state');
-    peer.signed = { author, all, version, withdrawals, count };
+    const formerIds = succeeds.map(({ public_key: key }) => fingerprint(key));
+    peer.signed = { author, all, version, withdrawals, count, formerIds };
     peer.fault = undefined;
   } catch (error) {
     if (!isRefusal(error)) throw error;

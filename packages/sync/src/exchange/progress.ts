@@ -1,5 +1,5 @@
 import type { ErrorBody } from '@zaxy/eventloom';
-import type { Author } from '../chain/manifest.js';
+import type { Author, Manifest } from '../chain/manifest.js';
 import type { Checkpoint } from '../chain/verify.js';
 
 export interface Cursor {
@@ -16,6 +16,7 @@ export interface Published {
   commit: string;
   version: number;
   count: number;
+  head: string;
   withdrawals: number;
   all: boolean;
   author: Author;
@@ -28,7 +29,9 @@ export interface Peer {
   /** Undefined once its ref is gone. */
   commit: string | undefined;
   /** Of its newest commit that was signed. */
-  signed?: { author: Author; all: boolean; version: number; withdrawals: number; count: number };
+  signed?: Pick<Manifest, 'author' | 'all' | 'version' | 'withdrawals' | 'count'> & {
+    formerIds: string[];
+  };
   /** Why `commit` was refused. */
   fault?: ErrorBody;
   verified: Checkpoint[];
@@ -50,6 +53,8 @@ export interface Progress {
   witness?: Cursor;
   /** Whether the log may lack records of its own chain. */
   mustReadBack?: boolean;
+  /** Erased records that the log never had, each perhaps with the replica that it must not come from. */
+  barred?: string[];
   peers: Record<string, Peer>;
   /** How many commits the store has let go since it was pruned. */
   litter: number;

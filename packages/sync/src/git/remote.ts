@@ -1,9 +1,17 @@
 import { devNull, userInfo } from 'node:os';
-import { isAbsolute, resolve } from 'node:path';
-import { ifPossible, invalidRequest, sha256, ZaxyError } from '@zaxy/eventloom';
-import { realPath, type Repository } from '@zaxy/workspace';
+import { isAbsolute } from 'node:path';
+import { ifPossible, invalidRequest, sha256, toZaxyError, ZaxyError } from '@zaxy/eventloom';
+import type { Repository } from '@zaxy/workspace';
 import { REPLICA_ID } from '../chain/key.js';
 import { plainName, type Author } from '../chain/manifest.js';
+import {
+  fromFolder,
+  isPath,
+  repositoryAt,
+  rewritten,
+  withoutCredentials,
+  type Config,
+} from './address.js';
 import { git, type GitOptions } from './run.js';
 
 export interface Remote {
@@ -13,10 +21,10 @@ export interface Remote {
   shown: string;
   /** Settings go by the address, since a name may come to mean another place. */
   key: string;
-  url: string;
-  pushUrl: string;
-  /** The project's own git settings that bear on reaching it. */
-  config: [key: string, value: string][];
+  /** Set if pushes go to another repository than fetches come from. */
+  pushesTo: string | undefined;
+  /** The project's own git settings that bear on reaching it, with the remote as `STORE_REMOTE`. */
+  config: Config;
   /** The project's hash function, which an empty remote is taken to share. */
   objectFormat: string;
   author: Author;
@@ -27,7 +35,10 @@ export type Listing = Map<string, string>;
 
 const REACHING =
   /^(?:credential|http|url|ssh|protocol)\.|^core\.(?:sshcommand|gitproxy|askpass)$|^remote\..+\.url$/;
-const HAS_HOST = /^[^/\\]{2,}:/;
+const OF_REMOTE = ['proxy', 'proxyauthmethod', 'uploadpack', 'receivepack', 'vcs'];
+
+/** A name that none of the user's own settings is likely to be for. */
+export const STORE_REMOTE = 'zaxy-sync';
 
 export const refOf = (channel: string, replica: string): string =>
   `refs/zaxy/${channel}/${replica}`;
@@ -43,7 +54,6 @@ function inProject(
     : git(args, { ...options, env: { GIT_DIR: devNull } });
 }
 
-const isPath = (text: string): boolean => isAbsolute(text) || !HAS_HOST.test(text);
 const mayBeName = (text: string): boolean => !/^\.|[:\\]/.test(text) && !isAbsolute(text);
 
 function authorOf(values: ReadonlyMap<string, string>): Author {
@@ -65,33 +75,47 @@ export async function findRemote(
   if (!given.trim() || /^-|\p{Cc}/u.test(given))
     throw invalidRequest('That is not a git remote.', 'Give its name, its URL or its path.');
   const listed = await inProject(repository, ['config', '-z', '--list', '--show-scope'], options);
-  const entries = [...String(listed).matchAll(/([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g)].map(
-    ([, scope, key = '', value = '']) => ({ scope, key, value }),
+  // A key with no value is a switch that is on.
+  const entries = [...String(listed).matchAll(/([^\0]*)\0([^\n\0]*)(?:\n([^\0]*))?\0/g)].map(
+    ([, scope, key = '', value = 'true']) => ({ scope, pair: [key, value] as Config[number] }),
   );
-  const values = new Map(entries.map(({ key, value }) => [key, value]));
-  const first = (key: string): string | undefined => entries.find((e) => e.key === key)?.value;
-  const named = first(`remote.${given}.url`);
+  const all = entries.map(({ pair }) => pair);
+  const own = (name: string): string | undefined =>
+    all.find(([key]) => key === `remote.${given}.${name}`)?.[1];
+  const named = own('url');
   if (named === undefined && /^[\w-]+$/.test(given))
     throw new ZaxyError('not_found', `There is no git remote named ${given} here.`, {
       remediation: 'Name one, or give a URL or a path, as in `zaxy sync ../memory.git`.',
     });
   const base = named === undefined ? from : (repository?.root ?? from);
-  const placed = (text: string): string => (isPath(text) ? realPath(resolve(base, text)) : text);
-  const url = placed(named ?? given);
-  const pushUrl = placed(first(`remote.${given}.pushurl`) ?? url);
-  const bare = (text: string): string => text.replace(/(?<=^https?:\/\/)[^/]*@/, '');
+  const [url, stated] = [fromFolder(named ?? given, base), own('pushurl')];
+  const pushurl = stated && fromFolder(stated, base);
+  const plainly = (address: string): string => rewritten(address, all, 'insteadof') ?? address;
+  const source = plainly(url);
+  const target = pushurl ? plainly(pushurl) : (rewritten(url, all, 'pushinsteadof') ?? source);
+  const places = [source, target].map(repositoryAt);
+  const ofRemote = {
+    url,
+    pushurl,
+    ...Object.fromEntries(OF_REMOTE.map((name) => [name, own(name)])),
+  };
+  const values = new Map(all);
   return {
     name: named === undefined ? url : given,
-    shown: bare(pushUrl),
-    key: sha256(JSON.stringify([url, pushUrl].map((each) => bare(each).replace(/\/+$/, '')))).slice(
-      0,
-      16,
-    ),
-    url,
-    pushUrl,
-    config: entries
-      .filter(({ scope, key }) => (scope === 'local' || scope === 'worktree') && REACHING.test(key))
-      .map(({ key, value }) => [key, value]),
+    shown: withoutCredentials(target),
+    key: sha256(JSON.stringify(places)).slice(0, 16),
+    pushesTo: places[0] === places[1] ? undefined : target,
+    config: [
+      ...entries
+        .filter(
+          ({ scope, pair: [key] }) =>
+            (scope === 'local' || scope === 'worktree') && REACHING.test(key),
+        )
+        .map(({ pair }) => pair),
+      ...Object.entries(ofRemote).flatMap(([name, value]): Config =>
+        value ? [[`remote.${STORE_REMOTE}.${name}`, value]] : [],
+      ),
+    ],
     objectFormat: values.get('extensions.objectformat') ?? 'sha1',
     author: authorOf(values),
   };
@@ -122,18 +146,24 @@ export interface Reached {
   listing: Listing | ZaxyError;
 }
 
-/** The two commands run at once where they can, since a sync with nothing new runs no other. */
+/** `self` is the id of the replica that asks. */
 export async function reach(
   repository: Repository | undefined,
-  { given, from, channel }: { given: string; from: string; channel: string },
+  { given, from, channel, self }: { given: string; from: string; channel: string; self: string },
   options: GitOptions,
 ): Promise<Reached> {
   const list = (remote: string): Promise<Reached['listing']> =>
-    listReplicas(repository, remote, channel, options).catch(
-      (error: unknown) => error as ZaxyError,
-    );
+    listReplicas(repository, remote, channel, options).catch(toZaxyError);
+  // The two commands run at once where they can, since a sync with nothing new runs no other.
   const isRelative = isPath(given) && !isAbsolute(given) && !mayBeName(given);
   const early = isRelative ? undefined : list(given);
   const remote = await findRemote(repository, given, from, options);
-  return { remote, listing: await (early && remote.name === given ? early : list(remote.name)) };
+  const listing = await (early && remote.name === given ? early : list(remote.name));
+  if (!remote.pushesTo || listing instanceof ZaxyError) return { remote, listing };
+  // Its own ref is where it pushes. If that cannot be reached, the push says so.
+  const there = await list(remote.pushesTo);
+  const commit = there instanceof ZaxyError ? undefined : there.get(self);
+  if (commit) listing.set(self, commit);
+  else listing.delete(self);
+  return { remote, listing };
 }

@@ -5,6 +5,8 @@ export interface GitOptions {
   env?: NodeJS.ProcessEnv;
   /** Set when nobody is there to answer a prompt or to stop a command: its time limit, in milliseconds. */
   unattendedFor?: number;
+  /** It is stopped if it prints more. */
+  mostBytes?: number;
 }
 
 const MAX_SAID = 600;
@@ -46,7 +48,7 @@ function unstarted(error: Error): ZaxyError {
 /** Runs the user's git, and resolves to what it printed. */
 export function git(
   args: readonly string[],
-  { env, unattendedFor }: GitOptions,
+  { env, unattendedFor, mostBytes = Infinity }: GitOptions,
   input?: Buffer | string,
 ): Promise<Buffer> {
   // In a session of its own, ssh finds no terminal to ask for a passphrase in.
@@ -60,7 +62,11 @@ export function git(
     windowsHide: true,
   });
   const [printed, said] = [[] as Buffer[], [] as Buffer[]];
-  child.stdout.on('data', (bytes: Buffer) => printed.push(bytes));
+  let size = 0;
+  child.stdout.on('data', (bytes: Buffer) => {
+    if ((size += bytes.length) <= mostBytes) printed.push(bytes);
+    else child.kill();
+  });
   child.stderr.on('data', (bytes: Buffer) => said.push(bytes));
   // A git that fails stops reading, and says why itself.
   child.stdin.on('error', () => undefined).end(input);
@@ -73,7 +79,9 @@ export function git(
     if (unattendedFor) timer = setTimeout(giveUp, unattendedFor);
     child.on('error', (error) => reject(unstarted(error)));
     child.on('close', (status) =>
-      status === 0 ? resolve(Buffer.concat(printed)) : reject(failure(String(Buffer.concat(said)))),
+      status === 0 && size <= mostBytes
+        ? resolve(Buffer.concat(printed))
+        : reject(failure(String(Buffer.concat(said)))),
     );
   }).finally(() => clearTimeout(timer));
 }

@@ -19,7 +19,7 @@ export class Snapshot {
 
   static async of(store: Store, commit: string, id: string, channel: string): Promise<Snapshot> {
     const files = await store.files(commit).catch(async (error: unknown) => {
-      throw (await store.isSound()) ? refusal('is not a commit') : error;
+      throw (await store.isSound()) ? refusal('is not a commit, or has too many files') : error;
     });
     const fileAt = (path: string): Blob => {
       const file = files.get(path);

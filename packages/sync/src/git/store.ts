@@ -2,8 +2,8 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from 'n
 import { devNull } from 'node:os';
 import { join } from 'node:path';
 import { renameOver, toZaxyError, type ZaxyError } from '@zaxy/eventloom';
-import type { Author } from '../chain/manifest.js';
-import { refOf, type Remote } from './remote.js';
+import { MANIFEST_FILE, type Author } from '../chain/manifest.js';
+import { refOf, STORE_REMOTE, type Remote } from './remote.js';
 import { git, type GitOptions } from './run.js';
 
 export interface Blob {
@@ -20,9 +20,11 @@ const OWN_CONFIG: Remote['config'] = [
   ['fetch.writeCommitGraph', 'false'],
   ['fetch.prune', 'false'],
   ['push.gpgSign', 'false'],
+  ['push.pushOption', ''],
   ['push.followTags', 'false'],
   ['push.recurseSubmodules', 'no'],
 ];
+const MAX_LISTING_BYTES = 1 << 20;
 const REFS_PER_FETCH = 100;
 
 /** Settings in the environment do not show in a list of processes, and may hold a token. */
@@ -44,7 +46,7 @@ export class Store {
 
   constructor(
     private readonly path: string,
-    private readonly remote: Remote,
+    remote: Remote,
     private readonly channel: string,
     options: GitOptions,
   ) {
@@ -74,12 +76,12 @@ export class Store {
   }
 
   /** Keeps each replica's commit under its id. One that cannot be fetched does not stop the others. */
-  async fetch(ids: readonly string[]): Promise<Map<string, ZaxyError>> {
+  async fetch(ids: readonly string[], from = STORE_REMOTE): Promise<Map<string, ZaxyError>> {
     const fetchAll = (some: readonly string[]): Promise<Buffer> =>
       this.git([
         // Without a depth, git finds no history in common and sends every chunk again.
         ...['fetch', '--quiet', '--depth=1', '--no-tags', '--no-recurse-submodules'],
-        ...['--no-write-fetch-head', '--', this.remote.url],
+        ...['--no-write-fetch-head', '--', from],
         ...some.map((id) => `+${refOf(this.channel, id)}:refs/kept/${id}`),
       ]);
     const faults = new Map<string, ZaxyError>();
@@ -95,9 +97,15 @@ export class Store {
     return faults;
   }
 
-  /** A commit's files, by their paths. */
+  /** A commit's manifest and chunks, by their paths. A few small trees can name millions of others. */
   async files(commit: string): Promise<Map<string, Blob>> {
-    const listed = String(await this.git(['ls-tree', '-r', '-l', '-z', commit]));
+    const list = ['ls-tree', '-l', '-z', commit, '--', MANIFEST_FILE, 'records/'];
+    const listed = String(
+      await git([`--git-dir=${this.path}`, ...list], {
+        ...this.options,
+        mostBytes: MAX_LISTING_BYTES,
+      }),
+    );
     return new Map(
       [...listed.matchAll(/\d+ blob (\w+) +(\d+)\t([^\0]*)\0/g)].map(([, oid, bytes, path]) => [
         String(path),
@@ -145,7 +153,7 @@ export class Store {
     await this.makeShallow();
     const ref = refOf(this.channel, id);
     const lease = `--force-with-lease=${ref}:${expected ?? ''}`;
-    await this.git(['push', '--quiet', lease, '--', this.remote.pushUrl, `${commit}:${ref}`]);
+    await this.git(['push', '--quiet', lease, '--', STORE_REMOTE, `${commit}:${ref}`]);
   }
 
   /** Keeps commits under names. Undefined lets one go. */

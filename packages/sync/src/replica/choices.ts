@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { readState, zaxyHome, type Settings } from '@zaxy/workspace';
-import type { Key } from '../chain/key.js';
+import { fingerprint, type Key } from '../chain/key.js';
 import { syncFolderOf } from './place.js';
 
 export interface RemoteChoices {
-  /** As `Remote.name`. */
+  /** As `Remote.name`, without credentials. */
   name: string;
   shown: string;
   /** What the user agreed to send there. Undefined until they have. */
@@ -17,8 +17,8 @@ export interface Choices {
   key: Key;
   /** The folder that the key writes for. */
   place: string;
-  /** Those that it had before it was found to be a copy. */
-  formerIds: string[];
+  /** Those that it had before it was found to be a copy. It writes with them no more. */
+  formerKeys: Key[];
   /** The name under which it last synced. */
   author?: string;
   /** By id: the author's name when trust was given, which the replica cannot change. */
@@ -39,12 +39,17 @@ export function readSlot(folder: string): string | undefined {
 }
 
 export function firstChoices(key: Key, place: string): Choices {
-  return { key, place, formerIds: [], trusted: {}, withdrawn: [], remotes: {} };
+  return { key, place, formerKeys: [], trusted: {}, withdrawn: [], remotes: {} };
 }
 
 export function choicesIn(slot: string | undefined): Choices | undefined {
   const choices = slot === undefined ? undefined : readState<Choices>(choicesPath(slot));
   return choices?.key?.d ? { ...firstChoices(choices.key, ''), ...choices } : undefined;
+}
+
+/** Its id, then its former ones. */
+export function ownIds({ key, formerKeys }: Choices): string[] {
+  return [key, ...formerKeys].map(({ x }) => fingerprint(x));
 }
 
 /** Undefined for a session that was never synced. */

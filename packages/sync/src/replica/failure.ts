@@ -2,6 +2,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatTime, maskSecrets, toZaxyError } from '@zaxy/eventloom';
 import { readState, writeState, type Settings } from '@zaxy/workspace';
+import { withoutCredentials } from '../git/address.js';
 import { syncFolderOf } from './place.js';
 
 export interface SyncFailure {
@@ -27,11 +28,12 @@ export function noteOutcome(
   remote: string,
   error?: unknown,
 ): void {
-  const { [remote]: earlier, ...failures } = readFailures(settings, session);
+  const name = withoutCredentials(remote);
+  const { [name]: earlier, ...failures } = readFailures(settings, session);
   if (!earlier && error === undefined) return;
   if (error !== undefined) {
     const { message, remediation } = toZaxyError(error);
-    failures[remote] = { at: formatTime(Date.now()), message: maskSecrets(message), remediation };
+    failures[name] = { at: formatTime(Date.now()), message: maskSecrets(message), remediation };
   }
   if (Object.keys(failures).length > 0) writeState(pathOf(settings, session), failures);
   else rmSync(pathOf(settings, session), { force: true });

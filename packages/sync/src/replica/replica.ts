@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { ensureLogFolder, lockFile, makePrivateFolder, type FileLock } from '@zaxy/eventloom';
 import { realPath, writeState, type Settings } from '@zaxy/workspace';
 import { fingerprint, newKey, REPLICA_ID } from '../chain/key.js';
+import { MAX_FORMER_KEYS } from '../chain/manifest.js';
+import { withoutCredentials } from '../git/address.js';
 import type { Remote } from '../git/remote.js';
 import { choicesIn, choicesPath, firstChoices, readSlot, slotPath } from './choices.js';
 import type { Choices, RemoteChoices } from './choices.js';
@@ -55,8 +57,19 @@ export class Replica {
     return join(this.place, this.id);
   }
 
-  choicesFor({ key, name, shown }: Remote): RemoteChoices {
+  choicesFor({ key, name: typed, shown }: Remote): RemoteChoices {
+    const name = withoutCredentials(typed);
     return Object.assign((this.choices.remotes[key] ??= { name, shown }), { name, shown });
+  }
+
+  /** Forgets the places that a remote's name led to before. No sync would ever prune their objects. */
+  leaveFormerPlaces({ key, name }: Remote): void {
+    const entries = Object.entries(this.choices.remotes);
+    const left = entries.filter(([other, chosen]) => other !== key && chosen.name === name);
+    for (const [other] of left)
+      for (const ending of ['git', 'json'])
+        rmSync(join(this.folder, `${other}.${ending}`), { recursive: true, force: true });
+    this.choices.remotes = Object.fromEntries(entries.filter((entry) => !left.includes(entry)));
   }
 
   save(): void {
@@ -84,7 +97,7 @@ export class Replica {
     const { choices, id } = this;
     this.formerId = id;
     choices.trusted[id] = choices.author ?? id;
-    choices.formerIds.push(id);
+    choices.formerKeys = [...choices.formerKeys, choices.key].slice(-MAX_FORMER_KEYS);
     choices.key = newKey();
   }
 
