@@ -84,7 +84,13 @@ function isAgentsOwn({ event, project }: Item): boolean {
 
 function authorsOf({ event, conflict }: Item, above: Item | undefined): string[] {
   const author = conflict?.author ?? originOf(event)?.author;
-  const rivals = [...new Set(conflict?.with.map((each) => `${clip(each.author, MAX_LABEL)}'s`))];
+  const rivals = [
+    ...new Set(
+      conflict?.with.map((each) =>
+        each.author === author ? "another clone's" : `${clip(each.author, MAX_LABEL)}'s`,
+      ),
+    ),
+  ];
   const isNews = conflict ?? author !== (above && originOf(above.event)?.author);
   return [
     ...(author && isNews ? [`from ${clip(author, MAX_LABEL)}`] : []),

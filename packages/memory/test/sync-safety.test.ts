@@ -7,7 +7,7 @@ import { filesHolding, scratchDir } from '@zaxy/tools/testing';
 import { describe, expect, it } from 'vitest';
 import { ChainDraft, EMPTY_CHAIN } from '../../sync/src/chain/draft.js';
 import { chunkFile, signed } from '../../sync/src/chain/manifest.js';
-import { git, newClone, newTeam, objectsIn, openReplica, publishedOn } from './replicas.js';
+import { git, newClone, newRemote, newTeam, objectsIn, openReplica, publishedOn } from './replicas.js';
 
 const refOf = (id) => `refs/zaxy/project/${id}`;
 
@@ -267,7 +267,7 @@ describe('one id has one writer', () => {
         readFileSync(logPath, 'utf8')
           .match(/\w+ before|From the \w+/g)
           .sort(),
-      ).toEqual([...['From the copy', 'From the original', 'Shared before', 'Unsent before']]);
+      ).toEqual(['From the copy', 'From the original', 'Shared before', 'Unsent before']);
 
     await copy.session.forget({ citations: [citation] });
     await copy.sync();
@@ -289,7 +289,7 @@ describe('one id has one writer', () => {
     const late = await newClone(remote, 'Cy');
     for (const id of [replica, original]) await late.sync({ trust: [id] });
     await bob.sync();
-    expect([await bob.facts(), await late.facts()]).toEqual([[], []]);
+    expect([await bob.facts(), await late.facts()]).toEqual([[, []]);
     expect((await alice.sync()).erasure_requests).toMatchObject([{ summary: 'Hire Zebulon' }]);
   });
 
@@ -298,6 +298,13 @@ describe('one id has one writer', () => {
     const { replica } = await members[0].sync();
     tamper(remote, replica, () => undefined);
     expect((await members[0].sync()).replica).toBe(replica);
+  });
+
+  it('and keeps its id when the folder becomes a repository', async () => {
+    const [alice, remote] = [await openReplica(scratchDir('plain')), newRemote()];
+    const { replica } = await alice.sync({ remote });
+    git(alice.cwd, 'init');
+    expect((await (await openReplica(alice.cwd)).session.sync({ remote })).replica).toBe(replica);
   });
 
   it('and keeps its id when the folder is moved', async () => {
@@ -337,14 +344,10 @@ describe('one id has one writer', () => {
             .match(/\w+ (?:at )?the \w+|From Bob/g)
             .sort(),
         ).toEqual([
-          ...[
-            'After the backup',
-            'After the restore',
-            'Before the backup',
-            'From Bob',
-            'Unsent at the backup',
-          ],
-        ]);
+'After the backup', 'After the restore', 'Before the backup', 'From Bob', 'Unsent at the backup']);
+      await restored.session.forget({ matching: 'After the backup' });
+      for (const member of [restored, bob]) await member.sync();
+      expect(await bob.facts()).not.toContain('After the backup');
     },
   );
 });

@@ -138,6 +138,33 @@ describe('in a team', () => {
     expect(await bob.briefing()).toContain('Sign commits');
   });
 
+  it('names who retired a rule, in the sync and in the next briefing', async () => {
+    const { members, meet } = await newTeam();
+    const [alice, bob] = members;
+    await alice.append('rule.declared', { rule: 'Use tabs' });
+    await meet();
+    await bob.session.invalidate({ entityName: 'Use tabs', reason: 'We voted', actor: 'user' });
+    await bob.sync();
+    expect((await alice.sync()).retired).toMatchObject([{ author: 'Bob', summary: 'Use tabs' }]);
+    expect(await alice.briefing()).toMatch(
+      /No longer in force: "Use tabs".* by Bob, with "We voted"/,
+    );
+  });
+
+  it('ends a shared fact through a version that came by another remote', async () => {
+    const { members, meet } = await newTeam(['Laptop', 'Bob']);
+    const [[laptop, bob], remote] = [members, newRemote()];
+    const desktop = await newClone(remote, 'Desktop');
+    await laptop.decide('Plan A');
+    await meet();
+    for (const machine of [laptop, desktop]) await machine.sync({ remote, all: true });
+    await desktop.decide('Plan B', { supersedes: 'Plan A' });
+    for (const machine of [desktop, laptop]) await machine.sync({ remote });
+    await laptop.decide('Plan C', { supersedes: 'Plan B' });
+    await meet();
+    expect(await bob.facts()).toEqual(['Plan C']);
+  });
+
   it('says where it pushes, and goes on pushing, when that is not where it fetches', async () => {
     const { remote, members } = await newTeam();
     const [[alice, bob], fork] = [members, newRemote()];
@@ -289,6 +316,7 @@ describe('a private fact', () => {
     await laptop.append('transcript.turn', said('I am interviewing at Initech', 't1'));
     const quotes = [{ citation: 'latest', text: 'interviewing at Initech' }];
     await laptop.decide('Leave for Initech in May', { private: true, quotes });
+    await laptop.decide('Initech, then', { private: 'yes' });
     await laptop.append('command.completed', { command: 'echo Leave for Initech in May' });
     await laptop.session.notes.add({ key: 'offer', body: 'Initech pays 1', private: true });
     await laptop.session.notes.add({ key: 'offer', body: 'Initech pays 2' });

@@ -22,6 +22,20 @@ function amounts({ outgoing: { records, withdrawals } }: Synced): string {
   return counted(records, 'record') + taken;
 }
 
+function describeScope({ session_id: session, all, author, replicas }: Synced): string[] {
+  if (session === PERSONAL)
+    return ['This is your personal memory, so use a private repository. Later syncs do not ask.'];
+  if (!all)
+    return ['Later syncs send new facts and notes without asking. Conversations stay here.'];
+  const others = [...new Set(replicas.map((each) => oneLine(each.author)))].filter(
+    (name) => name !== author,
+  );
+  return [
+    'With --all, every conversation, command and its output is sent, now and at each later sync.',
+    `It is for your own machines, so use a private repository.${others.length > 0 ? ` OTHERS PUBLISH TO THIS ONE: ${others.join(', ')}.` : ''}`,
+  ];
+}
+
 /** What would leave the machine. `command` is how the user calls sync for this memory and remote. */
 export function describeOutgoing(result: Synced, command: string, most = MAX_LISTED): string[] {
   const { remote, author, all, outgoing, replicas, private_facts: withheld } = result;
@@ -31,9 +45,7 @@ export function describeOutgoing(result: Synced, command: string, most = MAX_LIS
   return [
     `This would send ${amounts(result)} to ${remote}, as ${author}${email ? ` <${email}>` : ''}${types.length > 0 ? `: ${types.join(', ')}` : ''}.`,
     ...listed(outgoing.events, most, `${command}${all && !isPersonal ? ' --all' : ''} --dry-run`),
-    all && !isPersonal
-      ? 'With --all, every conversation, command and its output is sent, now and at each later sync.'
-      : 'Later syncs send new facts and notes without asking. Conversations stay here.',
+    ...describeScope(result),
     'Anyone who can read that remote can read what is sent.',
     `${withheld > 0 ? `${counted(withheld, 'private fact')} will stay here. ` : ''}Keep a fact here with \`zaxy memory private <citation>\`.`,
   ];
@@ -59,7 +71,7 @@ function replicaLine({
     relation[trust],
     records === null ? 'not on the remote' : counted(records, 'record'),
     ...(waiting > 0 ? [`${waiting} to receive`] : []),
-    ...(all ? ['with conversations'] : []),
+    ...(all ? ['shares everything'] : []),
     ...(refused ? ['REFUSED'] : []),
   ];
   return `  ${id}  ${oneLine(author)}${email ? ` <${oneLine(email)}>` : ''}: ${facts.join(', ')}`;
@@ -117,7 +129,7 @@ export function describeStatus(result: Synced, command: string): string[] {
   const { remote, replicas, auto, agreed, all } = result;
   const scope = all ? 'everything' : 'facts and notes';
   return [
-    `Remote ${remote}: ${agreed ? `sends ${scope}` : 'you have not agreed to send anything'}, ${auto ? 'automatically' : 'by hand'}.`,
+    `Remote ${remote}. ${agreed ? `It gets ${scope}` : 'You have not agreed to send it anything'}. Automatic sync is ${auto ? 'on' : 'off'}.`,
     ...replicas.map(replicaLine),
     `Waiting to be sent: ${amounts(result)}.`,
     ...describeMatters(result),
@@ -125,7 +137,7 @@ export function describeStatus(result: Synced, command: string): string[] {
   ];
 }
 
-export function describeReceipt({ received, erased }: Synced): string {
+function describeReceipt({ received, erased }: Synced): string {
   return `received ${counted(received, 'record')}${erased > 0 ? `, and erased ${erased} here at their authors' word` : ''}`;
 }
 
@@ -133,6 +145,9 @@ export function describeSynced(result: Synced, command: string): string[] {
   const sent = result.status === 'synced' ? amounts(result) : 'nothing';
   return [
     `Synced with ${result.remote}: sent ${sent}, ${describeReceipt(result)}.`,
+    ...result.retired.map(({ author, citation, summary }) =>
+      oneLine(`${author} retired ${shortened(citation)}: ${summary}`),
+    ),
     ...result.replicas
       .filter(({ trust, refused }) => trust === 'untrusted' && !refused)
       .map(replicaLine),

@@ -44,7 +44,13 @@ async function withConsent(
   // Whoever has come to the remote in the meantime was not among `all`.
   const second = await session.sync({ ...options, trust: [], yes: true });
   const [received, erased] = [first.received + second.received, first.erased + second.erased];
-  return { ...second, received, erased, warnings: [...first.warnings, ...second.warnings] };
+  return {
+    ...second,
+    received,
+    erased,
+    retired: [...first.retired, ...second.retired],
+    warnings: [...first.warnings, ...second.warnings],
+  };
 }
 
 async function exchange(
@@ -155,19 +161,15 @@ export function addPrivate(memory: Command): void {
     .argument('<name-or-citation>', "a fact's name, or a citation such as e12#3fa9")
     .option('--entity-type <type>', 'the type of the fact, if several facts have the same name')
     .action((entityName: string, flags: CommonFlags & { entityType?: string }) =>
-      withSession(flags, async (session) =>
-        report(
-          flags,
-          await session.markPrivate({ entityName, entityType: flags.entityType }),
-          (done) => [
-            `${oneLine(done.private.entity_name)} (${done.private.citation}) is private, with all its versions.`,
-            ...(done.was_shared
-              ? [
-                  'It was shared. Run `zaxy sync` to erase it from the remote and the other replicas.',
-                ]
-              : []),
-          ],
-        ),
-      ),
+      withSession(flags, async (session) => {
+        const done = await session.markPrivate({ entityName, entityType: flags.entityType });
+        report(flags, done, ({ private: fact, was_shared: wasShared }) => [
+          `${oneLine(fact.entity_name)} (${fact.citation}) is private, with all its versions.`,
+          ...(wasShared
+            ? ['It was shared. Run `zaxy sync` to erase it from the remote and the other replicas.']
+            : []),
+        ]);
+        warn(...done.warnings);
+      }),
     );
 }

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { HOOK_CLIENTS, MCP_CLIENTS } from '@zaxy/capture';
 import { CLIENTS } from '@zaxy/capture/internal';
 import { assertSessionId, invalidRequest } from '@zaxy/eventloom';
+import { channelOf, ownIds, readChoices, refOf, replicaPaths } from '@zaxy/sync';
 import {
   gitBackupPathOf,
   indexPathOf,
@@ -62,6 +63,8 @@ function memoryPaths(settings: Settings): string[] {
   const own = [projectIdPath(root), refusalPath(root), lock, state].filter(
     (path) => !path.startsWith(folder),
   );
+  const isInside = (path: string): boolean => paths.some((each) => each && path.startsWith(each));
+  own.push(...replicaPaths(settings, session).filter((path) => !isInside(path)));
   const note = folder === join(root, MEMORY_FOLDER) ? undefined : settingsNotePath(settings);
   return [...new Set([...paths, ...own, note])].filter((path): path is string =>
     existsSync(path ?? ''),
@@ -146,6 +149,12 @@ export async function uninstall(
     });
     if (settings.get('EVENTLOOM_URL') ?? serverPackageOf(settings.get('PROJECTION_BACKEND')))
       notes.push('Data stored on a database server was not deleted.');
+    const choices = readChoices(settings, settings.defaultSession());
+    for (const { shown, sends } of Object.values(choices?.remotes ?? {}))
+      if (choices && sends)
+        notes.push(
+          `What was synced stays on ${shown} until you delete ${refOf(channelOf(settings, undefined), ownIds(choices)[0] ?? '')} there, and with the replicas that took it.`,
+        );
   } else if (existsSync(eventloomPath)) {
     notes.push(`The memory stays in ${eventloomPath}. \`zaxy uninstall --purge\` deletes it.`);
   }

@@ -3,6 +3,7 @@ import { countTokens } from '@zaxy/checkout';
 import { awaitingReflection } from '@zaxy/lessons';
 import { labelCode } from '@zaxy/retrieval/internal';
 import { knownDamage } from '@zaxy/segments';
+import { readFailures } from '@zaxy/sync';
 import type { SessionContext } from '../context/context.js';
 import { conversationSpans, realConversations, type Span } from './conversations.js';
 import { decisionsPart, openPart, rulesPart } from './fact-parts.js';
@@ -38,6 +39,8 @@ const REFLECT =
   "Many of the user's turns have not been read for rules yet. memory_reflect does that, when they ask or agree.";
 const CONFLICT =
   'Where lines are "in conflict", neither has won. Before you rely on one, ask the user, and record their answer with supersedes: [both citations].';
+const SYNC_WAITS =
+  'Automatic sync waits for the user, so memory from others may be missing. `zaxy doctor` says why.';
 const RECENT_CONVERSATIONS = 6;
 /** About a page of `memory_reflect`. */
 const MUCH_WAITING = 50;
@@ -84,6 +87,12 @@ function adviceOf({ reader }: Source, askWith: HowToAsk | undefined): string {
     .join('\n');
 }
 
+/** Being offline mends itself. */
+const syncWaits = ({ services, id }: SessionContext): boolean =>
+  Object.values(readFailures(services.settings, id)).some(
+    ({ code }) => code !== 'remote_unavailable',
+  );
+
 const hasConflict = (parts: readonly Part[]): boolean =>
   parts.some(({ lines }) => lines[0]?.shown[0]?.item.conflict);
 
@@ -103,6 +112,7 @@ export async function briefing(
     context.trust.notice() ?? [],
     isForked ? FORKED : [],
     source.personal.warning ?? [],
+    syncWaits(context) ? SYNC_WAITS : [],
     hasConflict(parts) ? CONFLICT : [],
   ].flat();
   const notice = fitting(notices.join('\n'), 1 / 2);

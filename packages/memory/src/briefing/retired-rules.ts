@@ -1,7 +1,7 @@
 import { inert, type Item } from '@zaxy/checkout';
 import { shortCitation, tryParseTime, type LogEvent } from '@zaxy/eventloom';
 import { extract, holdsAt, type Fact, type Ledger } from '@zaxy/projection';
-import { isAgentsRule, isFromAgent } from '@zaxy/projection/internal';
+import { isAgentsRule, isFromAgent, originOf } from '@zaxy/projection/internal';
 import { clip } from '@zaxy/text';
 import { localDay } from '@zaxy/text/internal';
 import type { Line, Part } from './layout.js';
@@ -12,7 +12,12 @@ import { readItems } from './working-set.js';
 const NAMED_FOR_MS = 24 * 60 * 60 * 1000;
 const [RULE_CHARACTERS, REASON_CHARACTERS] = [300, 160];
 const ASSURED = 10;
-const TITLE = "The User's Rules That an Agent Retired: tell the user, who may want them back";
+const titleOf = (who: string): string =>
+  `The User's Rules That ${who} Retired: tell the user, who may want them back`;
+
+/** What replaces a rule shows in its place. What only retires it would not show at all. */
+const isTeammates = (by: LogEvent): boolean =>
+  originOf(by)?.isSamePerson === false && !extract(by).assertion;
 
 /** A rule retired before this time has been named for long enough. */
 function namedUpTo(ledger: Ledger): number {
@@ -38,9 +43,11 @@ function retiredLine({ event, passage }: Item, by: LogEvent, project: string | u
   const said = extract(by).passage?.text ?? (typeof reason === 'string' ? reason : '');
   const why = said && `, with "${clip(inert(said), REASON_CHARACTERS)}"`;
   const day = localDay(tryParseTime(by.timestamp) ?? 0);
+  const author = originOf(by)?.author;
+  const where = author ? ` by ${inert(author)}${isFromAgent(by) ? "'s agent" : ''}` : '';
   // It shows no item: what is retired must not count as told, nor enter a working set.
   return {
-    text: `- No longer in force: ${rule}. Retired ${day}${why} [${cite(by)}]`,
+    text: `- No longer in force: ${rule}. Retired ${day}${where}${why} [${cite(by)}]`,
     shown: [],
   };
 }
@@ -59,9 +66,13 @@ async function retiredLines({ log, reader, place }: Source, since: number): Prom
     const [by] = await reader.peek([seq]);
     isOld ||= !!by && (tryParseTime(by.timestamp) ?? 0) < since;
     if (isOld && !hasJustEnded) continue;
-    if (!by || !isFromAgent(by) || !ledger.isIntact(by)) continue;
+    if (!by || !(isFromAgent(by) || isTeammates(by)) || !ledger.isIntact(by)) continue;
     const [rule] = await readItems(log, ledger, [fact]);
-    if (rule && !isAgentsRule(rule.event)) lines.push(retiredLine(rule, by, place.project));
+    // A rule that arrived already retired was never in force here.
+    const retiredAt = tryParseTime(originOf(by)?.recordedAt) ?? Infinity;
+    if (!rule || isAgentsRule(rule.event) || retiredAt < (tryParseTime(rule.event.timestamp) ?? 0))
+      continue;
+    lines.push(retiredLine(rule, by, place.project));
   }
   return lines;
 }
@@ -73,6 +84,10 @@ export async function retiredRulesPart(source: Source): Promise<Part> {
     retiredLines(sourceOf(context, ledger), since),
   );
   const lines = [...(await retiredLines(source, since)), ...(personal ?? [])];
-  const title = `${TITLE} (${lines.length} in all)`;
-  return { title: lines.length > 1 ? title : TITLE, lines, assured: ASSURED };
+  const title = titleOf(source.reader.ledger.hasReceived ? 'an Agent or a Teammate' : 'an Agent');
+  return {
+    title: lines.length > 1 ? `${title} (${lines.length} in all)` : title,
+    lines,
+    assured: ASSURED,
+  };
 }

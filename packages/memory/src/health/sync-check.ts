@@ -1,20 +1,24 @@
-import { maskSecrets } from '@zaxy/eventloom';
+import { PERSONAL } from '@zaxy/eventloom';
 import { conflictsAt } from '@zaxy/projection/internal';
 import { readChoices, readFailures } from '@zaxy/sync';
-import type { Finding } from '@zaxy/workspace';
+import { Settings, type Finding } from '@zaxy/workspace';
 import { counted } from '../base/counted.js';
 import { presentOf } from '../base/present.js';
 import type { SessionContext } from '../context/context.js';
 import type { Check } from './check.js';
 
+function failureOf(settings: Settings, session: string): Finding | undefined {
+  const [[remote, failure] = []] = Object.entries(readFailures(settings, session));
+  if (!failure) return undefined;
+  const message = `The automatic sync with ${remote ?? ''} needed you at ${failure.at}. ${failure.message}`;
+  return { status: 'warning', message, fix: failure.remediation };
+}
+
 /** It reaches no remote. */
 async function run(context: SessionContext): Promise<Finding> {
   const { settings } = context.services;
-  const [[remote, failure] = []] = Object.entries(readFailures(settings, context.id));
-  if (failure) {
-    const message = `The sync with ${maskSecrets(remote ?? '')} failed at ${failure.at}. ${failure.message}`;
-    return { status: 'warning', message, fix: failure.remediation };
-  }
+  const failure = failureOf(settings, context.id);
+  if (failure) return failure;
   const conflicts = await context.read((ledger) => conflictsAt(ledger, presentOf(ledger)).length);
   if (conflicts > 0)
     return {
@@ -29,8 +33,17 @@ async function run(context: SessionContext): Promise<Finding> {
   return { status: 'ok', message: `Syncs with ${ways.join(', ')}. No failure is on record.` };
 }
 
-/** None for a session that does not sync. */
+/** None for a memory that does not sync. Personal memory has no doctor of its own. */
 export function syncChecks({ services, id }: SessionContext): Check[] {
   const remotes = readChoices(services.settings, id)?.remotes ?? {};
-  return Object.keys(remotes).length > 0 ? [{ name: 'sync', run }] : [];
+  const personal = services.remote
+    ? undefined
+    : failureOf(new Settings({ personal: true }), PERSONAL);
+  const fix = `${personal?.fix ?? ''} Add --global, since this is personal memory.`;
+  return [
+    ...(Object.keys(remotes).length > 0 ? [{ name: 'sync', run }] : []),
+    ...(personal
+      ? [{ name: 'personal-sync', run: () => Promise.resolve({ ...personal, fix }) }]
+      : []),
+  ];
 }

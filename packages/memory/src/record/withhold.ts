@@ -12,14 +12,15 @@ export interface Withheld {
   private: FactReference;
   /** If so, the next sync takes it back. */
   was_shared: boolean;
+  warnings: string[];
 }
 
 /** Marks a fact, with its earlier and later versions, or a passage as private. No sync then carries it. */
 export async function withhold(context: SessionContext, target: Target): Promise<Withheld> {
+  const choices = readChoices(context.services.settings, context.id);
   const { endsAt, wasShared, ...fact } = await context.read(async (ledger) => {
     const found = await resolveTarget(context, ledger, target, [presentOf(ledger)]);
     const { seq } = parseCitation(found.citation);
-    const choices = readChoices(context.services.settings, context.id);
     const isOwn = (each: number): boolean =>
       [undefined, choices && ownIds(choices)[0]].includes(ledger.replicaOf(each));
     if (!isOwn(seq))
@@ -34,5 +35,16 @@ export async function withhold(context: SessionContext, target: Target): Promise
   });
   const draft = { type: PRIVATE_EVENT, actor: 'user', payload: { citation: fact.citation } };
   const [event] = (await context.write([draft])) as [LogEvent];
-  return { citation: formatCitation(context.id, event), private: fact, was_shared: wasShared };
+  const hasSentAll = Object.values(choices?.remotes ?? {}).some(({ sends }) => sends === 'all');
+  const warnings = hasSentAll
+    ? [
+        'Conversations that were sent with --all may repeat it. `zaxy memory forget --matching` erases those, and the fact too.',
+      ]
+    : [];
+  return {
+    citation: formatCitation(context.id, event),
+    private: fact,
+    was_shared: wasShared,
+    warnings,
+  };
 }

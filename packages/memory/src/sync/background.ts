@@ -12,7 +12,18 @@ function faultOf({ status, replicas, remote }: Synced): ZaxyError | undefined {
       remediation: 'Run `zaxy sync` once. It shows what would leave, and asks.',
     });
   const refused = replicas.find(({ trust, refused: why }) => trust === 'trusted' && why);
-  if (!refused) return undefined;
+  const stranger = replicas.find(({ trust, refused: why }) => trust === 'untrusted' && !why);
+  if (!refused)
+    return (
+      stranger &&
+      new ZaxyError(
+        'forbidden',
+        `Nothing is taken from the replica ${stranger.id} (${stranger.author}), which you have not trusted.`,
+        {
+          remediation: `Run \`zaxy sync --trust ${stranger.id}\`, or to hear no more of it, \`--untrust ${stranger.id}\`.`,
+        },
+      )
+    );
   const message = `The replica ${refused.id} (${refused.author}) was refused. ${refused.refused ?? ''}`;
   return new ZaxyError('log_damaged', message, { remediation: 'See `zaxy sync --status`.' });
 }

@@ -67,6 +67,8 @@ export interface Synced {
   received: number;
   /** How many events were erased here because their replicas erased them. */
   erased: number;
+  /** The facts that were here, and that a received record retired with nothing in their place. */
+  retired: (ListedEvent & { author: string })[];
   replicas: ReplicaStatus[];
   /** The rest is looked for only in a preview, or when something was sent or received. */
   conflicts: Conflict[];

@@ -7,6 +7,7 @@ import type { SessionContext } from '../context/context.js';
 import { listConflicts } from '../history/conflicts.js';
 import { eventsAt, summaryOf } from '../history/entry.js';
 import type { ListedEvent, ReplicaStatus, Synced } from './result.js';
+import { isKnowledge } from './travelling.js';
 
 export type Matters = Pick<
   Synced,
@@ -85,6 +86,22 @@ async function erasureRequests(
         requests.push({ ...toListed(context.id, event), author });
   }
   return requests;
+}
+
+export function retiredSince(context: SessionContext, before: number): Promise<Synced['retired']> {
+  return context.read(async (ledger) => {
+    const retired: Synced['retired'] = [];
+    for (let seq = before + 1; seq <= ledger.upTo; seq++) {
+      const { fact, author, closes } = ledger.entry(seq) ?? {};
+      if (fact || !author) continue;
+      const facts = closes?.seqs.filter(
+        (each) => each <= before && ledger.ending(each)?.bySeq === seq,
+      );
+      for (const event of facts?.length ? await eventsAt(context, ledger, facts) : [])
+        if (isKnowledge(event.type)) retired.push({ ...toListed(context.id, event), author });
+    }
+    return retired;
+  });
 }
 
 /** What waits for the user. */

@@ -16,7 +16,7 @@ import { receive, type Received } from './receive.js';
 import { channelFor, typedIn, withRemoteName } from './remotes.js';
 import type { Synced, SyncOptions } from './result.js';
 import { Departure } from './send.js';
-import { findMatters, NO_MATTERS, replicaStatuses } from './standing.js';
+import { findMatters, NO_MATTERS, replicaStatuses, retiredSince } from './standing.js';
 import { giveTrust } from './trust.js';
 
 interface Contact {
@@ -80,7 +80,7 @@ async function contact(
 
 /** Notes what the user chose. Returns whether conversations are to go, and whether they have agreed to that much. */
 function choose(
-  { link }: Contact,
+  { link, warnings }: Contact,
   options: SyncOptions,
   isPersonal: boolean,
 ): { all: boolean; isAgreed: boolean } {
@@ -89,7 +89,7 @@ function choose(
   // Personal memory is one person's by nature, and holds no conversations.
   const all = isPersonal || (options.all ?? chosen.sends === 'all');
   const wanted = all ? 'all' : 'knowledge';
-  giveTrust(link, options.trust ?? []);
+  warnings.push(...giveTrust(link, options.trust ?? []));
   if (!options.preview) {
     if (options.yes || chosen.sends === 'all') chosen.sends = wanted;
     replica.leaveFormerPlaces(remote);
@@ -126,6 +126,7 @@ async function exchange(
   const { isPersonal } = context.services.settings;
   const { all, isAgreed } = choose(met, options, isPersonal);
   const takesAll = all && (isAgreed || isPersonal);
+  const before = (await context.log.head())?.seq ?? 0;
   const taken = options.preview
     ? NOTHING_RECEIVED
     : await receive(context, link, takesAll, () => Departure.unnamed(context, link, takesAll));
@@ -151,6 +152,7 @@ async function exchange(
     outgoing: departure.describe(!sends),
     received: taken.received,
     erased: taken.erased,
+    retired: taken.received > 0 ? await retiredSince(context, before) : [],
     replicas: replicaStatuses(link, all, met.faults),
     ...(isQuiet ? NO_MATTERS : await findMatters(context, link, all)),
     warnings: [...met.warnings, ...taken.warnings, ...departure.warnings, ...context.takeNotices()],

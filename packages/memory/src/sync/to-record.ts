@@ -13,6 +13,7 @@ import type { Selection } from './selection.js';
 import { FEEDBACK_EVENTS, INVALIDATION_EVENT, isKnowledge, isMemory } from './travelling.js';
 import { NUMBERING_EVENTS, TASK_FIELDS, travellingPayload } from './travelling.js';
 
+const MAX_FOLLOWED = 20;
 const NO_RECORD = '0'.repeat(32);
 
 /** A task with no id is named after its event's number, so its record travels in that name's place. */
@@ -68,7 +69,10 @@ function contentOf(selection: Selection, event: LogEvent): Content | undefined {
   };
 }
 
-/** What it ended. A fact that replaces one which never left also replaces what that one did. */
+/**
+ * What it ended. The others may lack a fact that it replaces, which never left or came by another
+ * remote, so it also replaces what that one did.
+ */
 function endsOfOthers(selection: Selection, seq: number): RecordEnd[] {
   const { ledger } = selection;
   const [closers, ends] = [new Set([seq]), [] as RecordEnd[]];
@@ -78,7 +82,9 @@ function endsOfOthers(selection: Selection, seq: number): RecordEnd[] {
       if (!closing) continue;
       const records = selection.recordsOf(target);
       ends.push(...records.map((record): RecordEnd => [record, formatTime(closing.at)]));
-      if (records.length === 0 && closing.reason === 'superseded') closers.add(target);
+      const mayBeUnknown =
+        records.length === 0 || (ledger.replicaOf(target) && closers.size < MAX_FOLLOWED);
+      if (mayBeUnknown && closing.reason === 'superseded') closers.add(target);
     }
   }
   return ends;

@@ -1,5 +1,5 @@
 import { invalidRequest, ZaxyError } from '@zaxy/eventloom';
-import { readChoices, Replica, type Link } from '@zaxy/sync';
+import { readChoices, Replica, REPLICA_ID, type Link } from '@zaxy/sync';
 import { clip } from '@zaxy/text';
 import type { SessionContext } from '../context/context.js';
 
@@ -21,8 +21,8 @@ function idAmong(ids: readonly string[], given: string, among: string): string {
   });
 }
 
-/** `all` leaves out those from which trust was withdrawn: each of them must be named. */
-export function giveTrust({ replica, progress }: Link, given: readonly string[]): void {
+/** `all` leaves out those from which trust was withdrawn: each of them must be named. Returns a warning for each. */
+export function giveTrust({ replica, progress }: Link, given: readonly string[]): string[] {
   const { choices } = replica;
   const signed = Object.entries(progress.peers).filter(
     ([id, peer]) => peer.signed && id !== replica.id,
@@ -39,6 +39,12 @@ export function giveTrust({ replica, progress }: Link, given: readonly string[])
   );
   for (const id of ids) choices.trusted[id] = progress.peers[id]?.signed?.author.name ?? id;
   choices.withdrawn = choices.withdrawn.filter((id) => !ids.includes(id));
+  const skipped = given.includes('all')
+    ? choices.withdrawn.filter((id) => progress.peers[id]?.commit)
+    : [];
+  return skipped.map(
+    (id) => `You withdrew trust from ${id}, so "all" leaves it out. Name it to trust it again.`,
+  );
 }
 
 /** Hides what came from a replica, and takes no more. It changes no log, and reaches no remote. */
@@ -47,10 +53,15 @@ export async function withdrawTrust(
   given: string,
 ): Promise<TrustWithdrawn> {
   const trusted = readChoices(services.settings, session)?.trusted ?? {};
-  const id = idAmong(Object.keys(trusted), given, 'trusted replica');
+  // One that was never trusted is turned down, by its whole id.
+  const id = REPLICA_ID.test(given)
+    ? given
+    : idAmong(Object.keys(trusted), given, 'trusted replica');
   const replica = await Replica.open(services.settings, session);
   try {
     const { choices } = replica;
+    if (id === replica.id)
+      throw invalidRequest('That is the id of this replica.', 'Give that of another.');
     const { [id]: author = id, ...others } = choices.trusted;
     Object.assign(choices, {
       trusted: others,

@@ -20,7 +20,7 @@ class Search {
   /** What holds of the lines of descent that different replicas began from a fact. */
   rivalHeirs(seq: number): Fact[] {
     const replacers = this.replacersOf(seq);
-    if (replacers.length < 2 || !this.ledger.fact(seq)) return [];
+    if (replacers.length < 2 || !this.ledger.entry(seq)?.fact) return [];
     const apart = (line: number, other: number): Fact[] =>
       this.heirsOf(line).filter(
         ({ seq: heir }) => !this.heirsOf(other).some((f) => f.seq === heir),

@@ -47,8 +47,9 @@ export function recordPrivacy(
   const cited = type === PRIVATE_EVENT && tryParseCitation(textField(payload, 'citation') ?? '');
   if (cited) withhold(map, cited.seq);
   const wasPrivate = !!fact && IS_PRIVATE.newest(map, fact.entity.id) === true;
+  // Whoever writes "yes" means it, and a mistake must err on the side of staying.
   const stated = payload.private;
-  const isPrivate = stated === true || stated === 'true' || (wasPrivate && stated !== false);
+  const isPrivate = stated == null ? wasPrivate : stated !== false;
   if (fact && isPrivate !== wasPrivate) IS_PRIVATE.append(map, fact.entity.id, isPrivate);
   if (!isPrivate) return;
   const quoted = (quotesOf(payload) ?? []).flatMap(

@@ -84,8 +84,8 @@ export async function findRemote(
     all.find(([key]) => key === `remote.${given}.${name}`)?.[1];
   const named = own('url');
   if (named === undefined && /^[\w-]+$/.test(given))
-    throw new ZaxyError('not_found', `There is no git remote named ${given} here.`, {
-      remediation: 'Name one, or give a URL or a path, as in `zaxy sync ../memory.git`.',
+    throw new ZaxyError('not_found', `This memory has no git remote named ${given}.`, {
+      remediation: `${repository ? 'Name one, or give' : 'Give'} a URL or a path, such as ../memory.git.`,
     });
   const base = named === undefined ? from : (repository?.root ?? from);
   const [url, stated] = [fromFolder(named ?? given, base), own('pushurl')];

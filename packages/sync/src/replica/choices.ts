@@ -1,7 +1,7 @@
-import { join } from 'node:path';
-import { readState, zaxyHome, type Settings } from '@zaxy/workspace';
+import { readState, realPath, type Settings } from '@zaxy/workspace';
 import { fingerprint, type Key } from '../chain/key.js';
 import { syncFolderOf } from './place.js';
+import { choicesPath, readSlot } from './slot.js';
 
 export interface RemoteChoices {
   /** As `Remote.name`, without credentials. */
@@ -29,15 +29,6 @@ export interface Choices {
   remotes: Record<string, RemoteChoices>;
 }
 
-export const slotPath = (folder: string): string => join(folder, 'slot.json');
-export const choicesPath = (slot: string): string => join(zaxyHome(), 'replicas', `${slot}.json`);
-
-/** Names the file of a folder's choices. It is random, so that no download can name another's. */
-export function readSlot(folder: string): string | undefined {
-  const slot = readState<{ slot: string }>(slotPath(folder))?.slot;
-  return /^[\da-f-]{36}$/.exec(String(slot))?.[0];
-}
-
 export function firstChoices(key: Key, place: string): Choices {
   return { key, place, formerKeys: [], trusted: {}, withdrawn: [], remotes: {} };
 }
@@ -55,4 +46,13 @@ export function ownIds({ key, formerKeys }: Choices): string[] {
 /** Undefined for a session that was never synced. */
 export function readChoices(settings: Settings, session: string): Choices | undefined {
   return choicesIn(readSlot(syncFolderOf(settings, session)));
+}
+
+/** What a purge of the session must delete. */
+export function replicaPaths(settings: Settings, session: string): string[] {
+  const folder = syncFolderOf(settings, session);
+  const slot = readSlot(folder);
+  // A copy that has not synced yet still names the key of its original.
+  const isOwn = slot && choicesIn(slot)?.place === realPath(folder);
+  return [folder, ...(isOwn ? [choicesPath(slot)] : [])];
 }

@@ -1,14 +1,12 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { formatTime, maskSecrets, toZaxyError } from '@zaxy/eventloom';
+import { formatTime, maskSecrets, toZaxyError, type ErrorBody } from '@zaxy/eventloom';
 import { readState, writeState, type Settings } from '@zaxy/workspace';
 import { withoutCredentials } from '../git/address.js';
 import { syncFolderOf } from './place.js';
 
-export interface SyncFailure {
+export interface SyncFailure extends ErrorBody {
   at: string;
-  message: string;
-  remediation: string;
 }
 
 type Failures = Record<string, SyncFailure>;
@@ -32,8 +30,13 @@ export function noteOutcome(
   const { [name]: earlier, ...failures } = readFailures(settings, session);
   if (!earlier && error === undefined) return;
   if (error !== undefined) {
-    const { message, remediation } = toZaxyError(error);
-    failures[name] = { at: formatTime(Date.now()), message: maskSecrets(message), remediation };
+    const { code, message, remediation } = toZaxyError(error);
+    failures[name] = {
+      at: formatTime(Date.now()),
+      code,
+      message: maskSecrets(message),
+      remediation,
+    };
   }
   if (Object.keys(failures).length > 0) writeState(pathOf(settings, session), failures);
   else rmSync(pathOf(settings, session), { force: true });

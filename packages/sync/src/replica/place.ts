@@ -1,13 +1,19 @@
+import { existsSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { sha256 } from '@zaxy/eventloom';
 import { findRepository, gitBackupPathOf, realPath } from '@zaxy/workspace';
 import type { Repository, Settings } from '@zaxy/workspace';
+import { choicesPath, readSlot } from './slot.js';
 
 /** Where a session's sync keeps its working files: out of the reach of `git clean`, and of a clone. */
 export function syncFolderOf(settings: Settings, session: string): string {
   const { eventloomPath } = settings;
-  const folder = gitBackupPathOf(eventloomPath) ?? join(eventloomPath, 'runtime');
-  return join(folder, 'sync', `${session}.sync`);
+  const within = (folder: string): string => join(folder, 'sync', `${session}.sync`);
+  const outsideGit = within(join(eventloomPath, 'runtime'));
+  // A folder that synced before it became a repository stays the replica that it was.
+  const slot = readSlot(outsideGit);
+  const inGit = slot && existsSync(choicesPath(slot)) ? undefined : gitBackupPathOf(eventloomPath);
+  return inGit ? within(inGit) : outsideGit;
 }
 
 /** The repository whose remotes and settings a sync uses. */

@@ -7,9 +7,10 @@ import { fingerprint, newKey, REPLICA_ID } from '../chain/key.js';
 import { MAX_FORMER_KEYS } from '../chain/manifest.js';
 import { withoutCredentials } from '../git/address.js';
 import type { Remote } from '../git/remote.js';
-import { choicesIn, choicesPath, firstChoices, readSlot, slotPath } from './choices.js';
+import { choicesIn, firstChoices } from './choices.js';
 import type { Choices, RemoteChoices } from './choices.js';
 import { syncFolderOf } from './place.js';
+import { choicesPath, readSlot, slotPath } from './slot.js';
 
 const LOCK_TIMEOUT_MS = 600_000;
 
