@@ -60,7 +60,8 @@ export function report<T>(
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
+  // Loading the locale takes 10 ms.
+  return `${count < 1000 ? count : count.toLocaleString('en-US')} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** A bar on stderr, which appears only when the work takes long enough to notice. */

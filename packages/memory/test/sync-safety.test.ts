@@ -7,7 +7,15 @@ import { filesHolding, scratchDir } from '@zaxy/tools/testing';
 import { describe, expect, it } from 'vitest';
 import { ChainDraft, EMPTY_CHAIN } from '../../sync/src/chain/draft.js';
 import { chunkFile, signed } from '../../sync/src/chain/manifest.js';
-import { git, newClone, newRemote, newTeam, objectsIn, openReplica, publishedOn } from './replicas.js';
+import {
+  git,
+  newClone,
+  newRemote,
+  newTeam,
+  objectsIn,
+  openReplica,
+  publishedOn,
+} from './replicas.js';
 
 const refOf = (id) => `refs/zaxy/project/${id}`;
 
@@ -289,7 +297,7 @@ describe('one id has one writer', () => {
     const late = await newClone(remote, 'Cy');
     for (const id of [replica, original]) await late.sync({ trust: [id] });
     await bob.sync();
-    expect([await bob.facts(), await late.facts()]).toEqual([[, []]);
+    expect([await bob.facts(), await late.facts()]).toEqual([[], []]);
     expect((await alice.sync()).erasure_requests).toMatchObject([{ summary: 'Hire Zebulon' }]);
   });
 
@@ -344,7 +352,12 @@ describe('one id has one writer', () => {
             .match(/\w+ (?:at )?the \w+|From Bob/g)
             .sort(),
         ).toEqual([
-'After the backup', 'After the restore', 'Before the backup', 'From Bob', 'Unsent at the backup']);
+          'After the backup',
+          'After the restore',
+          'Before the backup',
+          'From Bob',
+          'Unsent at the backup',
+        ]);
       await restored.session.forget({ matching: 'After the backup' });
       for (const member of [restored, bob]) await member.sync();
       expect(await bob.facts()).not.toContain('After the backup');

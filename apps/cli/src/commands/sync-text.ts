@@ -144,7 +144,7 @@ function describeReceipt({ received, erased }: Synced): string {
 export function describeSynced(result: Synced, command: string): string[] {
   const sent = result.status === 'synced' ? amounts(result) : 'nothing';
   return [
-    `Synced with ${result.remote}: sent ${sent}, ${describeReceipt(result)}.`,
+    `${result.status === 'synced' ? 'Synced' : 'Not fully synced'} with ${result.remote}: sent ${sent}, ${describeReceipt(result)}.`,
     ...result.retired.map(({ author, citation, summary }) =>
       oneLine(`${author} retired ${shortened(citation)}: ${summary}`),
     ),
