@@ -56,3 +56,27 @@ export const publishedOn = (remote) =>
     .filter(Boolean)
     .map((ref) => git(remote, 'grep', '-h', '', ref))
     .join('\n');
+
+export const refOf = (id) => `refs/zaxy/project/${id}`;
+
+/** Replaces a replica's commit, as anyone with push access can. */
+export function tamper(remote, id, change) {
+  const folder = scratchDir('tamper');
+  git(folder, 'init');
+  git(folder, 'fetch', remote, refOf(id));
+  git(folder, 'checkout', 'FETCH_HEAD');
+  change(folder);
+  git(folder, 'add', '-A');
+  git(
+    folder,
+    '-c',
+    'user.name=M',
+    '-c',
+    'user.email=m@example.com',
+    'commit',
+    '--amend',
+    '-m',
+    'x',
+  );
+  git(folder, 'push', '--force', remote, `HEAD:${refOf(id)}`);
+}
