@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { cliJson, connectMcp, MODERN } from '@zaxy/tools/cli';
 import { mainJob } from '@zaxy/tools/release/main-job';
 import { manifestOf, PUBLISHED } from '@zaxy/tools/release/workspaces';
-import { scratchDir } from '@zaxy/tools/testing';
+import { repositoryRoot, scratchDir } from '@zaxy/tools/testing';
 import { expect, it } from 'vitest';
 import { packedCli } from './packed-cli.js';
 
