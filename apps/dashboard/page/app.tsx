@@ -2,11 +2,13 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../src/index.js';
 import { useApi, useTick, type Failure } from './api.js';
+import { ConversationsView } from './conversations/view.js';
 import { GraphView } from './graph/view.js';
 import { Header } from './header.js';
 import { chainState } from './health/state.js';
 import { HealthView } from './health/view.js';
 import { Inspector } from './inspector/inspector.js';
+import { OverviewView } from './overview/view.js';
 import { Notice } from './parts.js';
 import { PlaygroundView } from './playground/view.js';
 import { useRoute, type Route } from './route.js';
@@ -21,7 +23,7 @@ const STORE_POLL_MS = 15_000;
 function Workspace(props: { overview: Overview; route: Route; lost: Failure | undefined }): VNode {
   const { overview, route, lost } = props;
   const { session } = overview;
-  const view = VIEWS.find((name) => name === route.view) ?? 'timeline';
+  const view = VIEWS.find((name) => name === route.view) ?? 'overview';
   const isEmpty = session.event_count === 0;
   // What failed while the server was away is asked for again when it is back.
   const revision = `${session.latest_hash} ${!lost}`;
@@ -45,6 +47,8 @@ function Workspace(props: { overview: Overview; route: Route; lost: Failure | un
   // A query brings the backend up to date, which the header should then say.
   const store = { revision: storeRevision, onAnswer: () => setStoreUses((count) => count + 1) };
   const views = {
+    overview: <OverviewView route={route} revision={revision} />,
+    conversations: <ConversationsView route={route} revision={revision} />,
     timeline: <TimelineView overview={overview} route={route} revision={revision} />,
     graph: <GraphView route={route} {...store} />,
     playground: <PlaygroundView route={route} {...store} />,

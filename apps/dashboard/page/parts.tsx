@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Failure } from './api.js';
 import { hueOf, shortCitation, spaced } from './format.js';
 import { linkTo } from './route.js';
@@ -7,6 +7,10 @@ import { linkTo } from './route.js';
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
 
 const ICONS = {
+  overview: 'M4 4h7v9H4zM15 4h5v5h-5zM15 13h5v7h-5zM4 17h7v3H4z',
+  conversations: 'M4 5h16v11H10l-4 4v-4H4z',
+  copy: 'M9 9h11v11H9zM5 15H4V4h11v1',
+  check: 'M5 12l5 5 9-10',
   timeline: 'M4 6h.01M4 12h.01M4 18h.01M9 6h11M9 12h11M9 18h7',
   graph: 'M3 9h6v6H3zM15 3h6v6h-6zM15 15h6v6h-6zM9 11l6-4M9 13l6 4',
   playground: 'M5 7l5 5-5 5M13 18h7',
@@ -76,6 +80,32 @@ export function Message({ text }: { text: string }): VNode {
   return <>{text.split('`').map((part, index) => (index % 2 ? <code>{part}</code> : part))}</>;
 }
 
+const COPIED_MS = 1500;
+
+/** The page changes nothing, so where a user would act, it gives them this to copy. */
+export function Command({ text }: { text: string }): VNode {
+  const [isCopied, setCopied] = useState(false);
+  const code = useRef<HTMLElement>(null);
+  const copy = async (): Promise<void> => {
+    if (code.current) getSelection()?.selectAllChildren(code.current);
+    // Over plain HTTP to another host there is no clipboard, and the selection must do.
+    if (!isSecureContext) return;
+    await navigator.clipboard.writeText(text);
+    setCopied(true);
+    setTimeout(() => setCopied(false), COPIED_MS);
+  };
+  return (
+    <span class="command">
+      <code ref={code}>{text}</code>
+      <IconButton
+        icon={isCopied ? 'check' : 'copy'}
+        label={isCopied ? 'Copied' : 'Copy the command'}
+        onClick={() => void copy().catch(() => undefined)}
+      />
+    </span>
+  );
+}
+
 export function Notice({ tone = 'warn', text }: { tone?: Tone; text: string }): VNode {
   return (
     <p class={`notice ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
@@ -107,11 +137,20 @@ export function SearchBox(props: {
 }): VNode {
   const { label, value, onSearch } = props;
   const [typed, setTyped] = useState(value);
-  useEffect(() => setTyped(value), [value]);
-  useEffect(() => {
-    const timer = setTimeout(() => typed !== value && onSearch(typed), TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [typed]);
+  const sent = useRef(value);
+  const timer = useRef<number>(undefined);
+  // Its own search comes back as `value` after more keys may have been pressed.
+  useLayoutEffect(() => {
+    if (value === sent.current) return;
+    clearTimeout(timer.current);
+    setTyped((sent.current = value));
+  }, [value]);
+  useEffect(() => () => clearTimeout(timer.current), []);
+  const type = (text: string): void => {
+    setTyped(text);
+    clearTimeout(timer.current);
+    timer.current = window.setTimeout(() => onSearch((sent.current = text)), TYPING_PAUSE_MS);
+  };
   return (
     <label class="search">
       <Icon name="search" />
@@ -120,7 +159,7 @@ export function SearchBox(props: {
         aria-label={label}
         placeholder={label}
         value={typed}
-        onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+        onInput={({ currentTarget }) => type(currentTarget.value)}
       />
       <kbd aria-hidden="true">/</kbd>
     </label>

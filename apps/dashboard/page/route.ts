@@ -1,12 +1,14 @@
 import { useEffect, useState } from 'preact/hooks';
 
 /** All that a link to the page restores. It lives after the `#`, so no server sees it. */
-export type Route = Partial<
-  Record<
-    'view' | 'session' | 'event' | 'fact' | 'text' | 'type' | 'ask' | 'budget' | 'asOf',
-    string | undefined
-  >
->;
+export type Route = Partial<Record<Key, string | undefined>>;
+
+type Key =
+  | ('view' | 'session' | 'event')
+  | ('conversation' | 'file' | 'at' | 'find' | 'list')
+  | ('text' | 'type' | 'actor')
+  | ('fact' | 'time')
+  | ('ask' | 'budget' | 'asOf');
 
 export function toQuery(values: Record<string, string | number | undefined>): string {
   const given = Object.entries(values).filter(([, value]) => value !== undefined && value !== '');

@@ -3,11 +3,18 @@ import { useEffect } from 'preact/hooks';
 import { IconButton } from './parts.js';
 import { amend, go } from './route.js';
 
-export const VIEWS = ['timeline', 'graph', 'playground', 'health'] as const;
+export const VIEWS = [
+  'overview',
+  'conversations',
+  'timeline',
+  'graph',
+  'playground',
+  'health',
+] as const;
 export type View = (typeof VIEWS)[number];
 
 const HELP = [
-  ['1 – 4', 'Timeline, graph, playground, health'],
+  ['1 – 6', 'Overview, conversations, timeline, graph, playground, health'],
   ['/', 'Search, or ask a question'],
   ['j k', 'Move through events or facts; then also ↑ ↓'],
   ['Tab', 'Go on to the graph, the slider and the event'],

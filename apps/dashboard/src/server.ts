@@ -7,7 +7,7 @@ import { bareHost } from '@zaxy/http-guard';
 import type { Memory } from '@zaxy/memory';
 import { loadAssets, type Content } from './assets.js';
 import { checkExposure, checkHost, checkSite, checkToken } from './guard.js';
-import { answer } from './routes.js';
+import { answer } from './routes/answer.js';
 
 export interface DashboardOptions {
   /** Any other than loopback needs the setting `ZAXY_DASHBOARD_TOKEN`. */

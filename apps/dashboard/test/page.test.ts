@@ -2,34 +2,13 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { FileLog } from '@zaxy/eventloom';
 import { scratchDir } from '@zaxy/tools/testing';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { chromiumPath, launchChromium } from './browser.js';
+import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { chromiumPath } from './browser.js';
 import { CURRENT, FIRST, SECOND, writeDemo } from './demo.js';
 import { openMemory, serve } from './serve.js';
+import { visit } from './visit.js';
 
-let browser;
 let demo;
-
-/** The test fails if the page throws, or breaks its content security policy. */
-async function visit(workspace, route = '', { env, ...options } = {}) {
-  const dashboard = await serve(workspace, { env });
-  const page = await browser.newPage({ viewport: { width: 1440, height: 860 }, ...options });
-  const faults = [];
-  page.on('pageerror', (error) => faults.push(error.message));
-  page.on(
-    'console',
-    (line) => /Security Policy|Trusted/.test(line.text()) && faults.push(line.text()),
-  );
-  onTestFinished(async () => {
-    await page.close();
-    expect(faults).toEqual([]);
-  });
-  await page.goto(`${dashboard.url}#${route}`);
-  const texts = (selector) =>
-    expect.poll(() => page.locator(selector).allTextContents(), { timeout: 30_000 });
-  const shows = (selector, text) => texts(selector).toContainEqual(expect.stringContaining(text));
-  return { page, dashboard, texts, shows };
-}
 
 const logOf = (workspace) => join(workspace, '.eventloom/bookshop-default.jsonl');
 const turn = (content) => ({
@@ -40,9 +19,8 @@ const turn = (content) => ({
 
 describe.skipIf(!chromiumPath)('in Chromium', () => {
   beforeAll(async () => {
-    [browser, demo] = await Promise.all([launchChromium(), writeDemo(scratchDir())]);
+    demo = await writeDemo(scratchDir());
   });
-  afterAll(() => browser.close());
 
   test('leads from a search to a fact and its history, by keyboard alone', async () => {
     const { page, texts, shows } = await visit(demo);

@@ -1,0 +1,6 @@
+import type { VNode } from 'preact';
+import type { Route } from '../route.js';
+
+export function OverviewView({ route }: { route: Route; revision: string }): VNode {
+  return <p>{route.view}</p>;
+}

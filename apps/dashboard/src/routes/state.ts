@@ -1,0 +1,44 @@
+import { homedir } from 'node:os';
+import type { Memory, Session, SessionStatus } from '@zaxy/memory';
+import type { Query, Routes } from './query.js';
+
+export interface Overview {
+  workspace: string;
+  /** The page shows it as `~`, which keeps a user's name out of screenshots. */
+  home: string;
+  domain: string;
+  read_only: true;
+  session: SessionStatus;
+  /** The session in view is among them even before its first event. */
+  session_ids: string[];
+}
+
+/** The page asks this every two seconds, so it opens neither the backend nor other sessions. */
+async function overview(session: Session, _: Query, memory: Memory): Promise<Overview> {
+  return {
+    workspace: memory.settings.root,
+    home: homedir(),
+    domain: memory.settings.domain,
+    read_only: true,
+    session: await session.status(),
+    session_ids: [...new Set([...(await memory.sessionIds()), session.id])],
+  };
+}
+
+async function sessions(
+  _: Session,
+  __: Query,
+  memory: Memory,
+): Promise<{ sessions: SessionStatus[] }> {
+  const all: SessionStatus[] = [];
+  for (const id of await memory.sessionIds()) all.push(await (await memory.session(id)).status());
+  return { sessions: all };
+}
+
+export const STATE_ROUTES = {
+  overview,
+  sessions,
+  backend: (session) => session.graphStatus(),
+  usage: (session) => session.usage(),
+  verify: (session) => session.verify(),
+} satisfies Routes;
