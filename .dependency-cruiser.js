@@ -8,7 +8,7 @@ const FOLDER_ORDERS = {
   sync: 'chain git replica exchange',
   agents: 'base watcher setup checks hooks',
   memory: `base backend models vectors context semantic history record briefing learning recall
-    graph notes transfer import erasure sync repair access health`,
+    browse graph notes transfer import erasure sync repair access health`,
 };
 
 const order = FOLDER_ORDERS[basename(process.cwd())]?.split(/\s+/);

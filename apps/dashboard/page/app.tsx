@@ -47,7 +47,7 @@ function Workspace(props: { overview: Overview; route: Route; lost: Failure | un
   // A query brings the backend up to date, which the header should then say.
   const store = { revision: storeRevision, onAnswer: () => setStoreUses((count) => count + 1) };
   const views = {
-    overview: <OverviewView route={route} revision={revision} />,
+    overview: <OverviewView revision={revision} />,
     conversations: <ConversationsView route={route} revision={revision} />,
     timeline: <TimelineView overview={overview} route={route} revision={revision} />,
     graph: <GraphView route={route} {...store} />,

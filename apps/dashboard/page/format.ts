@@ -18,7 +18,7 @@ export function spaced(name: string): string {
 
 /** The form that prompts use. */
 export function shortCitation(citation: string): string {
-  return citation.replace(/^.*\/events\/(\d+#.{4}).*$/, 'e$1');
+  return citation.replace(/eventloom:.*\/events\/(\d+#.{4}).*$/, 'e$1');
 }
 
 export const seqOf = (citation = ''): number => Number(/^e(\d+)/.exec(citation)?.[1]);
@@ -29,9 +29,16 @@ function formatter(options: Intl.DateTimeFormatOptions): (time: string | number)
 }
 
 const CLOCK = { hour: '2-digit', minute: '2-digit', hourCycle: 'h23' } as const;
-export const day = formatter({ dateStyle: 'medium' });
-export const minute = formatter({ month: 'short', day: 'numeric', ...CLOCK });
-export const moment = formatter({ year: 'numeric', month: 'short', day: 'numeric', ...CLOCK });
+const DATE = { year: 'numeric', month: 'short', day: 'numeric' } as const;
+const bareDate = formatter({ ...DATE, timeZone: 'UTC' });
+
+/** A date with no time is stored as midnight in UTC, which is the day before in half the world. */
+function keepingBareDates(format: typeof bareDate): typeof bareDate {
+  return (time) => (+new Date(time) % 86_400_000 === 0 ? bareDate : format)(time);
+}
+
+export const day = keepingBareDates(formatter(DATE));
+export const moment = keepingBareDates(formatter({ ...DATE, ...CLOCK }));
 
 const UNITS = [
   ['day', 86_400_000],

@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Failure } from './api.js';
-import { hueOf, shortCitation, spaced } from './format.js';
+import { hueOf, shortCitation } from './format.js';
 import { linkTo } from './route.js';
+import { kindInWords } from './words.js';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'plain';
 
@@ -52,7 +53,7 @@ export function Badge({ tone, children }: { tone: Tone; children: ComponentChild
 }
 
 export function Kind({ type }: { type: string }): VNode {
-  return <span class={`kind ${hueOf(type)}`}>{type.includes('.') ? type : spaced(type)}</span>;
+  return <span class={`kind ${hueOf(type)}`}>{kindInWords(type)}</span>;
 }
 
 export function Cite({ citation }: { citation: string }): VNode {

@@ -5,7 +5,7 @@ export type Route = Partial<Record<Key, string | undefined>>;
 
 type Key =
   | ('view' | 'session' | 'event')
-  | ('conversation' | 'file' | 'at' | 'find' | 'list')
+  | ('conversation' | 'file' | 'at' | 'page' | 'find' | 'list')
   | ('text' | 'type' | 'actor')
   | ('fact' | 'time')
   | ('ask' | 'budget' | 'asOf');

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { isIPv6, type AddressInfo } from 'node:net';
 import { invalidRequest, messageOf, systemCodeOf, toZaxyError } from '@zaxy/eventloom';
 import { ZaxyError, type ErrorCode } from '@zaxy/eventloom';
-import { bareHost } from '@zaxy/http-guard';
+import { bareHost, isLoopback } from '@zaxy/http-guard';
 import type { Memory } from '@zaxy/memory';
 import { loadAssets, type Content } from './assets.js';
 import { checkExposure, checkHost, checkSite, checkToken } from './guard.js';
@@ -82,12 +82,12 @@ export async function startDashboard(
 ): Promise<Dashboard> {
   if (!memory.readOnly)
     throw invalidRequest('The dashboard needs a read-only memory.', 'Open it with readOnly: true.');
-  // It shows one project, perhaps to other people.
-  memory.limitReach('own');
   const host = bareHost(options.host);
   const hosts = [host, ...(options.allowedHosts ?? []).map(bareHost)];
   const token = memory.settings.get('ZAXY_DASHBOARD_TOKEN');
   checkExposure(hosts, token);
+  // A briefing has the user's personal rules, which are not for other people to read.
+  memory.limitReach(hosts.every(isLoopback) ? 'personal' : 'own');
   const assets = await loadAssets();
 
   const read = async (request: IncomingMessage): Promise<Content | undefined> => {

@@ -4,6 +4,7 @@ import type { Checkout, ContextItem, Ref } from '@zaxy/checkout';
 import { toRecord, type EventDraft, type EventRecord } from '@zaxy/eventloom';
 import type { Need } from '@zaxy/lessons';
 import { ownPrefix, unprefixed, whereCited, withPrefix } from './context/cited.js';
+import type { Browse } from './browse/browse.js';
 import type { SessionContext } from './context/context.js';
 import { questionAttributes, tracedCall } from './context/tracing.js';
 import type { ForgetRequest, Forgotten } from './erasure/forget.js';
@@ -86,6 +87,11 @@ export class Session {
   /** The user's personal memory. What is appended to it may quote this session's turns. */
   async personal(): Promise<Session> {
     return new Session(await this.context.services.workspaces.personal(), this.conversation);
+  }
+
+  /** @internal */
+  async browse(): Promise<Browse> {
+    return new (await import('./browse/browse.js')).Browse(this.context);
   }
 
   /** Resolves once the event is durable. */

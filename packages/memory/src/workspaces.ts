@@ -107,7 +107,7 @@ export class OtherWorkspaces implements Workspaces {
   private assertReaches(needed: Reach): void {
     if (this.reach === 'own') {
       const what = needed === 'personal' ? 'Personal memory is' : 'Other projects are';
-      throw new ZaxyError('forbidden', `${what} out of reach of a remote server or a dashboard.`, {
+      throw new ZaxyError('forbidden', `${what} out of reach of a server that others can reach.`, {
         remediation: "Use a local server, or the `zaxy` command on the user's machine.",
       });
     }

@@ -1,6 +1,57 @@
 import type { VNode } from 'preact';
-import type { Route } from '../route.js';
+import { placeLink } from '../links.js';
+import { Blank, Command, SearchBox } from '../parts.js';
+import { amend, type Route } from '../route.js';
+import { FileHistory } from './file.js';
+import { ConversationList, FileList } from './list.js';
+import { Transcript } from './transcript.js';
 
-export function ConversationsView({ route }: { route: Route; revision: string }): VNode {
-  return <p>{route.view}</p>;
+export function ConversationsView({ route, revision }: { route: Route; revision: string }): VNode {
+  const { conversation, file, find = '' } = route;
+  const isFiles = route.list === 'files' || (file !== undefined && conversation === undefined);
+  const list = isFiles ? 'files' : undefined;
+  const isReading = (conversation ?? file) !== undefined;
+  return (
+    <div class={`browse ${isReading ? 'reading' : ''}`}>
+      <div class="index">
+        <nav class="tabs" aria-label="What to list">
+          <a href={placeLink({ view: 'conversations' })} aria-current={!isFiles}>
+            Conversations
+          </a>
+          <a href={placeLink({ view: 'conversations', list: 'files' })} aria-current={isFiles}>
+            Files
+          </a>
+        </nav>
+        <SearchBox
+          label={isFiles ? 'Search files' : 'Search titles, branches, files'}
+          value={find}
+          onSearch={(text) => amend({ find: text })}
+        />
+        {isFiles ? (
+          <FileList {...{ route, revision }} />
+        ) : (
+          <ConversationList {...{ route, revision }} />
+        )}
+      </div>
+      <section class="reader" aria-label={isFiles ? 'File' : 'Conversation'}>
+        <a class="back" href={placeLink({ view: 'conversations', list, find })}>
+          ← Back to the list
+        </a>
+        {conversation !== undefined && <Transcript key={conversation} {...{ route, revision }} />}
+        {conversation === undefined && file !== undefined && (
+          <FileHistory key={file} path={file} revision={revision} />
+        )}
+        {!isReading && (
+          <Blank
+            title={isFiles ? 'Pick a file to see why it changed' : 'Pick a conversation to read it'}
+          >
+            <p>Past ones that are missing here come in with</p>
+            <p>
+              <Command text="zaxy init --import" />
+            </p>
+          </Blank>
+        )}
+      </section>
+    </div>
+  );
 }

@@ -6,19 +6,38 @@ import { Badge, Cite, Problem, Summary } from '../parts.js';
 
 const MAX_SHOWN = 100;
 
+const STATUSES: Record<FactVersion['status'], string> = {
+  current: 'Current',
+  scheduled: 'Not yet in force',
+  superseded: 'Replaced',
+  invalidated: 'Retired',
+  expired: 'Expired',
+};
+
+function Standing({ status, may_be_stale: isStale, conflicts_with: rivals }: FactVersion): VNode {
+  if (rivals) return <Badge tone="bad">In conflict</Badge>;
+  if (isStale) return <Badge tone="warn">May be stale</Badge>;
+  return <Badge tone={status === 'current' ? 'good' : 'plain'}>{STATUSES[status]}</Badge>;
+}
+
+function periodOf({ valid_from: from, valid_to: to }: FactVersion): string {
+  if (from === to) return `stated ${day(from)}, and already out of date by then`;
+  return to ? `${day(from)} to ${day(to)}` : `since ${day(from)}`;
+}
+
 function Version({ version, isOpen }: { version: FactVersion; isOpen: boolean }): VNode {
-  const { status, valid_from: from, valid_to: to, ended_by: ender } = version;
+  const { status, ended_by: ender } = version;
   return (
     <li class={status} aria-current={isOpen}>
       <span class="spread">
-        <Badge tone={status === 'current' ? 'good' : 'plain'}>{status}</Badge>
+        <Standing {...version} />
         <Cite citation={version.citation} />
       </span>
       <p class="clamp">
         <Summary text={version.summary} />
       </p>
       <small>
-        {version.actor} · {to ? `${day(from)} to ${day(to)}` : `since ${day(from)}`}
+        {version.origin?.author ?? version.actor} · {periodOf(version)}
         {ender && status === 'invalidated' && (
           <>
             {' · retired by '}

@@ -2,43 +2,21 @@ import type { Shown } from '@zaxy/memory';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { useApi } from '../api.js';
-import { moment, shortCitation, spaced, visible } from '../format.js';
+import { moment, shortCitation, visible } from '../format.js';
+import { conversationLink, fileLink, placeLink } from '../links.js';
 import { Badge, Cite, IconButton, Kind, Problem, type Tone } from '../parts.js';
-import { amend, currentRoute, linkTo } from '../route.js';
+import { amend, currentRoute } from '../route.js';
 import { History } from './history.js';
+import { Payload } from './payload.js';
 
 const SEALS: Record<Shown['seal'], [Tone, string]> = {
   intact: ['good', 'Seal holds'],
   erased: ['plain', 'Erased'],
   broken: ['bad', 'Seal broken'],
 };
-/** The payload field that says the most, by preference. */
-const HEADLINES = ['content', 'decision', 'issue', 'rule', 'title', 'summary', 'command', 'query'];
-
-function Payload({ payload }: Shown['event']): VNode {
-  const headline = HEADLINES.find((name) => typeof payload[name] === 'string');
-  const asText = (value: unknown): string => {
-    if (Array.isArray(value) && value.every((item) => typeof item === 'string'))
-      return value.join('\n');
-    return typeof value === 'string' ? value : visible(JSON.stringify(value, null, 2));
-  };
-  const text = headline && asText(payload[headline]);
-  return (
-    <>
-      {text && <p class={`headline ${text.length > 160 ? 'long' : ''}`}>{text}</p>}
-      <dl class="fields">
-        {Object.entries(payload)
-          .filter(([name]) => name !== headline)
-          .map(([name, value]) => (
-            <>
-              <dt>{visible(spaced(name))}</dt>
-              <dd>{asText(value)}</dd>
-            </>
-          ))}
-      </dl>
-    </>
-  );
-}
+/** Where the panel covers the page. It is the width in inspector.css. */
+const NARROW = '(width < 760px)';
+const LATE_MS = 10 * 60_000;
 
 function Surroundings({ before, after, citation }: Shown): VNode | null {
   const turn = ({ role, text, citation: cited }: Shown['before'][number]): VNode => (
@@ -63,10 +41,53 @@ function Surroundings({ before, after, citation }: Shown): VNode | null {
   );
 }
 
+function Byline({ event, origin, happened_at: happened, untrusted, hidden }: Shown): VNode {
+  const isLate = Math.abs(Date.parse(event.timestamp) - Date.parse(happened)) > LATE_MS;
+  return (
+    <p class="muted">
+      By <b>{origin?.author ?? event.actor}</b>, {moment(happened)}.
+      {isLate && ` ${origin ? 'Received' : 'Added to memory'} ${moment(event.timestamp)}.`}
+      {untrusted && ' It came with the clone, and is evidence only.'}
+      {hidden && ' Its replica is no longer trusted, so agents do not see it.'}
+    </p>
+  );
+}
+
+/** The other views that show it. They know nothing of personal memory. */
+function Ways({ event: { seq, payload }, fact, closed, citation }: Shown): VNode | null {
+  const [{ conversation, path }, subject] = [payload, fact ?? closed[0]];
+  const isInGraph = currentRoute().view === 'graph';
+  if (citation.startsWith('personal:')) return null;
+  return (
+    <div class="ways">
+      {typeof conversation === 'string' && (
+        <a class="button" href={conversationLink(conversation, seq)}>
+          Show in its conversation
+        </a>
+      )}
+      {fact?.entity_type === 'file_edit' && typeof path === 'string' && (
+        <a class="button" href={fileLink(path)}>
+          This file’s history
+        </a>
+      )}
+      {subject && (
+        <a
+          class="button"
+          href={placeLink({ view: 'graph', fact: subject.entity_id, event: currentRoute().event })}
+        >
+          {isInGraph ? 'Centre the graph here' : 'Show in the graph'}
+        </a>
+      )}
+    </div>
+  );
+}
+
 function Details({ shown, revision }: { shown: Shown; revision: string }): VNode {
   const { event, fact, closed, citation } = shown;
   const [tone, seal] = SEALS[shown.seal];
   const subject = fact ?? closed[0];
+  // A command or an edit has one version, and its conversation is its history.
+  const isWork = /^(?:command_run|file_edit|tool_call)$/.test(fact?.entity_type ?? '');
   return (
     <>
       <section>
@@ -74,33 +95,32 @@ function Details({ shown, revision }: { shown: Shown; revision: string }): VNode
           <Kind type={event.type} />
           <Badge tone={tone}>{seal}</Badge>
         </div>
-        <Payload {...event} />
-        <p class="muted">
-          Recorded by <b>{event.actor}</b>, {moment(event.timestamp)}
-        </p>
+        <Payload payload={event.payload} />
+        <Byline {...shown} />
         {shown.erased_by.map((erasure) => (
           <p class="muted">
             Erased by <Cite citation={erasure} />
           </p>
         ))}
-        {subject && (
-          <a class="button" href={linkTo({ view: 'graph', fact: subject.entity_id })}>
-            {currentRoute().view === 'graph' ? 'Centre the graph here' : 'Show in the graph'}
-          </a>
-        )}
+        <Ways {...shown} />
       </section>
-      {subject && <History key={subject.entity_id} {...{ subject, revision }} />}
+      {subject && !isWork && <History key={subject.entity_id} {...{ subject, revision }} />}
       <Surroundings {...shown} />
       <section>
-        <h3>Seal</h3>
-        <dl class="fields mono">
-          <dt>citation</dt>
-          <dd>{citation}</dd>
-          <dt>hash</dt>
-          <dd>{event.hash}</dd>
-          <dt>follows</dt>
-          <dd>{event.prev_hash ?? 'nothing: it is the first'}</dd>
-        </dl>
+        <details class="stored-as">
+          <summary>As it is stored</summary>
+          <dl class="fields mono">
+            <dt>citation</dt>
+            <dd>{citation}</dd>
+            <dt>hash</dt>
+            <dd>{event.hash}</dd>
+            <dt>follows</dt>
+            <dd>{event.prev_hash ?? 'nothing: it is the first'}</dd>
+            <dt>type</dt>
+            <dd>{event.type}</dd>
+          </dl>
+          <pre>{visible(JSON.stringify(event.payload, null, 2))}</pre>
+        </details>
       </section>
     </>
   );
@@ -113,8 +133,20 @@ export function Inspector({ citation, revision }: { citation: string; revision: 
   useLayoutEffect(() => {
     const opener = document.activeElement as HTMLElement | null;
     // The timeline keeps the focus, so that its arrow keys lead from event to event.
+    const narrow = matchMedia(NARROW);
+    const cover = (isCovered: boolean): void => {
+      document.querySelector('main')?.toggleAttribute('inert', isCovered);
+      if (isCovered) panel.current?.focus();
+    };
+    const follow = (): void => cover(narrow.matches);
     if (!opener?.matches('.events')) panel.current?.focus();
-    return () => opener?.focus({ preventScroll: true });
+    follow();
+    narrow.addEventListener('change', follow);
+    return () => {
+      narrow.removeEventListener('change', follow);
+      cover(false);
+      opener?.focus({ preventScroll: true });
+    };
   }, []);
   useLayoutEffect(() => {
     panel.current?.scrollTo(0, 0);

@@ -1,10 +1,9 @@
-import type { LogEntry } from '@zaxy/memory';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import { figure, minute, shortCitation } from '../format.js';
+import { moment, shortCitation } from '../format.js';
 import { Badge, Kind, Summary } from '../parts.js';
 import { amend, go } from '../route.js';
-import type { Range, Rows } from './rows.js';
+import type { Range, Row, Rows } from './rows.js';
 
 const ROW = 44;
 const OVERSCAN = 6;
@@ -18,35 +17,37 @@ interface ListProps {
   onRange: (range: Range) => void;
 }
 
-function Cells({ entry }: { entry: LogEntry }): VNode {
+function Cells({ entry }: { entry: Row }): VNode {
   return (
     <>
-      <span class="seq">{figure(entry.seq)}</span>
+      <time>{moment(entry.happened_at)}</time>
       <Kind type={entry.type} />
       <span class="summary">
         {!entry.integrity_ok && <Badge tone="bad">Seal broken</Badge>}
+        {entry.untrusted && <Badge tone="warn">Came with the clone</Badge>}
+        {entry.hidden && <Badge tone="plain">No longer trusted</Badge>}
         {entry.erased && <Badge tone="plain">Erased</Badge>}
         {entry.type === 'transcript.turn' ? entry.summary : <Summary text={entry.summary} />}
       </span>
-      <span class="actor">{entry.actor}</span>
-      <time>{minute(entry.timestamp)}</time>
+      <span class="actor">{entry.origin?.author ?? entry.actor}</span>
     </>
   );
 }
 
 /** Only the rows in view exist. Hand-written: rows of one height need no more than a division. */
 export function EventList({ rows, openSeq, onRange }: ListProps): VNode {
+  const { count = 0 } = rows;
   const scroller = useRef<HTMLDivElement>(null);
   const [{ top, height }, setView] = useState({ top: 0, height: 0 });
   const [cursor, setCursor] = useState(0);
   const measure = (): void =>
     setView({ top: scroller.current?.scrollTop ?? 0, height: scroller.current?.clientHeight ?? 0 });
 
-  const full = rows.count * ROW;
+  const full = count * ROW;
   const scale = full > MAX_HEIGHT ? (full - height) / (MAX_HEIGHT - height) : 1;
   const offset = top * scale;
   const first = Math.max(0, Math.floor(offset / ROW) - OVERSCAN);
-  const last = Math.min(rows.count - 1, Math.ceil((offset + height) / ROW) + OVERSCAN);
+  const last = Math.min(count - 1, Math.ceil((offset + height) / ROW) + OVERSCAN);
   const scrollTo = (to: number): void => {
     scroller.current?.scrollTo(0, to / scale);
     measure();
@@ -60,13 +61,13 @@ export function EventList({ rows, openSeq, onRange }: ListProps): VNode {
   useLayoutEffect(() => onRange([first, last]), [first, last]);
 
   // New events arrive at the top, and must not move what is being read further down.
-  const arrived = useRef(rows.arrived);
+  const arrived = useRef(count);
   useLayoutEffect(() => {
-    const added = rows.arrived - arrived.current;
-    arrived.current = rows.arrived;
+    const added = count - arrived.current;
+    arrived.current = count;
     if (added > 0 && top > 0) scrollTo(offset + added * ROW);
     if (cursor > 0) setCursor(Math.max(0, cursor + added));
-  }, [rows.arrived]);
+  }, [count]);
 
   const open = (index: number, navigate = go): void => {
     const entry = rows.at(index);
@@ -84,7 +85,7 @@ export function EventList({ rows, openSeq, onRange }: ListProps): VNode {
     if (move === undefined) return;
     event.preventDefault();
     const from = cursor < first || cursor > last ? Math.ceil(offset / ROW) : cursor;
-    const next = Math.max(0, Math.min(rows.count - 1, from + move));
+    const next = Math.max(0, Math.min(count - 1, from + move));
     setCursor(next);
     scrollTo(Math.max((next + 1) * ROW - height, Math.min(offset, next * ROW)));
     if (openSeq) open(next, amend);
@@ -100,7 +101,7 @@ export function EventList({ rows, openSeq, onRange }: ListProps): VNode {
         role="option"
         aria-selected={entry?.seq === openSeq}
         aria-posinset={index + 1}
-        aria-setsize={rows.complete ? rows.count : -1}
+        aria-setsize={count}
         style={{ top: `${top + index * ROW - offset}px`, height: `${ROW}px` }}
         onClick={() => {
           setCursor(index);

@@ -6,7 +6,7 @@ import { counted, figure, hueOf, seqOf } from '../format.js';
 import { Badge, Blank, Problem, SearchBox } from '../parts.js';
 import { amend, linkTo, toQuery, type Route } from '../route.js';
 import { EventList } from './list.js';
-import { useAllRows, useFoundRows, type Range } from './rows.js';
+import { useRows, type Range } from './rows.js';
 
 /** Families of event types. */
 const KINDS = [
@@ -36,7 +36,11 @@ function Sessions({ session: own, session_ids: ids }: Overview): VNode {
       {ids.map((id) => {
         const status = known.get(id);
         return (
-          <a class="item" href={`#${toQuery({ session: id })}`} aria-current={status === own}>
+          <a
+            class="item"
+            href={`#${toQuery({ view: 'timeline', session: id })}`}
+            aria-current={status === own}
+          >
             <span class="name">{id}</span>
             {status?.integrity_ok && <small>{figure(status.event_count)}</small>}
             {status?.integrity_ok === false && <Badge tone="bad">Broken</Badge>}
@@ -47,40 +51,51 @@ function Sessions({ session: own, session_ids: ids }: Overview): VNode {
   );
 }
 
-function AllEvents({ head, route, revision }: ListingProps & { head: number }): VNode {
+function Events({ route, revision }: ListingProps): VNode {
+  const { text = '', type, actor } = route;
+  const filter = { text: text.trim() ? text : undefined, type, actor };
   const [range, setRange] = useState<Range>([0, 0]);
-  const rows = useAllRows(head, range, revision);
+  const rows = useRows(filter, range, revision);
+  const how = toQuery(filter) ? ' found' : ', by when they happened';
   return (
-    <>
-      <p class="tally">{counted(head, 'event')}, newest first</p>
-      <Problem error={rows.error} />
-      <EventList rows={rows} openSeq={seqOf(route.event)} onRange={setRange} />
-    </>
-  );
-}
-
-function FoundEvents({ route, revision }: ListingProps): VNode {
-  const [range, setRange] = useState<Range>([0, 0]);
-  const rows = useFoundRows({ text: route.text, type: route.type }, range, revision);
-  if (rows.complete && rows.count === 0) {
-    return (
-      <Blank title="No event matches">
-        <p>
-          The search finds text as written. To find an answer,{' '}
-          <a href={linkTo({ view: 'playground', ask: route.text })}>ask in the playground</a>.
-        </p>
-      </Blank>
-    );
-  }
-  const tally = `${counted(rows.count, 'event')} found${rows.complete ? '' : ' so far'}`;
-  return (
-    <>
+    <section class="timeline" aria-label="Timeline">
+      <div class="toolbar">
+        <SearchBox label="Search events" value={text} onSearch={(text) => amend({ text })} />
+        <label>
+          By
+          <select
+            aria-label="Actor"
+            value={actor ?? ''}
+            onChange={({ currentTarget }) => amend({ actor: currentTarget.value })}
+          >
+            <option value="">anyone</option>
+            {rows.actors.map((name) => (
+              <option value={name}>{name}</option>
+            ))}
+          </select>
+        </label>
+      </div>
       <p class="tally" role="status">
-        {rows.count === 0 ? 'Searching…' : tally}
+        {rows.count === undefined ? 'Searching…' : counted(rows.count, 'event') + how}
       </p>
       <Problem error={rows.error} />
-      <EventList rows={rows} openSeq={seqOf(route.event)} onRange={setRange} />
-    </>
+      {rows.count === 0 && (
+        <Blank title="No event matches">
+          <p>
+            The search finds text as written. To find an answer,{' '}
+            <a href={linkTo({ view: 'playground', ask: text })}>ask in the playground</a>.
+          </p>
+        </Blank>
+      )}
+      {!!rows.count && (
+        <EventList
+          key={toQuery(filter)}
+          rows={rows}
+          openSeq={seqOf(route.event)}
+          onRange={setRange}
+        />
+      )}
+    </section>
   );
 }
 
@@ -88,7 +103,7 @@ export function TimelineView({
   overview,
   ...listing
 }: ListingProps & { overview: Overview }): VNode {
-  const { text = '', type } = listing.route;
+  const { type } = listing.route;
   return (
     <div class="split">
       <div class="rail">
@@ -103,14 +118,7 @@ export function TimelineView({
           ))}
         </nav>
       </div>
-      <section class="timeline" aria-label="Timeline">
-        <SearchBox label="Search events" value={text} onSearch={(text) => amend({ text })} />
-        {text.trim() || type ? (
-          <FoundEvents key={toQuery({ text, type })} {...listing} />
-        ) : (
-          <AllEvents head={overview.session.latest_seq} {...listing} />
-        )}
-      </section>
+      <Events {...listing} />
     </div>
   );
 }

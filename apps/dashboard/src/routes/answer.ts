@@ -1,11 +1,18 @@
 import type { Memory } from '@zaxy/memory';
+import { BROWSE_ROUTES } from './browse.js';
 import { GRAPH_ROUTES } from './graph.js';
 import { HISTORY_ROUTES } from './history.js';
 import { PLAYGROUND_ROUTES } from './playground.js';
 import { Query } from './query.js';
 import { STATE_ROUTES } from './state.js';
 
-const ROUTES = { ...STATE_ROUTES, ...HISTORY_ROUTES, ...GRAPH_ROUTES, ...PLAYGROUND_ROUTES };
+const ROUTES = {
+  ...STATE_ROUTES,
+  ...BROWSE_ROUTES,
+  ...HISTORY_ROUTES,
+  ...GRAPH_ROUTES,
+  ...PLAYGROUND_ROUTES,
+};
 
 /** What `GET /api/<name>` returns. */
 export type Answers = { [Name in keyof typeof ROUTES]: Awaited<ReturnType<(typeof ROUTES)[Name]>> };

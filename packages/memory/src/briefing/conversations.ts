@@ -56,7 +56,9 @@ export function lastPassage({ table }: Reader, { request }: Span): number {
   return last;
 }
 
-function namesSubject({ passage: { text, form, role } }: Standing): boolean {
+export function namesSubject({
+  passage: { text, form, role },
+}: Pick<Standing, 'passage'>): boolean {
   // A rule alone is no work.
   if (REMEMBER_EVERYWHERE.test(text) && !/\n\s*\n/.test(text)) return false;
   const subject = subjectOf(text.slice(0, 400));

@@ -1,6 +1,14 @@
 import type { Ref } from '@zaxy/checkout';
-import { REPAIR_EVENT, tryParseCitation, vouchersOf, type LogEvent } from '@zaxy/eventloom';
-import { textField, textList } from '@zaxy/projection';
+import {
+  REPAIR_EVENT,
+  tryParseCitation,
+  tryParseTime,
+  vouchersOf,
+  type LogEvent,
+} from '@zaxy/eventloom';
+import { digest, textField, textList } from '@zaxy/projection';
+import { ACTIVITY_EVENTS } from '@zaxy/projection/internal';
+import { labelCode } from '@zaxy/retrieval/internal';
 import { RecordList, type Indexer } from '@zaxy/segments';
 
 export const REF_EVENT = 'memory.ref.updated';
@@ -12,6 +20,21 @@ export const ERASED_BY = new RecordList<{ seq: number; hash: string }>('erased')
 
 /** By the sequence number of a citation that a repair changed: that citation, and what it became. */
 export const MOVES = new RecordList<Move>('moved');
+
+/** One list: each time that memory was read. */
+export const READINGS = new RecordList<Reading>('reading');
+/** One list: each actor, once. */
+export const ACTORS = new RecordList<string>('actors');
+/** By the digest of an actor. */
+const HAS_ACTED = new RecordList<true>('actor');
+
+export interface Reading {
+  seq: number;
+  time: number;
+  /** The `labelCode` of its conversation. */
+  code: number;
+  tokens?: number;
+}
 
 export type Move = [former: string, current: string];
 
@@ -35,11 +58,23 @@ export function refOf({ type, payload, thread, timestamp }: LogEvent): Ref | und
   };
 }
 
-/** Spares refs, citations and `show` a pass over the log. */
+function readingOf({ seq, timestamp, payload }: LogEvent): Reading {
+  const [time, { tokens }] = [tryParseTime(timestamp) ?? 0, payload];
+  const code = labelCode(textField(payload, 'conversation'));
+  return { seq, time, code, ...(typeof tokens === 'number' && { tokens }) };
+}
+
+/** Spares refs, citations, `show` and the dashboard a pass over the log. */
 export const historyIndexer: Indexer = {
-  version: '2',
+  version: '3',
   index(events, map) {
+    for (const actor of new Set(events.map((event) => event.actor))) {
+      if (HAS_ACTED.has(map, digest(actor))) continue;
+      HAS_ACTED.append(map, digest(actor), true);
+      ACTORS.append(map, '', actor);
+    }
     for (const event of events) {
+      if (ACTIVITY_EVENTS.has(event.type)) READINGS.append(map, '', readingOf(event));
       const ref = refOf(event);
       if (ref) REFS.append(map, '', ref);
       for (const { seq } of vouchersOf(event))

@@ -62,6 +62,27 @@ async function factsNamed(
   });
 }
 
+/** By valid time, except that a backdated replacement still follows what it replaced. */
+function inSuccession(facts: readonly Fact[]): Fact[] {
+  const byTime = facts.toSorted((a, b) => a.validFrom - b.validFrom || a.seq - b.seq);
+  const awaited = new Map<number | null, number>();
+  for (const { supersededBy: by } of facts) awaited.set(by, (awaited.get(by) ?? 0) + 1);
+  const [ordered, waiting] = [[] as Fact[], new Map<number | null, Fact>()];
+  for (const fact of byTime) {
+    waiting.set(fact.seq, fact);
+    for (
+      let next = waiting.get(fact.seq);
+      next && !awaited.get(next.seq);
+      next = waiting.get(next.supersededBy)
+    ) {
+      ordered.push(next);
+      waiting.delete(next.seq);
+      awaited.set(next.supersededBy, (awaited.get(next.supersededBy) ?? 1) - 1);
+    }
+  }
+  return [...ordered, ...waiting.values()];
+}
+
 /** The facts, their other versions, and all that they replaced or were replaced by. */
 function lineage(ledger: Ledger, start: readonly Fact[]): Fact[] {
   const entities = new Set(start.map(({ entity }) => entity.id));
@@ -82,7 +103,7 @@ function lineage(ledger: Ledger, start: readonly Fact[]): Fact[] {
       }
     }
   }
-  return found.sort((a, b) => a.validFrom - b.validFrom || a.seq - b.seq);
+  return inSuccession(found);
 }
 
 /** Every version of a fact, by its name, an unambiguous part of its name, or a citation. */

@@ -44,7 +44,7 @@ const MAX_ENTRIES = 100_000;
 const MAX_STRETCH = 8192;
 const FOLLOW_INTERVAL_MS = 200;
 
-function toTest(filter: LogFilter): (event: LogEvent) => boolean {
+export function toTest(filter: LogFilter): (event: LogEvent) => boolean {
   const families = [filter.type ?? []].flat().map((type) => `${type.replace(/\.?\*?$/, '')}.`);
   const actor = filter.actor?.toLowerCase();
   const [since, until] = [optionalTime(filter.since, 'since'), endOf(filter.until, 'until')];

@@ -1,4 +1,4 @@
-import { formatCitation, toRecord, type EventRecord } from '@zaxy/eventloom';
+import { formatCitation, formatTime, toRecord, type EventRecord } from '@zaxy/eventloom';
 import { extract, type Ledger, type MaybeReceived } from '@zaxy/projection';
 import { originMark } from '@zaxy/projection/internal';
 import { PassageTable } from '@zaxy/retrieval';
@@ -27,6 +27,8 @@ export interface Shown extends MaybeUntrusted, MaybeReceived {
   session_id: string;
   citation: string;
   event: EventRecord;
+  /** For what was imported or received, that is before the event's timestamp. */
+  happened_at: string;
   /** `erased` is a line that differs from its seal exactly as a recorded erasure says. */
   seal: 'intact' | 'erased' | 'broken';
   integrity_ok: boolean;
@@ -84,11 +86,13 @@ export async function show(
         seqs.flatMap((each) => ledger.fact(each) ?? []),
         presentOf(ledger),
       );
+    const { passage, from } = extract(event);
     const unerased = integrity_ok ? 'intact' : 'broken';
     return {
       session_id: context.id,
       citation: full,
       event: toRecord(event),
+      happened_at: formatTime(passage?.date?.time ?? from),
       seal: erased ? 'erased' : unerased,
       integrity_ok,
       ...untrustedMark(ledger, seq),

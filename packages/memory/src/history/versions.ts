@@ -11,6 +11,7 @@ import { rivalsOf } from '@zaxy/projection/internal';
 import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt, toLogEntry, type LogEntry } from './entry.js';
+import { staleMarks } from './file-hashes.js';
 
 /** One version of a fact: who asserted it, when it held, and what ended it. */
 export interface FactVersion extends MaybeUntrusted, MaybeReceived {
@@ -30,6 +31,8 @@ export interface FactVersion extends MaybeUntrusted, MaybeReceived {
   /** The event that replaced or retired it. */
   ended_by: LogEntry | null;
   integrity_ok: boolean;
+  /** Set when it holds, and a file that it names has changed. */
+  may_be_stale?: true;
   /** The citations of other replicas' versions that hold beside it. */
   conflicts_with?: string[];
 }
@@ -49,9 +52,13 @@ export async function toVersions(
   const seqs = new Set(facts.flatMap(({ seq }) => [seq, known.ending(seq)?.bySeq ?? seq]));
   const events = await eventsAt(context, known, [...seqs]);
   const entries = new Map(events.map((event) => [event.seq, toLogEntry(event, known)]));
+  const marksOf = staleMarks(context.services);
+  const byNumber = new Map(events.map((event) => [event.seq, event]));
   return facts.flatMap((fact) => {
     const [entry, ending] = [entries.get(fact.seq), known.ending(fact.seq)];
     if (!entry) return [];
+    const [event, status] = [byNumber.get(fact.seq), statusOf(fact, ending, at)];
+    const isStale = status === 'current' && event && marksOf({ event }).length > 0;
     const rivals = rivalsOf(known, fact.seq, at).map(({ citation }) => citation);
     return {
       entity_id: fact.entity.id,
@@ -65,11 +72,12 @@ export async function toVersions(
       recorded_at: entry.timestamp,
       valid_from: formatTime(fact.validFrom),
       valid_to: fact.validTo === null ? null : formatTime(fact.validTo),
-      status: statusOf(fact, ending, at),
+      status,
       ended_by: entries.get(ending?.bySeq ?? 0) ?? null,
       integrity_ok: entry.integrity_ok,
       ...untrustedMark(known, fact.seq),
       ...(entry.origin && { origin: entry.origin }),
+      ...(isStale && { may_be_stale: true as const }),
       ...(rivals.length > 0 && { conflicts_with: rivals }),
     };
   });

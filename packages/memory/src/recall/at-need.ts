@@ -12,6 +12,7 @@ import { layOut, type Line } from '../briefing/layout.js';
 import { lessonLine } from '../briefing/lesson-parts.js';
 import { itemLine, sourceOf, type Source } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
+import { noteTold } from './told.js';
 
 /** With the client's tags, the help for an error stays under 250. */
 const [ERROR_TOKENS, FILE_TOKENS] = [230, 500];
@@ -116,7 +117,6 @@ export async function atNeed(context: SessionContext, need: Need & Listener): Pr
     const met = new Set([...heard.met, ...need.errors, ...need.paths.map(codeOf), ...files.told]);
     return { text: (error + files.text).trimEnd(), heard: { ...heard, met: [...met] } };
   });
-  if (text)
-    await context.recordActivity('memory.checkout.completed', { activity: 'checkout' }, false);
+  await noteTold(context, 'tool', need, text);
   return text;
 }

@@ -121,12 +121,12 @@ async function said(context: SessionContext, source: Source, prompted: Prompted)
 }
 
 /** The answer to a question, or the facts and the earlier work that bear on a task. */
-export async function atPrompt(
+export function atPrompt(
   context: SessionContext,
   request: { query: string } & Listener,
 ): Promise<string> {
   const { query, conversation } = request;
-  const text = await noteHeard(context.indexPath, request, async (heard) => {
+  return noteHeard(context.indexPath, request, async (heard) => {
     const { text, shown } = await context.read((ledger) => {
       const source = sourceOf(context, ledger);
       const { columns, exchanges } = source.reader.table;
@@ -145,7 +145,4 @@ export async function atPrompt(
     });
     return text ? { text, heard: { ...heard, shown: [...heard.shown, ...shown] } } : { text };
   });
-  if (text)
-    await context.recordActivity('memory.checkout.completed', { activity: 'checkout' }, false);
-  return text;
 }

@@ -7,6 +7,7 @@ import { sourceOf } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
 import { DEFAULT_MAX_TOKENS, MAX_TOKENS } from './checkout.js';
 import { checkoutCall, type NextCall } from './next-call.js';
+import { toldOf } from './told.js';
 
 export interface BootstrapOptions {
   currentTask?: string;
@@ -59,7 +60,11 @@ export async function bootstrap(
     ...(await briefing(context, sourceOf(context, ledger), { budget: maxTokens })),
     isEmpty: ledger.upTo === 0,
   }));
-  await context.recordActivity('memory.bootstrap.shown', { activity: 'bootstrap' }, isEmpty);
+  await context.recordActivity(
+    'memory.bootstrap.shown',
+    { activity: 'bootstrap', ...toldOf(told.text) },
+    isEmpty,
+  );
   return {
     mode: 'session_start',
     session_id: context.id,

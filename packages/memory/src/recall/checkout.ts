@@ -1,4 +1,4 @@
-import { buildCheckout, type Checkout, type Item } from '@zaxy/checkout';
+import { buildCheckout, buildPrompt, type Checkout, type Item } from '@zaxy/checkout';
 import { checkoutOf } from '@zaxy/checkout/internal';
 import { invalidRequest, maskSecrets } from '@zaxy/eventloom';
 import type { Ledger } from '@zaxy/projection';
@@ -15,6 +15,7 @@ import { viewAt } from '../history/view.js';
 import { findEverywhere } from './all-projects.js';
 import { asSearched } from './as-checkout.js';
 import { find, toFindRequest, type FindOptions, type FindRequest } from './find.js';
+import { toldOf } from './told.js';
 import { ASKS_WHERE_WE_STOPPED, whereWeStopped } from './where-we-stopped.js';
 
 export interface CheckoutOptions extends FindOptions {
@@ -139,9 +140,13 @@ export async function checkout(
       ref,
     };
   });
+  const { hits, termWeights } = read.found;
+  const laidOut =
+    prompt ?? buildPrompt({ ...read, hits, termWeights, maxTokens, asOf: request.asOf });
   const activity = {
     activity: 'checkout',
     query: clip(maskSecrets(request.query), LOGGED_QUERY_LENGTH),
+    ...toldOf(laidOut.text, laidOut.tokens),
   };
   await context.recordActivity('memory.checkout.completed', activity, isEmpty);
 
@@ -154,5 +159,5 @@ export async function checkout(
     warnings: [...read.found.warnings, ...context.takeNotices()],
     detail: options.detail ?? false,
   };
-  return prompt ? checkoutOf(assembled, prompt) : buildCheckout(assembled);
+  return checkoutOf(assembled, laidOut);
 }

@@ -1,10 +1,11 @@
 import { noteHeard, type Listener, type RecallRequest } from '@zaxy/agents';
 import { countTokens } from '@zaxy/checkout';
-import { briefing } from '../briefing/briefing.js';
+import { briefing, type Briefing } from '../briefing/briefing.js';
 import { linesOf } from '../briefing/layout.js';
 import { sourceOf } from '../briefing/source.js';
 import type { SessionContext } from '../context/context.js';
 import { atPrompt } from './at-prompt.js';
+import { noteTold, toldOf } from './told.js';
 
 /** With the introduction and the client's tags, these come to 2,000 and 800. */
 const [START_TOKENS, SUBAGENT_TOKENS] = [1960, 760];
@@ -16,11 +17,15 @@ const INTRODUCTION =
 const cost = (text: string): number =>
   Math.max(countTokens(text), Math.ceil(Buffer.byteLength(text) / BYTES_PER_TOKEN));
 
-async function atStart(
+const introduced = (text: string): string => text && `${INTRODUCTION}\n${text}`;
+
+type Starter = Listener & Pick<RecallRequest, 'askWith'>;
+
+function brief(
   context: SessionContext,
   reason: string,
-  listener: Listener & Pick<RecallRequest, 'askWith'>,
-): Promise<string> {
+  listener: Starter,
+): Promise<Briefing & { upTo: number }> {
   const isForSubagent = reason === 'subagent';
   const conversation =
     reason === 'compact' || reason === 'resume' ? listener.conversation : undefined;
@@ -31,14 +36,34 @@ async function atStart(
     isForSubagent,
     askWith: listener.askWith,
   };
-  const { upTo, ...told } = await context.read(async (ledger) => ({
-    ...(await briefing(context, sourceOf(context, ledger), request)),
-    upTo: ledger.upTo,
-  }));
-  const text = (told.lines.size > 0 ? told.text : told.notice).trimEnd();
+  return context.read(async (ledger) => {
+    const told = await briefing(context, sourceOf(context, ledger), request);
+    const text = introduced((told.lines.size > 0 ? told.text : told.notice).trimEnd());
+    return { ...told, text, upTo: ledger.upTo };
+  });
+}
+
+/** What a new conversation is told. It records nothing. */
+export async function nextBriefing(context: SessionContext): Promise<string> {
+  return (await brief(context, 'start', {})).text;
+}
+
+async function atStart(
+  context: SessionContext,
+  reason: string,
+  listener: Starter,
+): Promise<string> {
+  const { upTo, ...told } = await brief(context, reason, listener);
+  const { text } = told;
   // An empty memory stays empty. It may still have personal rules to tell.
   if (upTo === 0) return text;
-  await context.recordActivity('memory.bootstrap.shown', { activity: 'bootstrap' }, false);
+  const occasion = /^(?:resume|compact|subagent)$/.test(reason) ? reason : 'start';
+  const { conversation } = listener;
+  await context.recordActivity(
+    'memory.bootstrap.shown',
+    { activity: 'bootstrap', occasion, conversation, ...toldOf(text) },
+    false,
+  );
   // Of a tool's record, a plan or a long turn the briefing gives only the gist.
   const shown = linesOf(told)
     .flatMap((line) => line.shown)
@@ -60,8 +85,8 @@ async function atStart(
 
 /** What a hook puts before the model: often nothing. It opens no store and runs no model. */
 export async function recall(context: SessionContext, request: RecallRequest): Promise<string> {
-  const text = await (request.kind === 'start'
-    ? atStart(context, request.reason, request)
-    : atPrompt(context, request));
-  return text && `${INTRODUCTION}\n${text}`;
+  if (request.kind === 'start') return atStart(context, request.reason, request);
+  const text = introduced(await atPrompt(context, request));
+  await noteTold(context, 'prompt', request, text);
+  return text;
 }

@@ -4,7 +4,7 @@ import { ERASURE_EVENT, formatCitation, isObject, sha256, tryParseCitation } fro
 import type { Citation, Json, JsonObject, LogEvent } from '@zaxy/eventloom';
 import { REFLECTION_EVENT } from '@zaxy/lessons';
 import { PAIRING_EVENT, textField } from '@zaxy/projection';
-import { NAMING_EVENT, quotesOf, UNDONE_EVENT } from '@zaxy/projection/internal';
+import { ACTIVITY_EVENTS, NAMING_EVENT, quotesOf, UNDONE_EVENT } from '@zaxy/projection/internal';
 import { REF_EVENT } from '../context/history-indexer.js';
 
 /** Where an event is in the repaired chain. */
@@ -83,7 +83,12 @@ function movedFields(
   places: Places,
 ): JsonObject {
   if (type === ERASURE_EVENT) return movedErasure(payload, places);
-  if ([PAIRING_EVENT, REFLECTION_EVENT, NAMING_EVENT, UNDONE_EVENT].includes(type) && payload.seqs)
+  if (
+    [PAIRING_EVENT, REFLECTION_EVENT, NAMING_EVENT, UNDONE_EVENT, ...ACTIVITY_EVENTS].includes(
+      type,
+    ) &&
+    payload.seqs
+  )
     return { seqs: listOf(payload.seqs).map((seq) => movedNumber(seq, places)) };
   if (type !== REF_EVENT) return {};
   const hashPrefix = textField(payload, 'target_hash');

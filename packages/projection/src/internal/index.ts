@@ -24,7 +24,7 @@ export { conflictsAt, rivalsOf, withoutTwins } from '../ledger/conflicts.js';
 export { privateEvents } from '../ledger/privacy.js';
 export { endedOnArrival, HOLDERS, RECORDS } from '../ledger/replicas.js';
 export type { Held } from '../ledger/replicas.js';
-export { extractAll } from '../extraction/extract.js';
+export { ACTIVITY_EVENTS, extractAll } from '../extraction/extract.js';
 export { runOf } from '../extraction/run.js';
 export type { CommandRun } from '../extraction/run.js';
 export {
