@@ -29,6 +29,7 @@ const EVENTS: Readonly<Record<string, string>> = {
   'sync.received': 'retirement',
   'hook.paired': 'turns matched',
   'hook.session_started': 'start',
+  'hook.heartbeat': 'heartbeat',
   'hook.stop': 'reply ended',
   'session.ended': 'end',
 };

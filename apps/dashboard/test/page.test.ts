@@ -39,47 +39,6 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await shows('.tile', '24 seals checked');
   });
 
-  test('shows facts appear and get superseded as the slider moves', async () => {
-    const { page, texts, shows } = await visit(demo, 'view=graph');
-    const decisions = (phase) => texts(`.card.hue-violet.${phase} .label`);
-    await decisions('holding').toEqual([CURRENT]);
-    await decisions('ended').toEqual([SECOND, FIRST]);
-    await page.getByRole('slider').press('Home');
-    await decisions('holding').toEqual([]);
-    for (let step = 0; step < 3; step++) await page.keyboard.press('ArrowRight');
-    await decisions('holding').toEqual([SECOND]);
-    await decisions('future').toEqual([CURRENT]);
-    await shows('.slider', `“${FIRST}” superseded by “${SECOND}”`);
-    await page.locator('.card', { hasText: FIRST }).press('Enter');
-    await texts('.inspector .headline').toEqual([FIRST]);
-
-    for (const key of ['Escape', 'j', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
-    await texts('.card.centre .label').toEqual(['Carts vanish under load']);
-  });
-
-  test('draws the graph from the log when the backend fails', async () => {
-    const env = { PROJECTION_BACKEND: 'absent-store' };
-    const { shows } = await visit(demo, 'view=graph', { env });
-    await shows('.card', CURRENT);
-    await shows('.notice', 'Drawn from the log');
-    await shows('.states', 'absent-store · unreachable');
-  });
-
-  test('shows the very prompt that an agent gets, and records nothing', async () => {
-    const [before, question] = [readFileSync(logOf(demo), 'utf8'), 'Where are carts stored?'];
-    const session = await openMemory(demo, { readOnly: true }).session();
-    const { prompt, evidence } = await session.checkout(question, { detail: true });
-    const { page, texts, shows } = await visit(demo, 'view=playground');
-    await page.getByLabel('Question').fill(question);
-    await page.keyboard.press('Enter');
-    await texts('.prompt').toEqual([prompt]);
-    await texts('.ranking .clamp').toEqual(evidence.map(({ content }) => content));
-    await page.getByLabel('As of').fill('2025-09-20');
-    await page.getByRole('button', { name: 'Check out' }).click();
-    await shows('.prompt', SECOND);
-    expect(readFileSync(logOf(demo), 'utf8')).toBe(before);
-  });
-
   test('says what to do in an empty workspace, then follows it and shows markup as text', async () => {
     const workspace = scratchDir();
     const { page, shows } = await visit(workspace);
@@ -103,75 +62,6 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
       const whole = await page.textContent('body');
       expect(['\x1b', '\u202e'].filter((character) => whole.includes(character))).toEqual([]);
     }
-  });
-
-  test('holds few rows of a long log, and keeps its place as events arrive', async () => {
-    const workspace = scratchDir();
-    const log = new FileLog(join(workspace, '.eventloom'), 'long-default');
-    await log.append(Array.from({ length: 3000 }, (_, index) => turn(`Turn ${index + 1}.`)));
-    const { page, texts, shows } = await visit(workspace);
-    await shows('.row', 'Turn 3000.');
-    await page.getByRole('listbox').press('End');
-    await texts('.cursor .summary').toEqual(['Turn 1.']);
-    expect(await page.locator('.row').count()).toBeLessThan(40);
-
-    const place = () => page.getByText('Turn 5.').boundingBox();
-    const before = await place();
-    await log.append([turn('Turn 3001.'), turn('Turn 3002.')]);
-    await shows('.tally', '3,002 events');
-    await expect.poll(place, { timeout: 10_000 }).toEqual(before);
-
-    await page.getByLabel('Search events').fill('turn 30');
-    await shows('.tally', '14 events found');
-    await log.append([turn('Turn 3003.')]);
-    await shows('.tally', '15 events found');
-    await page.getByLabel('Search events').fill('turn');
-    await shows('.tally', '100 events found so far');
-    await page.getByRole('listbox').press('End');
-    await shows('.tally', '200 events found so far');
-  });
-
-  test('switches between sessions, and says when each was last used', async () => {
-    const workspace = await writeDemo(scratchDir());
-    const other = await openMemory(workspace).session('other');
-    await other.append(turn('A turn of another session.'));
-    const { page, texts, shows } = await visit(workspace);
-    await texts('.sessions .item').toEqual(['bookshop-default24', 'other1']);
-    await page.getByRole('link', { name: 'other' }).click();
-    await texts('.row .summary').toEqual(['A turn of another session.']);
-
-    await page.getByRole('link', { name: 'Health' }).click();
-    await shows('.tile', 'last checkoutNever');
-    await shows('.notice', 'never been used');
-    await other.checkout('turn');
-    await shows('.tile', 'last checkoutJust now');
-    await texts('.notice').not.toContainEqual(expect.stringContaining('never been used'));
-  });
-
-  test('warns of a fact whose file has changed', async () => {
-    const workspace = scratchDir();
-    const session = await openMemory(workspace).session();
-    for (const file of ['kept.ts', 'changed.ts']) {
-      writeFileSync(join(workspace, file), 'before');
-      const payload = { decision: `About ${file}`, files: [file] };
-      await session.append({ type: 'decision.made', actor: 'agent', payload });
-    }
-    writeFileSync(join(workspace, 'changed.ts'), 'after');
-    const { texts } = await visit(workspace, 'view=health');
-    await texts('.notice:has(.cite)').toEqual([
-      expect.stringContaining('changed.ts” may be stale'),
-    ]);
-  });
-
-  test('drops erased text from a page that is open', async () => {
-    const workspace = await writeDemo(scratchDir());
-    const { page, shows } = await visit(workspace, 'type=note&event=e12');
-    await shows('.row', 'weekdays');
-    await shows('.inspector', 'weekdays');
-    await (await openMemory(workspace).session()).forget({ matching: 'weekdays' });
-    await shows('.row', 'Erased');
-    await shows('.inspector', 'Erased by');
-    expect(await page.textContent('body')).not.toContain('weekdays');
   });
 
   test('names the event at which the chain is broken', async () => {

@@ -67,7 +67,8 @@ export function FileList({ route, revision }: ListProps): VNode {
       </p>
       {data.files.map(({ path, edits, edited_at: last }) => (
         <a key={path} href={fileLink(path)} aria-current={path === route.file}>
-          <span class="title mono">{path}</span>
+          <span class="title">{fileName(path)}</span>
+          {fileName(path) !== path && <small class="mono touched">{path}</small>}
           <small>{`${counted(edits, 'edit')}, last on ${moment(last)}`}</small>
         </a>
       ))}

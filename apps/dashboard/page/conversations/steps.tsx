@@ -67,18 +67,6 @@ export function Turn({ step, at }: { step: Step; at?: number }): VNode {
   );
 }
 
-function Output({ kind, text }: Step): VNode {
-  const toneOf = (line: string): string =>
-    kind === 'edit' ? ({ '+': 'added', '-': 'removed' }[line.charAt(0)] ?? '') : '';
-  return (
-    <pre>
-      {text.split(/^/m).map((line) => (
-        <span class={toneOf(line)}>{line}</span>
-      ))}
-    </pre>
-  );
-}
-
 export function Call({ step, at, isOpen }: { step: Step; at?: number; isOpen?: boolean }): VNode {
   const { label, text, seq, citation, path } = step;
   return (
@@ -87,7 +75,7 @@ export function Call({ step, at, isOpen }: { step: Step; at?: number; isOpen?: b
         <span class="mono">{label}</span>
         <Marks {...step} />
       </summary>
-      {text && <Output {...step} />}
+      {text && <pre>{text}</pre>}
       <div class="meta">
         <time>{moment(step.at)}</time>
         {path && <a href={fileLink(path)}>This file’s history</a>}

@@ -54,15 +54,18 @@ function Byline({ event, origin, happened_at: happened, untrusted, hidden }: Sho
 }
 
 /** The other views that show it. They know nothing of personal memory. */
-function Ways({ event: { seq, payload }, fact, closed, citation }: Shown): VNode | null {
-  const [{ conversation, path }, subject] = [payload, fact ?? closed[0]];
+function Ways({ event: { payload }, fact, closed, citation }: Shown): VNode | null {
+  const [{ path }, subject] = [payload, fact ?? closed[0]];
   const isInGraph = currentRoute().view === 'graph';
-  if (citation.startsWith('personal:')) return null;
+  const isPersonal = citation.startsWith('personal:');
+  const { data, pending } = useApi('place', isPersonal ? null : { citation });
+  const place = pending ? undefined : data?.place;
+  if (isPersonal) return null;
   return (
     <div class="ways">
-      {typeof conversation === 'string' && (
-        <a class="button" href={conversationLink(conversation, seq)}>
-          Show in its conversation
+      {place && (
+        <a class="button" href={conversationLink(place.conversation, place.seq)}>
+          {place.is_certain ? 'Show in its conversation' : 'Show the conversation of that time'}
         </a>
       )}
       {fact?.entity_type === 'file_edit' && typeof path === 'string' && (

@@ -2,6 +2,7 @@ import type { Json, JsonObject } from '@zaxy/eventloom';
 import type { VNode } from 'preact';
 import { moment, spaced, visible } from '../format.js';
 import { fileLink } from '../links.js';
+import { Cite } from '../parts.js';
 import { clientInWords, occasionInWords } from '../words.js';
 
 /** The field that says the most, by preference. */
@@ -27,6 +28,7 @@ const LABELS: Readonly<Record<string, string>> = {
   invalid_at: 'Retired from',
   entity_name: 'About',
   quotes: 'Rests on',
+  citation: 'In',
   taskId: 'Task',
   task_id: 'Task',
   goalTitle: 'Goal',
@@ -37,7 +39,7 @@ const LABELS: Readonly<Record<string, string>> = {
 const UNSAID = new Set(
   `record_id record_keys replaces_records conversation turn_index provisional observed_at role call_id
   sha256 file_hashes seqs targets closed received provisional_turns argument_keys session_id zaxy_sync
-  lesson_id activity entered_via entity_type span asked_by found_in citation`.split(/\s+/),
+  lesson_id activity entered_via entity_type span asked_by found_in`.split(/\s+/),
 );
 
 function labelOf(name: string): string {
@@ -60,6 +62,7 @@ function Value({ name, value }: { name: string; value: Json }): VNode {
   if (typeof value === 'boolean') return <>{value ? 'Yes' : 'No'}</>;
   const text = String(value);
   if (/^(?:valid_(?:from|to)|expires_at|invalid_at)$/.test(name)) return <>{moment(value ?? '')}</>;
+  if (name === 'citation' && /e\d+|\/events\//.test(text)) return <Cite citation={text} />;
   if (name === 'source') return <>{clientInWords(text)}</>;
   if (name === 'occasion') return <>{occasionInWords(text)}</>;
   return name === 'path' || name === 'files' ? <a href={fileLink(text)}>{text}</a> : <>{text}</>;

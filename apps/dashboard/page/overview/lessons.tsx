@@ -6,20 +6,19 @@ import { More } from '../more.js';
 import { Cite, Message } from '../parts.js';
 import { Actions, Group } from './beliefs.js';
 
-const KINDS: Record<Lesson['kind'], [label: string, hue: string]> = {
-  instruction: ['you keep asking', 'hue-amber'],
-  trap: ['known error', 'hue-rose'],
-  command: ['works here', 'hue-teal'],
+const TITLES: Record<Lesson['kind'], string> = {
+  instruction: 'Lessons: what you keep asking for',
+  trap: 'Lessons: errors, and what mended them',
+  command: 'Lessons: commands that work here',
 };
-const FIRST_SHOWN = 6;
+const FIRST_SHOWN = 3;
 const CITED = 2;
 
-function Item({ id, kind, text, conversations, citations }: Lesson): VNode {
-  const [label, hue] = KINDS[kind];
+function Item({ id, text, conversations, citations }: Lesson): VNode {
   return (
     <li>
       <p class="clamp">
-        <span class={`kind ${hue}`}>{label}</span> <Message text={text} />
+        <Message text={text} />
       </p>
       <div class="meta">
         <span>learned from {counted(conversations, 'conversation')}</span>
@@ -37,12 +36,12 @@ function Item({ id, kind, text, conversations, citations }: Lesson): VNode {
   );
 }
 
-export function Lessons({ lessons }: { lessons: readonly Lesson[] }): VNode {
+function OfKind({ title, lessons }: { title: string; lessons: readonly Lesson[] }): VNode {
   const [limit, setLimit] = useState(FIRST_SHOWN);
   const shown = lessons.slice(0, limit);
   return (
     <Group
-      title="Lessons"
+      title={title}
       total={lessons.length}
       empty="None yet. Zaxy draws them from commands, errors and requests that recur."
     >
@@ -58,5 +57,18 @@ export function Lessons({ lessons }: { lessons: readonly Lesson[] }): VNode {
         otherwise="zaxy memory lessons --all lists the rest."
       />
     </Group>
+  );
+}
+
+export function Lessons({ lessons }: { lessons: readonly Lesson[] }): VNode {
+  if (lessons.length === 0) return <OfKind title="Lessons" lessons={[]} />;
+  const groups = Object.entries(TITLES).map(([kind, title]) => ({
+    title,
+    lessons: lessons.filter((each) => each.kind === kind),
+  }));
+  return (
+    <>
+      {groups.map((group) => group.lessons.length > 0 && <OfKind key={group.title} {...group} />)}
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import type { Lessons } from '@zaxy/memory';
 import type { Activity, Beliefs, Conversations, FileHistory } from '@zaxy/memory/internal';
-import type { Files, Timeline, Transcript } from '@zaxy/memory/internal';
+import type { Files, Place, Timeline, Transcript } from '@zaxy/memory/internal';
 import type { Query, Routes } from './query.js';
 
 function pageOf(query: Query): { text?: string; offset?: number; limit?: number } {
@@ -21,6 +21,9 @@ export const BROWSE_ROUTES = {
       page: query.count('page'),
       atSeq: query.count('at_seq'),
     }),
+  place: async (session, query): Promise<{ place: Place | null }> => ({
+    place: await (await session.browse()).placeOf(query.required('citation')),
+  }),
   files: async (session, query): Promise<Files> => (await session.browse()).files(pageOf(query)),
   file: async (session, query): Promise<FileHistory> =>
     (await session.browse()).fileHistory(query.required('path'), pageOf(query)),

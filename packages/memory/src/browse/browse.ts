@@ -6,6 +6,7 @@ import { beliefs, type Beliefs } from './beliefs.js';
 import { conversations, type Conversations } from './conversations.js';
 import { fileHistory, files, type FileHistory, type Files } from './files.js';
 import type { PageOptions } from './page.js';
+import { placeOf, type Place } from './place.js';
 import { timeline, type Timeline, type TimelineOptions } from './timeline.js';
 import { transcript, type Transcript, type TranscriptOptions } from './transcript.js';
 
@@ -33,6 +34,10 @@ export class Browse {
 
   transcript(id: string, options?: TranscriptOptions): Promise<Transcript> {
     return transcript(this.context, id, options);
+  }
+
+  placeOf(citation: string): Promise<Place | null> {
+    return placeOf(this.context, citation);
   }
 
   files(options?: PageOptions): Promise<Files> {

@@ -88,7 +88,12 @@ async function summarise(
 ): Promise<ConversationSummary> {
   const { kind } = PassageTable.of(ledger).columns;
   const asks = seqs.filter((seq) => kind[seq] === KINDS.prompt || kind[seq] === KINDS.plan);
-  const standing = asks.filter((seq) => !ledger.isUndone(seq)).slice(0, READ_PROMPTS);
+  const asked = asks.filter((seq) => !ledger.isUndone(seq)).slice(0, READ_PROMPTS);
+  // A review that a client started has no prompt, and its result says most about it.
+  const results = seqs.filter(
+    (seq) => kind[seq] === KINDS.report || kind[seq] === KINDS.assistantTurn,
+  );
+  const standing = asked.length > 0 ? asked : results.slice(-1);
   const events = await eventsAt(context, ledger, [...standing, seqs[0] ?? 0, seqs.at(-1) ?? 0]);
   const field = (name: string): string | null =>
     events.map(({ payload }) => textField(payload, name)).findLast(Boolean) ?? null;

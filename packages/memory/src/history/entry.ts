@@ -1,6 +1,12 @@
 import { formatCitation, sealHolds, vouchersOf, type LogEvent } from '@zaxy/eventloom';
 import { extract, textField, type Ledger, type MaybeReceived } from '@zaxy/projection';
-import { NAMING_EVENT, originMark, originOf, PRIVATE_EVENT } from '@zaxy/projection/internal';
+import {
+  ACTIVITY_EVENTS,
+  NAMING_EVENT,
+  originMark,
+  originOf,
+  PRIVATE_EVENT,
+} from '@zaxy/projection/internal';
 import { PassageTable } from '@zaxy/retrieval';
 import { clip, singleLine } from '@zaxy/text';
 import { counted } from '../base/counted.js';
@@ -31,9 +37,11 @@ function retiredDocument({ type, payload }: LogEvent): string | undefined {
   return path && `${path} is retired`;
 }
 
-function sharing(event: LogEvent): string | undefined {
+function bookkeeping(event: LogEvent): string | undefined {
   const { type, payload } = event;
   if (type === NAMING_EVENT) return `${counted([payload.seqs].flat().length, 'event')} shared`;
+  if (ACTIVITY_EVENTS.has(type) && typeof payload.tokens === 'number' && !payload.query)
+    return `${counted(payload.tokens, 'token')} given to an agent`;
   if (type === PRIVATE_EVENT) return `${textField(payload, 'citation') ?? ''} is private`;
   const ended = originOf(event)?.ends.length;
   const reason = textField(payload, 'reason');
@@ -47,7 +55,7 @@ export function summaryOf(event: LogEvent): string {
       ? `erased from ${erased.join(', ')}`
       : (extract(event).passage?.text ??
         retiredDocument(event) ??
-        sharing(event) ??
+        bookkeeping(event) ??
         textField(event.payload, ...SUMMARY_FIELDS) ??
         '');
   return clip(singleLine(clip(text, 4 * SUMMARY_LENGTH)), SUMMARY_LENGTH);

@@ -18,3 +18,4 @@ export type { Change, FileHistory, Files } from '../browse/files.js';
 export type { Step } from '../browse/step.js';
 export type { Timeline } from '../browse/timeline.js';
 export type { Entry, Transcript } from '../browse/transcript.js';
+export type { Place } from '../browse/place.js';
