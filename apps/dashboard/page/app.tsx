@@ -50,7 +50,7 @@ function Workspace(props: { overview: Overview; route: Route; lost: Failure | un
     overview: <OverviewView route={route} revision={revision} />,
     conversations: <ConversationsView route={route} revision={revision} />,
     timeline: <TimelineView overview={overview} route={route} revision={revision} />,
-    graph: <GraphView route={route} {...store} />,
+    graph: <GraphView route={route} logRevision={revision} {...store} />,
     playground: <PlaygroundView route={route} {...store} />,
     health: (
       <HealthView

@@ -15,6 +15,7 @@ export type { RejoinedEvent, Repaired, RepairOptions } from './repair/repair.js'
 export type { GraphEdge, GraphNode, Neighbourhood } from './graph/neighbourhood.js';
 export type { NeighbourhoodTarget } from './graph/neighbourhood.js';
 export type { RecentFact, RecentFactsOptions } from './graph/recent-facts.js';
+export type { RecentFacts, RecentList } from './graph/recent-facts.js';
 export type { Reprojected, ReprojectOptions } from './graph/reproject.js';
 export type { GraphStatus } from './graph/status.js';
 export type { GraphVersion, Span } from './graph/versions.js';

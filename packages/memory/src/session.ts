@@ -12,7 +12,7 @@ import {
   type Neighbourhood,
   type NeighbourhoodTarget,
 } from './graph/neighbourhood.js';
-import { recentFacts, type RecentFact, type RecentFactsOptions } from './graph/recent-facts.js';
+import { recentFacts, type RecentFacts, type RecentFactsOptions } from './graph/recent-facts.js';
 import {
   dropGraph,
   reproject,
@@ -341,7 +341,7 @@ export class Session {
     return neighbourhood(this.context, target);
   }
 
-  recentFacts(options?: RecentFactsOptions): Promise<{ facts: RecentFact[] }> {
+  recentFacts(options?: RecentFactsOptions): Promise<RecentFacts> {
     return recentFacts(this.context, options);
   }
 

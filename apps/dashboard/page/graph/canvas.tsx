@@ -1,59 +1,22 @@
-import type { GraphNode, Neighbourhood } from '@zaxy/memory';
+import type { Neighbourhood } from '@zaxy/memory';
 import type { VNode } from 'preact';
-import { useLayoutEffect, useMemo, useRef } from 'preact/hooks';
-import { day, hueOf, shortCitation, spaced } from '../format.js';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import { shortCitation } from '../format.js';
 import { IconButton } from '../parts.js';
-import { go, linkTo } from '../route.js';
+import { linkTo } from '../route.js';
 import { Camera } from './camera.js';
-import { draw, type Box, type Drawing } from './layout.js';
-import { labelOf, nodePhase, phaseOf, versionAt, type Phase } from './time.js';
+import { Card, Group, type Shown } from './cards.js';
+import { grouped, isGroup, PREVIEW_ROWS, type Grouped, type Item } from './groups.js';
+import { draw, type Box, type Direction, type Drawing, type Rows } from './layout.js';
+import { memberPhase, phaseOf, type Phase } from './time.js';
 
-interface CardProps {
-  node: GraphNode;
-  box: Box;
-  phase: Phase;
-  time: number;
-  isCentre: boolean;
-  openSeq: number;
-  onReach: () => void;
+function itemPhase({ members }: Item, time: number): Phase {
+  const phases = members.map((member) => memberPhase(member, time));
+  return (['holding', 'ended'] as const).find((phase) => phases.includes(phase)) ?? 'future';
 }
 
-function Card({ node, box, phase, time, isCentre, openSeq, onReach }: CardProps): VNode {
-  const { versions, entity_id: id, entity_type: type } = node;
-  const version = versionAt(node, time);
-  const cited = version && shortCitation(version.citation);
-  const state = phase === 'ended' ? version?.end_reason : `since ${day(version?.valid_from ?? 0)}`;
-  return (
-    <a
-      class={`card ${hueOf(type)} ${phase} ${version ? '' : 'mention'} ${isCentre ? 'centre' : ''}`}
-      href={linkTo(cited ? { event: cited } : { fact: id, event: undefined })}
-      title={version?.summary ?? node.entity_name}
-      aria-current={versions.some(({ seq }) => seq === openSeq)}
-      inert={phase === 'future'}
-      draggable={false}
-      style={{
-        left: `${box.x - box.width / 2}px`,
-        top: `${box.y - box.height / 2}px`,
-        width: `${box.width}px`,
-        height: `${box.height}px`,
-      }}
-      onFocus={({ currentTarget }) => currentTarget.matches(':focus-visible') && onReach()}
-      onDblClick={() => go({ fact: id })}
-    >
-      <span class="spread">
-        <span class="type">{spaced(type)}</span>
-        {version && versions.length > 1 && (
-          <small>{`${versions.indexOf(version) + 1} of ${versions.length}`}</small>
-        )}
-      </span>
-      <span class="label">{labelOf(node, version?.summary)}</span>
-      {version && <small>{state}</small>}
-    </a>
-  );
-}
-
-function Links(props: { drawing: Drawing; phases: Map<string, Phase>; time: number }): VNode {
-  const { drawing, phases, time } = props;
+function Links({ drawing, time }: { drawing: Drawing; time: number }): VNode {
+  const phases = new Map(drawing.cards.map(({ item }) => [item.id, itemPhase(item, time)]));
   return (
     <svg width={drawing.width} height={drawing.height}>
       {['plain', 'succession'].map((name) => (
@@ -94,46 +57,77 @@ function Links(props: { drawing: Drawing; phases: Map<string, Phase>; time: numb
   );
 }
 
-export function Canvas(props: { graph: Neighbourhood; time: number; openSeq: number }): VNode {
-  const { graph, time, openSeq } = props;
+/** Whichever way up fills the frame better. */
+function directionFor(graph: Grouped): Direction {
+  const room = document.querySelector('.stage')?.getBoundingClientRect() ?? screen;
+  const cramped = ({ width, height }: Drawing): number =>
+    Math.max(width / room.width, height / room.height);
+  return cramped(draw(graph, 'TB')) < cramped(draw(graph, 'LR')) ? 'TB' : 'LR';
+}
+
+const boxOf = ({ cards }: Drawing, id: string): Box | undefined =>
+  cards.find(({ item }) => item.id === id)?.box;
+
+export function Canvas(props: Shown & { graph: Neighbourhood }): VNode {
+  const { time, openSeq } = props;
   const frame = useRef<HTMLDivElement>(null);
   const scene = useRef<HTMLDivElement>(null);
   const camera = useRef<Camera | undefined>(undefined);
-  const drawing = useMemo(() => {
-    // Whichever way up fills the frame better.
-    const room = document.querySelector('.stage')?.getBoundingClientRect() ?? screen;
-    const cramped = ({ width, height }: Drawing): number =>
-      Math.max(width / room.width, height / room.height);
-    const [down, across] = [draw(graph, 'TB'), draw(graph, 'LR')];
-    return cramped(down) < cramped(across) ? down : across;
-  }, [graph]);
-  const phases = new Map(
-    graph.nodes.map((node) => [node.entity_id, nodePhase(node, graph.edges, time)]),
-  );
+  const graph = useMemo(() => grouped(props.graph), [props.graph]);
+  const [direction] = useState(() => directionFor(graph));
+  const [rows, setRows] = useState<Rows>({});
+  const drawing = useMemo(() => draw(graph, direction, rows), [graph, rows]);
+  const previous = useRef(drawing);
+  /** The group that was just opened or closed. */
+  const toggled = useRef<string | undefined>(undefined);
 
   useLayoutEffect(() => {
     if (!frame.current || !scene.current) return undefined;
-    camera.current ??= new Camera(frame.current, scene.current);
-    const centre = drawing.cards.find(({ node }) => node.entity_id === graph.centre);
-    const observer = new ResizeObserver(() => camera.current?.fit(drawing, centre?.box));
+    camera.current = new Camera(frame.current, scene.current);
+    camera.current.fit(drawing, boxOf(drawing, graph.centre));
+    const observer = new ResizeObserver(() => {
+      camera.current?.follow();
+      const open = scene.current?.querySelector('[aria-current="true"]');
+      if (open) camera.current?.reveal(open);
+    });
     observer.observe(frame.current);
     return () => observer.disconnect();
-  }, [drawing.width, drawing.height]);
+  }, []);
+  // A new layout moves every card. The one that is being looked at stays where it was.
+  useLayoutEffect(() => {
+    const anchor = toggled.current ?? graph.centre;
+    const [was, is] = [boxOf(previous.current, anchor), boxOf(drawing, anchor)];
+    if (was && is) camera.current?.shift(was.x - is.x, was.y - is.y - (was.height - is.height) / 2);
+    previous.current = drawing;
+    toggled.current = undefined;
+  }, [drawing]);
 
+  const onFocus = ({ target }: FocusEvent): void => {
+    if (target instanceof Element && target.matches(':focus-visible'))
+      camera.current?.reveal(target);
+  };
   return (
     <div class="canvas">
       <div ref={frame} class="frame">
-        <div ref={scene} class="scene" role="group" aria-label="Facts and their relations">
-          {drawing.cards.map(({ node, box }) => (
-            <Card
-              key={node.entity_id}
-              {...{ node, box, time, openSeq }}
-              phase={phases.get(node.entity_id) ?? 'future'}
-              isCentre={node.entity_id === graph.centre}
-              onReach={() => camera.current?.reveal(box)}
-            />
-          ))}
-          <Links {...{ drawing, phases, time }} />
+        <div ref={scene} class="scene" role="group" aria-label="The drawing" onFocusIn={onFocus}>
+          {drawing.cards.map(({ item, box }) =>
+            isGroup(item) ? (
+              <Group
+                key={item.id}
+                {...{ item, box, time, openSeq }}
+                rows={rows[item.id] ?? PREVIEW_ROWS}
+                onRows={(count) => setRows({ ...rows, [(toggled.current = item.id)]: count })}
+              />
+            ) : (
+              <Card
+                key={item.id}
+                {...{ box, time, openSeq }}
+                member={item.members[0]}
+                isCentre={item.id === graph.centre}
+              />
+            ),
+          )}
+          <Links {...{ drawing, time }} />
         </div>
       </div>
       <div class="zoom">

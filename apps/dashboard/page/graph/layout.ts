@@ -6,7 +6,7 @@ import {
   type NodeLabel,
   type Point,
 } from '@dagrejs/dagre';
-import type { GraphNode, Neighbourhood } from '@zaxy/memory';
+import { isGroup, PREVIEW_ROWS, type Grouped, type Item } from './groups.js';
 import { linksOf, type Link } from './links.js';
 
 export interface Box extends Point {
@@ -18,18 +18,48 @@ export interface Drawing {
   width: number;
   height: number;
   /** `x` and `y` are the middle. */
-  cards: { node: GraphNode; box: Box }[];
+  cards: { item: Item; box: Box }[];
   links: (Link & { path: string; labelAt: Point })[];
 }
 
-const CARD = { width: 208, height: 88 };
+export type Direction = 'TB' | 'LR';
+export type Size = Pick<Box, 'width' | 'height'>;
+/** How many rows each group shows, where that was changed. */
+export type Rows = Partial<Record<string, number>>;
 
-function sizeOf({ versions, entity_name: name }: GraphNode): { width: number; height: number } {
-  if (versions.length > 0) return { ...CARD };
-  return { width: Math.min(CARD.width, Math.max(84, 30 + 7.5 * name.length)), height: 46 };
+const CARD = { width: 208, height: 88 };
+/** These match the style sheet. */
+const GROUP = { width: 280, frame: 40, row: 24 };
+
+function sizeOf(item: Item, rows = PREVIEW_ROWS): Size {
+  const { members } = item;
+  if (isGroup(item)) {
+    const footer = rows > PREVIEW_ROWS && rows < members.length ? 1 : 0;
+    const lines = Math.min(rows, members.length) + footer;
+    return { width: GROUP.width, height: GROUP.frame + GROUP.row * lines };
+  }
+  const { versions, entity_name: name, label } = members[0].node;
+  if (versions.length > 0 || label) return { ...CARD };
+  return { width: Math.min(GROUP.width, Math.max(150, 30 + 7.5 * name.length)), height: 46 };
 }
 
-type Direction = 'TB' | 'LR';
+/** The lines of a star to turn against the flow, so that its two sides are of a height. */
+function turnedOf({ items, centre }: Grouped, links: Link[]): Set<Link> {
+  const turned = new Set<Link>();
+  const endsOf = ({ versions: [{ source, target }] }: Link): string[] => [source, target];
+  if (links.length < 3 || !links.every((link) => endsOf(link).includes(centre))) return turned;
+  const sides = new Map<string, boolean>();
+  let lean = 0;
+  for (const item of items.filter(({ id }) => id !== centre)) {
+    const type = item.members[0].node.entity_type;
+    const isBefore = sides.get(type) ?? lean > 0;
+    sides.set(type, isBefore);
+    lean += (isBefore ? -1 : 1) * sizeOf(item).height;
+    for (const link of links.filter((each) => endsOf(each).includes(item.id)))
+      if (isBefore === (link.versions[0].source === centre)) turned.add(link);
+  }
+  return turned;
+}
 
 /** Where a line meets a card: on the side that faces `toward`, drawn a little to that side. */
 function port(box: Box, toward: Point, direction: Direction): Point {
@@ -53,47 +83,44 @@ function curve(points: Point[], direction: Direction): string {
 }
 
 /** One layout serves all times, so nothing jumps as the slider moves. */
-export function draw({ nodes, edges, centre }: Neighbourhood, direction: Direction): Drawing {
+export function draw(grouped: Grouped, direction: Direction, rows: Rows = {}): Drawing {
+  const { items, edges, centre } = grouped;
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   const links = linksOf(edges);
-  const ranksep = links.some(({ fan }) => fan) ? 110 : 52;
-  graph.setGraph({ rankdir: direction, nodesep: 18, edgesep: 14, ranksep });
-  for (const node of nodes) graph.setNode(node.entity_id, sizeOf(node));
-  for (const { key, label, versions, isTurned } of links) {
+  const turned = turnedOf(grouped, links);
+  graph.setGraph({ rankdir: direction, nodesep: 18, edgesep: 14, ranksep: 52 });
+  for (const item of items) graph.setNode(item.id, sizeOf(item, rows[item.id]));
+  for (const link of links) {
+    const { key, label, versions } = link;
     const [{ source, target, type }] = versions;
     const weight = type === 'superseded_by' ? 8 : [source, target].includes(centre) ? 4 : 1;
-    const [v, w] = isTurned ? [target, source] : [source, target];
+    const [v, w] = turned.has(link) ? [target, source] : [source, target];
     graph.setEdge(v, w, { width: 6 * label.length, height: 14, labelpos: 'c', weight }, key);
   }
   layout(graph);
 
   const boxOf = (id: string): Box => ({ x: 0, y: 0, ...graph.node(id) });
-  const route = (link: Link): Drawing['links'][number] & { length: number } => {
+  const route = (link: Link): Drawing['links'][number] => {
     const [{ source, target }] = link.versions;
-    const [v, w] = link.isTurned ? [target, source] : [source, target];
+    const [v, w] = turned.has(link) ? [target, source] : [source, target];
     const { points = [], x = 0, y = 0 } = graph.edge(v, w, link.key);
     const [from, to] = [boxOf(source), boxOf(target)];
     // Between neighbouring ranks, one bend reads better than two through the label's place.
     const isDirect = points.length === 3 && graph.nodeEdges(v, w)?.length === 1;
-    const between = isDirect ? [] : (link.isTurned ? points.toReversed() : points).slice(1, -1);
+    const between = isDirect ? [] : (turned.has(link) ? points.toReversed() : points).slice(1, -1);
     const start = port(from, between[0] ?? to, direction);
     const end = port(to, between.at(-1) ?? from, direction);
     return {
       ...link,
       path: curve(source === target ? points : [start, ...between, end], direction),
       labelAt: isDirect ? { x: (start.x + end.x) / 2, y: (start.y + end.y) / 2 } : { x, y },
-      length: Math.hypot(end.x - start.x, end.y - start.y),
     };
   };
-  // The shortest line of a fan bears the label for all of it.
-  const routed = links.map(route).sort((a, b) => a.length - b.length);
-  const isLabelled = (link: Link): boolean =>
-    !link.fan || routed.find(({ fan }) => fan === link.fan) === link;
   const { width = 0, height = 0 } = graph.graph();
   return {
     width,
     height,
-    cards: nodes.map((node) => ({ node, box: boxOf(node.entity_id) })),
-    links: routed.map((link) => (isLabelled(link) ? link : { ...link, label: '' })),
+    cards: items.map((item) => ({ item, box: boxOf(item.id) })),
+    links: links.map(route),
   };
 }

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { moment } from '../format.js';
 import { IconButton } from '../parts.js';
-import type { Moment } from './time.js';
+import { stepAt, type Moment } from './time.js';
 
 const STEP_MS = 900;
 const MAX_TICKS = 60;
@@ -10,11 +10,12 @@ const MAX_TICKS = 60;
 interface SliderProps {
   moments: Moment[];
   step: number;
+  onDrag: (step: number) => void;
   onStep: (step: number) => void;
 }
 
 /** A stop for each change, since changes cluster: a day of work may follow a quiet month. */
-export function TimeSlider({ moments, step, onStep }: SliderProps): VNode {
+export function TimeSlider({ moments, step, onDrag, onStep }: SliderProps): VNode {
   const [playing, setPlaying] = useState(false);
   const last = moments.length - 1;
   useEffect(() => {
@@ -23,10 +24,15 @@ export function TimeSlider({ moments, step, onStep }: SliderProps): VNode {
     return () => clearTimeout(timer);
   }, [playing, step]);
 
-  const { time = 0, change = '' } = moments[step] ?? {};
+  const { time = 0, change = '', isPresent } = moments[step] ?? {};
+  const when = isPresent ? 'Now' : moment(time);
   const toggle = (): void => {
     if (step >= last) onStep(0);
     setPlaying(!playing);
+  };
+  const toPresent = (): void => {
+    setPlaying(false);
+    onStep(stepAt(moments));
   };
   return (
     <div class="slider">
@@ -36,8 +42,13 @@ export function TimeSlider({ moments, step, onStep }: SliderProps): VNode {
         onClick={toggle}
       />
       <p>
-        <time>{moment(time)}</time>
-        <span title={change}>{change}</span>
+        <time>{when}</time>
+        <span title={change}>{isPresent ? 'Move the slider to go back in time' : change}</span>
+        {!isPresent && (
+          <button type="button" onClick={toPresent}>
+            Back to now
+          </button>
+        )}
       </p>
       <div class="track" style={{ '--done': `${(100 * step) / Math.max(1, last)}%` }}>
         <div class="ticks">
@@ -46,14 +57,15 @@ export function TimeSlider({ moments, step, onStep }: SliderProps): VNode {
         <input
           type="range"
           aria-label="Time"
-          aria-valuetext={`${moment(time)}: ${change}`}
+          aria-valuetext={change ? `${when}: ${change}` : when}
           min={0}
           max={last}
           value={step}
           onInput={({ currentTarget }) => {
             setPlaying(false);
-            onStep(currentTarget.valueAsNumber);
+            onDrag(currentTarget.valueAsNumber);
           }}
+          onChange={({ currentTarget }) => onStep(currentTarget.valueAsNumber)}
         />
       </div>
     </div>

@@ -1,5 +1,6 @@
 import type { GraphEdge, GraphNode, GraphVersion, Neighbourhood, Span } from '@zaxy/memory';
-import { spaced } from '../format.js';
+import type { Member } from './groups.js';
+import { endingOf, labelOf, nounOf, verbOf } from './words.js';
 
 export type Phase = 'future' | 'holding' | 'ended';
 
@@ -7,6 +8,7 @@ export interface Moment {
   time: number;
   /** The most telling of the changes at this time. */
   change: string;
+  isPresent?: boolean;
 }
 
 export function phaseOf({ valid_from: from, valid_to: to }: Span, time: number): Phase {
@@ -20,49 +22,51 @@ export function versionAt({ versions }: GraphNode, time: number): GraphVersion |
 }
 
 /** What is only mentioned, such as a file, exists from its first mention. */
-export function nodePhase(node: GraphNode, edges: readonly GraphEdge[], time: number): Phase {
+export function memberPhase({ node, edges: [first] }: Member, time: number): Phase {
   const version = versionAt(node, time);
   if (version) return phaseOf(version, time);
-  const mentions = edges.filter(({ source, target }) => [source, target].includes(node.entity_id));
-  return mentions.some((edge) => phaseOf(edge, time) !== 'future') ? 'holding' : 'future';
+  return first && phaseOf(first, time) === 'future' ? 'future' : 'holding';
 }
 
-const NAMED_BY_NUMBER = /^(?:command_run|file_edit|tool_call|hook_checkpoint)$/;
-const NAMED_BY_KEY = /^(?:task|note|preference|event)$/;
-
-/** A name that is a key or a serial number says less than the summary does. */
-export function labelOf(
-  node: Pick<GraphNode, 'entity_name' | 'entity_type'>,
-  summary?: string,
-): string {
-  if (summary && NAMED_BY_NUMBER.test(node.entity_type)) return summary.split(' — ')[0] ?? summary;
-  return summary && NAMED_BY_KEY.test(node.entity_type) ? summary : node.entity_name;
-}
-
-/** The times at which the drawing changes, oldest first. */
-export function momentsOf({ nodes, edges }: Neighbourhood): Moment[] {
+/** The times at which the drawing changes, and the present, oldest first. */
+export function momentsOf({ nodes, edges, centre, present }: Neighbourhood): Moment[] {
   const names = new Map(
     nodes.map((node) => [node.entity_id, `“${labelOf(node, node.versions.at(-1)?.summary)}”`]),
   );
+  // A title is long, and would push each change of a conversation out of sight.
+  if (nodes.some((node) => node.entity_id === centre && node.entity_type === 'conversation'))
+    names.set(centre, 'This conversation');
   const link = ({ source, type, target }: GraphEdge): string =>
-    [names.get(source), spaced(type), names.get(target)].join(' ');
+    [names.get(source), verbOf(type), names.get(target)].join(' ');
   const versions = nodes.flatMap((node) =>
     node.versions.map((version, index) => ({
       ...version,
       name: `“${labelOf(node, version.summary)}”`,
-      news: `${index === 0 ? 'New' : 'Revised'} ${spaced(node.entity_type)}`,
+      news: `${index === 0 ? 'New' : 'Revised'} ${nounOf(node.entity_type)}`,
     })),
   );
   // Of the changes at one time, the last in this list is the one that is told.
   const changes: (readonly [string | null, string])[] = [
     ...edges.map((edge) => [edge.valid_to, `No longer: ${link(edge)}`] as const),
     ...edges.map((edge) => [edge.valid_from, link(edge)] as const),
-    ...versions.map((each) => [each.valid_to, `${each.name} ${each.end_reason}`] as const),
+    ...versions.map((each) => [each.valid_to, `${each.name} ${endingOf(each)}`] as const),
     ...versions.map((each) => [each.valid_from, `${each.news}: ${each.name}`] as const),
     ...edges
       .filter(({ type }) => type === 'superseded_by')
       .map((edge) => [edge.valid_from, link(edge)] as const),
   ];
   const told = new Map(changes.flatMap(([at, text]) => (at ? [[Date.parse(at), text]] : [])));
-  return [...told].map(([time, change]) => ({ time, change })).sort((a, b) => a.time - b.time);
+  const now = { time: Date.parse(present), change: '', isPresent: true };
+  const moments = Array.from(told, ([time, change]): Moment => ({ time, change }));
+  return [...moments, now].sort((a, b) => a.time - b.time);
+}
+
+/** The stop for a time in the address. Without a time that can be read, the present. */
+export function stepAt(moments: Moment[], chosen = ''): number {
+  const time = Date.parse(chosen);
+  if (Number.isNaN(time)) return moments.findIndex(({ isPresent }) => isPresent);
+  const step = moments.findLastIndex((moment) => moment.time <= time);
+  // A change in this very millisecond has a stop of its own, before the present.
+  const exact = moments.findIndex((moment) => moment.time === time);
+  return Math.max(0, exact < 0 ? step : exact);
 }

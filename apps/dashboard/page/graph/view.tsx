@@ -1,79 +1,141 @@
 import type { Neighbourhood } from '@zaxy/memory';
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { useApi, type StoreViewProps } from '../api.js';
+import { useApi, type Loaded, type StoreViewProps } from '../api.js';
 import { counted, seqOf } from '../format.js';
-import { Blank, Notice, Problem, SearchBox } from '../parts.js';
-import { amend } from '../route.js';
+import { Blank, Command, Notice, Problem } from '../parts.js';
+import { amend, linkTo, type Route } from '../route.js';
 import { Canvas } from './canvas.js';
-import { FactList } from './fact-list.js';
 import { withoutAuthors } from './links.js';
+import { centreOn, wayOut } from './places.js';
 import { TimeSlider } from './slider.js';
-import { momentsOf } from './time.js';
+import { openingOf, StartRail, useStarts } from './starts.js';
+import { momentsOf, stepAt } from './time.js';
 
-const LISTED_FACTS = 60;
+const FIRST_LIMIT = 60;
 
-function Stage({ found, openSeq }: { found: Neighbourhood; openSeq: number }): VNode {
-  const graph = useMemo(() => withoutAuthors(found), [found]);
-  const moments = useMemo(() => momentsOf(graph), [graph]);
-  const [chosen, setChosen] = useState<number | undefined>(undefined);
-  const stepAt = (time: number): number =>
-    Math.max(
-      0,
-      moments.findLastIndex((moment) => moment.time <= time),
-    );
-  const step = stepAt(chosen ?? Date.now());
-  const { backend, backend_error: failure } = graph;
-  const source = graph.drawn_from === 'log' ? 'the log' : backend;
+interface GraphViewProps extends StoreViewProps {
+  /** Changes soon after any write, whereas `revision` waits until the backend may be asked again. */
+  logRevision: string;
+}
+
+function Caption({ graph, onMore }: { graph: Neighbourhood; onMore: () => void }): VNode {
+  const { backend, backend_error: failure, left_out: leftOut } = graph;
+  const centre = graph.nodes.find((node) => node.entity_id === graph.centre);
+  const out = centre && wayOut(centre);
   return (
     <>
       {failure && <Notice text={`Drawn from the log, not from ${backend}. ${failure.message}`} />}
-      <p class="tally">
-        {counted(graph.nodes.length, 'node')} and {counted(graph.edges.length, 'relation')} from{' '}
-        {source}
-        {graph.truncated && '. Older ones are left out.'}
+      <p class="tally caption">
+        {out && <a href={out.href}>{out.text}</a>}
+        <span>Drawn from {graph.drawn_from === 'log' ? 'the log' : `the ${backend} backend`}.</span>
+        {leftOut > 0 && (
+          <span>
+            {counted(leftOut, 'older relation')} left out.{' '}
+            <button type="button" onClick={onMore}>
+              Draw more
+            </button>
+          </span>
+        )}
+        {leftOut === 0 && graph.truncated && (
+          <span>Early versions are left out: open a fact to see its history.</span>
+        )}
       </p>
-      <Canvas graph={graph} time={moments[step]?.time ?? 0} openSeq={openSeq} />
-      <TimeSlider {...{ moments, step }} onStep={(next) => setChosen(moments[next]?.time)} />
     </>
   );
 }
 
-export function GraphView({ route, revision, onAnswer }: StoreViewProps): VNode {
-  const [text, setText] = useState('');
-  const listed = useApi('facts', { text, limit: LISTED_FACTS }, revision);
-  const facts = listed.data?.facts;
-  const graph = useApi('neighbourhood', route.fact ? { entity_id: route.fact } : null, revision);
-  useEffect(() => graph.data && onAnswer(), [graph.data]);
-  useEffect(() => {
-    const opening = facts?.find((fact) => fact.entity_type === 'decision') ?? facts?.[0];
-    if (!route.fact && opening) amend({ fact: opening.entity_id });
-  }, [route.fact, facts]);
+function Stage({ found, route }: { found: Neighbourhood; route: Route }): VNode {
+  const graph = useMemo(() => withoutAuthors(found), [found]);
+  const moments = useMemo(() => momentsOf(graph), [graph]);
+  // Browsers limit how often the address may change, so a drag reaches it only at its end.
+  const [dragged, setDragged] = useState<number | undefined>(undefined);
+  const step = dragged ?? stepAt(moments, route.time);
+  const settle = (next: number): void => {
+    const { time = 0, isPresent = true } = moments[next] ?? {};
+    amend({ time: isPresent ? undefined : new Date(time).toISOString() });
+    setDragged(undefined);
+  };
+  return (
+    <>
+      <Canvas graph={graph} time={moments[step]?.time ?? 0} openSeq={seqOf(route.event)} />
+      <TimeSlider {...{ moments, step }} onDrag={setDragged} onStep={settle} />
+    </>
+  );
+}
 
-  if (facts?.length === 0 && !text && !listed.pending && !route.fact) {
-    return (
-      <Blank title="No facts yet">
-        <p>
-          The graph shows decisions, tasks, rules and notes. Ask your agent to remember one, or
-          record it with <code>zaxy memory append</code>.
-        </p>
-      </Blank>
-    );
-  }
+function targetOf({ fact, conversation, file }: Route): Record<string, string> | undefined {
+  if (fact) return { entity_id: fact };
+  if (conversation) return { conversation };
+  return file ? { file } : undefined;
+}
+
+function useGraph(props: GraphViewProps): Loaded<Neighbourhood> & { onMore: () => void } {
+  const { route, revision, logRevision, onAnswer } = props;
+  const target = targetOf(route);
+  const place = JSON.stringify([route.session, target]);
+  const [raised, setRaised] = useState({ place, limit: FIRST_LIMIT });
+  const limit = raised.place === place ? raised.limit : FIRST_LIMIT;
+  // Between the backend's turns, what is new is drawn from the log.
+  const isBetweenTurns = useMemo(() => logRevision, [revision]) !== logRevision;
+  const graph = useApi(
+    'neighbourhood',
+    target ? { ...target, limit, fold_work: 1, from_log: Number(isBetweenTurns) } : null,
+    `${revision} ${logRevision}`,
+    `${place} ${limit}`,
+  );
+  // `onAnswer` asks the backend for its state, so only an answer that went there may call it.
+  const usedBackend = graph.data?.drawn_from === 'backend' || graph.data?.backend_error;
+  useEffect(() => {
+    if (usedBackend) onAnswer();
+  }, [graph.data]);
+  return { ...graph, onMore: () => setRaised({ place, limit: 2 * limit }) };
+}
+
+function Missing(): VNode {
+  return (
+    <Blank title="Not in this session">
+      <p>It may have been erased, or it may belong to another session.</p>
+      <p>
+        <a href={linkTo(centreOn(undefined))}>Start from the latest</a>
+      </p>
+    </Blank>
+  );
+}
+
+function Empty(): VNode {
+  return (
+    <Blank title="Nothing to draw yet">
+      <p>
+        The graph shows conversations, files, commands and facts. Ask your agent to remember
+        something, or bring in your past conversations:
+      </p>
+      <p>
+        <Command text="zaxy import" />
+      </p>
+    </Blank>
+  );
+}
+
+export function GraphView(props: GraphViewProps): VNode {
+  const { route, logRevision } = props;
+  const starts = useStarts(route.session, logRevision);
+  const { data, error, pending, onMore } = useGraph(props);
+  const opening = targetOf(route) ? undefined : openingOf(starts);
+  useEffect(() => {
+    if (opening) amend({ fact: opening.entity_id });
+  }, [opening]);
+
+  if (opening === null && !starts.text) return <Empty />;
+  const centre = data?.nodes.find((node) => node.entity_id === data.centre);
   return (
     <div class="split">
-      <div class="rail facts">
-        <SearchBox label="Find a fact" value={text} onSearch={setText} />
-        <Problem error={listed.error} />
-        {facts?.length === 0 && <p class="tally">No fact matches.</p>}
-        {facts && <FactList facts={facts} chosen={route.fact} />}
-      </div>
-      <section class="stage" aria-label="Graph" aria-busy={graph.pending}>
-        <Problem error={graph.error} />
-        {graph.pending && !graph.data && <p class="tally">Drawing…</p>}
-        {graph.data && (
-          <Stage key={graph.data.centre} found={graph.data} openSeq={seqOf(route.event)} />
-        )}
+      <StartRail {...starts} chosen={centre?.entity_id} chosenType={centre?.entity_type} />
+      <section class="stage" aria-label="Graph" aria-busy={pending}>
+        {!pending && (error?.code === 'not_found' ? <Missing /> : <Problem error={error} />)}
+        {pending && !data && <p class="tally">Drawing…</p>}
+        {data && <Caption graph={data} onMore={onMore} />}
+        {data && <Stage key={data.centre} found={data} route={route} />}
       </section>
     </div>
   );

@@ -9,36 +9,42 @@ const RECORDS = Object.values(RULES)
   .filter((type) => kindOf(type) !== 'knowledge');
 
 // As many as a person can take in from one drawing.
-const MAX_LINEAGE = 8;
-const MAX_NEAR = 16;
-const MAX_RECORDS = 4;
-const MAX_FAR = 10;
+const LIMITS = { lineage: 30, near: 16, records: 4, far: 10 };
+/** What lies two steps away cannot be grouped, so it gets only a share of a caller's limit. */
+const FAR_SHARE = 1 / 6;
 const MAX_VERSIONS = 50;
 /** Each moment costs one query. */
 const MAX_MOMENTS = 12;
 const SCANNED_RELATIONS = 200;
 
 export interface Explored {
-  entities: { entity: Entity; versions: Fact[] }[];
+  entities: { entity: Entity; versions: Fact[]; label?: string }[];
   relations: Relation[];
   truncated: boolean;
+  /** How many relations a higher limit would add, at least. */
+  leftOut: number;
 }
 
-/** An entity, and those that it replaced or that replaced it, directly or not. */
+/** An entity, then those that it replaced or that replaced it, directly or not, newest first. */
 function lineageOf(ledger: Ledger, centre: Entity): Entity[] {
   const lineage = new Map([[centre.id, centre]]);
+  const began = new Map<string, number>();
   for (const { id } of lineage.values()) {
     for (const { seq, supersededBy } of ledger.history(id).slice(-MAX_VERSIONS)) {
       const successor = supersededBy === null ? undefined : ledger.fact(supersededBy);
       const replaced = ledger.closedBy(seq).filter((fact) => fact.supersededBy === seq);
-      for (const { entity } of successor ? [successor, ...replaced] : replaced) {
-        if (lineage.size > MAX_LINEAGE) return [...lineage.values()];
+      for (const { entity, validFrom } of successor ? [successor, ...replaced] : replaced) {
         lineage.set(entity.id, entity);
+        began.set(entity.id, validFrom);
       }
     }
   }
-  return [...lineage.values()];
+  const timeOf = ({ id }: Entity): number => began.get(id) ?? 0;
+  return [centre, ...[...lineage.values()].slice(1).sort((a, b) => timeOf(b) - timeOf(a))];
 }
+
+const lineOf = ({ source, type, target }: Relation): string =>
+  [source.id, type, target.id].join(' ');
 
 /** A store answers for one moment at a time. These find the relations that do not hold now. */
 function otherMoments(ledger: Ledger, ids: string[], exclude: string[], present: number): number[] {
@@ -58,28 +64,31 @@ export async function explore(
   store: ProjectionStore,
   sources: { ledger: Ledger; scope: Scope; present: number },
   centre: Entity,
+  limit?: number,
 ): Promise<Explored> {
   const { ledger, scope, present } = sources;
-  const lineage = lineageOf(ledger, centre);
+  const limits = limit
+    ? { lineage: limit, near: limit, records: limit, far: Math.ceil(limit * FAR_SHARE) }
+    : LIMITS;
+  const wholeLineage = lineageOf(ledger, centre);
+  const lineage = wholeLineage.slice(0, limits.lineage);
   const entities = new Map(lineage.map((entity) => [entity.id, entity]));
   const relations = new Map<string, Relation>();
   // A relation that was stated again is still one line of the drawing.
   const lines = new Set<string>();
-  let truncated = lineage.length > MAX_LINEAGE;
+  const known = new Set<string>();
 
   const step = async (from: Entity[], excludeTypes: string[], most: number): Promise<void> => {
     const start = from.map(({ id }) => id);
     const moments = otherMoments(ledger, start, excludeTypes, present);
-    truncated ||= moments.length > MAX_MOMENTS;
+    const mostMoments = Math.max(MAX_MOMENTS, limits.far);
+    for (const relation of ledger.relationsOf(start, excludeTypes)) known.add(lineOf(relation));
     const full = lines.size + most;
-    for (const at of start.length > 0 ? [present, ...moments.slice(0, MAX_MOMENTS)] : []) {
+    for (const at of start.length > 0 ? [present, ...moments.slice(0, mostMoments)] : []) {
       const traversal = { start, excludeTypes, at, depth: 1, limit: full + 1 };
       for (const { relation } of await store.traverse(scope, traversal)) {
-        const line = [relation.source.id, relation.type, relation.target.id].join(' ');
-        if (lines.size === full && !lines.has(line)) {
-          truncated = true;
-          continue;
-        }
+        const line = lineOf(relation);
+        if (lines.size === full && !lines.has(line)) continue;
         lines.add(line);
         relations.set(`${relation.seq}:${relation.ordinal}`, relation);
         for (const end of [relation.source, relation.target]) entities.set(end.id, end);
@@ -87,21 +96,24 @@ export async function explore(
     }
   };
 
-  await step(lineage, RECORDS, MAX_NEAR);
-  await step([centre], [], MAX_RECORDS);
+  await step(lineage, RECORDS, limits.near);
+  await step([centre], [], limits.records);
   const reached = [...entities.values()].slice(lineage.length);
   const passable = HUBS.includes(centre.type) ? [] : reached;
   await step(
     passable.filter(({ type }) => !HUBS.includes(type)),
     [...HUBS, ...RECORDS],
-    MAX_FAR,
+    limits.far,
   );
 
+  const missing = [...known].filter((line) => !lines.has(line));
+  const leftOut = missing.length + wholeLineage.length - lineage.length;
+  let truncated = leftOut > 0;
   const described: Explored['entities'] = [];
   for (const entity of entities.values()) {
     const versions = await store.history(scope, entity.id);
     truncated ||= versions.length > MAX_VERSIONS;
     described.push({ entity, versions: versions.slice(-MAX_VERSIONS) });
   }
-  return { entities: described, relations: [...relations.values()], truncated };
+  return { entities: described, relations: [...relations.values()], truncated, leftOut };
 }

@@ -15,7 +15,7 @@ export interface GraphVersion extends Span {
   end_reason: Ending['reason'] | null;
 }
 
-const NAME_LENGTH = 300;
+export const NAME_LENGTH = 300;
 
 export const shortName = (name: string): string => clip(name, NAME_LENGTH);
 
