@@ -6,9 +6,13 @@ import { IconButton } from '../parts.js';
 import { linkTo } from '../route.js';
 import { Camera } from './camera.js';
 import { Card, Group, type Shown } from './cards.js';
-import { grouped, isGroup, PREVIEW_ROWS, type Grouped, type Item } from './groups.js';
-import { draw, type Box, type Direction, type Drawing, type Rows } from './layout.js';
+import { grouped, isGroup, isStar, PREVIEW_ROWS, type Grouped, type Item } from './groups.js';
+import { draw, type Box, type Direction, type Drawing, type Rows, type Size } from './layout.js';
+import { stack } from './stack.js';
 import { memberPhase, phaseOf, type Phase } from './time.js';
+
+/** Narrower than this, two groups do not fit side by side. */
+const NARROW = 560;
 
 function itemPhase({ members }: Item, time: number): Phase {
   const phases = members.map((member) => memberPhase(member, time));
@@ -58,8 +62,7 @@ function Links({ drawing, time }: { drawing: Drawing; time: number }): VNode {
 }
 
 /** Whichever way up fills the frame better. */
-function directionFor(graph: Grouped): Direction {
-  const room = document.querySelector('.stage')?.getBoundingClientRect() ?? screen;
+function directionFor(graph: Grouped, room: Size): Direction {
   const cramped = ({ width, height }: Drawing): number =>
     Math.max(width / room.width, height / room.height);
   return cramped(draw(graph, 'TB')) < cramped(draw(graph, 'LR')) ? 'TB' : 'LR';
@@ -74,9 +77,16 @@ export function Canvas(props: Shown & { graph: Neighbourhood }): VNode {
   const scene = useRef<HTMLDivElement>(null);
   const camera = useRef<Camera | undefined>(undefined);
   const graph = useMemo(() => grouped(props.graph), [props.graph]);
-  const [direction] = useState(() => directionFor(graph));
+  const [room] = useState(
+    () => document.querySelector('.stage')?.getBoundingClientRect() ?? screen,
+  );
+  const [direction] = useState(() => directionFor(graph, room));
   const [rows, setRows] = useState<Rows>({});
-  const drawing = useMemo(() => draw(graph, direction, rows), [graph, rows]);
+  const drawing = useMemo(
+    () =>
+      room.width < NARROW && isStar(graph) ? stack(graph, rows) : draw(graph, direction, rows),
+    [graph, rows],
+  );
   const previous = useRef(drawing);
   /** The group that was just opened or closed. */
   const toggled = useRef<string | undefined>(undefined);
@@ -98,6 +108,8 @@ export function Canvas(props: Shown & { graph: Neighbourhood }): VNode {
     const anchor = toggled.current ?? graph.centre;
     const [was, is] = [boxOf(previous.current, anchor), boxOf(drawing, anchor)];
     if (was && is) camera.current?.shift(was.x - is.x, was.y - is.y - (was.height - is.height) / 2);
+    const opened = scene.current?.querySelector('.group:has([aria-expanded="true"]:focus)');
+    if (toggled.current && opened) camera.current?.reveal(opened);
     previous.current = drawing;
     toggled.current = undefined;
   }, [drawing]);

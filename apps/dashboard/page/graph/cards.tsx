@@ -1,5 +1,5 @@
 import type { ComponentChildren, CSSProperties, VNode } from 'preact';
-import { day, figure, hueOf, moment, shortCitation } from '../format.js';
+import { counted, day, figure, hueOf, moment, shortCitation } from '../format.js';
 import { go, linkTo } from '../route.js';
 import { PREVIEW_ROWS, type Item, type Member } from './groups.js';
 import type { Box } from './layout.js';
@@ -80,9 +80,9 @@ function isStale({ node }: Member, time: number): boolean {
 function Standing({ member, time }: { member: Member; time: number }): VNode | null {
   const version = versionAt(member.node, time);
   if (!version) {
-    const [first] = member.edges;
-    const isDated = first && member.node.entity_type === 'conversation';
-    return isDated ? <small>{day(first.valid_from)}</small> : null;
+    const { label, last_active: lastActive } = member.node;
+    const when = lastActive ?? member.edges[0]?.valid_from;
+    return label && when ? <small>{day(when)}</small> : null;
   }
   if (version.valid_to && phaseOf(version, time) === 'ended')
     return <small>{`${endingOf(version)} ${day(version.valid_to)}`}</small>;
@@ -109,7 +109,7 @@ export function Card(props: Shown & { member: Member; box: Box; isCentre: boolea
         {version && versions.length > 1 && (
           <small>{`${versions.indexOf(version) + 1} of ${versions.length}`}</small>
         )}
-        {isMention && uses > 1 && <small>{figure(uses)} times</small>}
+        {isMention && uses > 1 && <small>{counted(uses, type === 'file' ? 'edit' : 'run')}</small>}
       </span>
       <span class="label">{labelOf(node, version?.summary)}</span>
       <Standing {...{ member, time }} />

@@ -25,6 +25,9 @@ export const PREVIEW_ROWS = 3;
 
 export const isGroup = ({ members }: Item): boolean => members.length > 1;
 
+export const isStar = ({ centre, edges }: Grouped): boolean =>
+  edges.every(({ source, target }) => source === centre || target === centre);
+
 function membersOf({ nodes, edges }: Neighbourhood): Member[] {
   const byId = new Map(
     nodes.map((node): [string, Member] => [node.entity_id, { node, edges: [] }]),

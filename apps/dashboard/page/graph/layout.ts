@@ -6,7 +6,7 @@ import {
   type NodeLabel,
   type Point,
 } from '@dagrejs/dagre';
-import { isGroup, PREVIEW_ROWS, type Grouped, type Item } from './groups.js';
+import { isGroup, isStar, PREVIEW_ROWS, type Grouped, type Item } from './groups.js';
 import { linksOf, type Link } from './links.js';
 
 export interface Box extends Point {
@@ -31,7 +31,7 @@ const CARD = { width: 208, height: 88 };
 /** These match the style sheet. */
 const GROUP = { width: 280, frame: 40, row: 24 };
 
-function sizeOf(item: Item, rows = PREVIEW_ROWS): Size {
+export function sizeOf(item: Item, rows = PREVIEW_ROWS): Size {
   const { members } = item;
   if (isGroup(item)) {
     const footer = rows > PREVIEW_ROWS && rows < members.length ? 1 : 0;
@@ -44,10 +44,11 @@ function sizeOf(item: Item, rows = PREVIEW_ROWS): Size {
 }
 
 /** The lines of a star to turn against the flow, so that its two sides are of a height. */
-function turnedOf({ items, centre }: Grouped, links: Link[]): Set<Link> {
+function turnedOf(grouped: Grouped, links: Link[]): Set<Link> {
+  const { items, centre } = grouped;
   const turned = new Set<Link>();
   const endsOf = ({ versions: [{ source, target }] }: Link): string[] => [source, target];
-  if (links.length < 3 || !links.every((link) => endsOf(link).includes(centre))) return turned;
+  if (links.length < 3 || !isStar(grouped)) return turned;
   const sides = new Map<string, boolean>();
   let lean = 0;
   for (const item of items.filter(({ id }) => id !== centre)) {
@@ -88,7 +89,9 @@ export function draw(grouped: Grouped, direction: Direction, rows: Rows = {}): D
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ multigraph: true });
   const links = linksOf(edges);
   const turned = turnedOf(grouped, links);
-  graph.setGraph({ rankdir: direction, nodesep: 18, edgesep: 14, ranksep: 52 });
+  // An open group is tall, and must not take its neighbours down to its middle.
+  const rankalign = direction === 'TB' && items.some(isGroup) ? 'top' : 'center';
+  graph.setGraph({ rankdir: direction, rankalign, nodesep: 18, edgesep: 14, ranksep: 52 });
   for (const item of items) graph.setNode(item.id, sizeOf(item, rows[item.id]));
   for (const link of links) {
     const { key, label, versions } = link;

@@ -93,7 +93,9 @@ function Choices(props: RecentFacts & { chosen: string | undefined; onMore: () =
         >
           {start.count === undefined && <i class={`dot ${hueOf(start.entity_type)}`} />}
           <span class="name">
-            <span class="clamp">{labelOf(start, start.summary)}</span>
+            <span class={start.entity_type === 'file' ? 'path' : 'clamp'}>
+              <bdi>{labelOf(start, start.summary)}</bdi>
+            </span>
             <Details start={start} />
           </span>
         </a>
@@ -117,7 +119,7 @@ export function StartRail(props: Starts & { chosen?: string; chosenType?: string
   const isSettled = LISTS.every((list) => lists[list].data && !lists[list].pending);
   return (
     <div class="rail facts">
-      <SearchBox label="Find a starting point" value={text} onSearch={onSearch} />
+      <SearchBox label="Search the graph" value={text} onSearch={onSearch} />
       <div class="kinds" role="group" aria-label="Kinds of starting point">
         {LISTS.map((list) => (
           <button

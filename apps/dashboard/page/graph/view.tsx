@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { useApi, type Loaded, type StoreViewProps } from '../api.js';
 import { counted, seqOf } from '../format.js';
-import { Blank, Command, Notice, Problem } from '../parts.js';
+import { Blank, Notice, Problem } from '../parts.js';
 import { amend, linkTo, type Route } from '../route.js';
 import { Canvas } from './canvas.js';
 import { withoutAuthors } from './links.js';
@@ -52,7 +52,7 @@ function Stage({ found, route }: { found: Neighbourhood; route: Route }): VNode 
   const [dragged, setDragged] = useState<number | undefined>(undefined);
   const step = dragged ?? stepAt(moments, route.time);
   const settle = (next: number): void => {
-    const { time = 0, isPresent = true } = moments[next] ?? {};
+    const { time = 0, isPresent } = moments[next] ?? {};
     amend({ time: isPresent ? undefined : new Date(time).toISOString() });
     setDragged(undefined);
   };
@@ -108,10 +108,7 @@ function Empty(): VNode {
     <Blank title="Nothing to draw yet">
       <p>
         The graph shows conversations, files, commands and facts. Ask your agent to remember
-        something, or bring in your past conversations:
-      </p>
-      <p>
-        <Command text="zaxy import" />
+        something, or give your transcripts to <code>zaxy import</code>.
       </p>
     </Blank>
   );

@@ -19,9 +19,11 @@ export const nounOf = (type: string): string => NOUNS.get(type) ?? spaced(type);
 export const pluralOf = (type: string): string => `${nounOf(type).replace(/(?<=c)y$/, 'ie')}s`;
 
 /** The card that an arrow points to already says what it is. */
+const OBJECT =
+  /_(?:decision|rule|goal|task|issue|verification|handoff|context_policy|note|skill|command|file_edit|tool_call|checkpoint)$/;
+
 export function verbOf(relation: string): string {
-  const own = /^(\w+ed|made|wrote|has|set)_(?!(?:by|to|with|in|on|from|of|at|for|as)$)/;
-  return own.exec(relation)?.[1]?.replaceAll('_', ' ') ?? spaced(relation);
+  return spaced(relation.replace(OBJECT, ''));
 }
 
 export function endingOf({ end_reason: reason }: Pick<GraphVersion, 'end_reason'>): string {
@@ -31,22 +33,24 @@ export function endingOf({ end_reason: reason }: Pick<GraphVersion, 'end_reason'
 const NAMED_BY_NUMBER =
   /^(?:command_run|file_edit|tool_call|hook_checkpoint|llm_packet|session_end|commit|fact)$/;
 const NAMED_BY_KEY = /^(?:task|note|event)$/;
-const FIELD = /(^|; |(?<= prefers ))([\w.-]+)=/g;
-
-const fieldsInWords = (text: string): string =>
-  text.replace(FIELD, (_, before: string, key: string) => `${before}${spaced(key)}: `);
+/** Where the labelled fields of a summary begin, after its prose. */
+const FIELDS = /(?:^|; )[a-z][\w ]{0,30}: /;
 
 /** A name that is a key or a serial number says less than the summary does. */
 export function labelOf({ entity_name: name, entity_type: type, label }: Named, text = ''): string {
-  if (label ?? !text) return label ?? name;
+  if (label) return label;
+  if (!text) return name;
   const [headline = name, ...rest] = text.split(' — ');
   if (type === 'conversation') return text;
-  if (type === 'preference') return fieldsInWords(headline);
+  if (type === 'preference')
+    return headline.replace(/(?<= prefers )(\S+?)=/, (_, key: string) => `${spaced(key)}: `);
   if (type === 'session_end') return 'The session ended';
   if (NAMED_BY_NUMBER.test(type)) return headline;
   if (!NAMED_BY_KEY.test(type)) return name;
   const details = rest.join(' — ');
-  const prose = details.split(/(?:^|; )[\w.-]+=/)[0];
+  const prose = details.split(FIELDS)[0];
   if (type === 'task' && prose) return prose + headline.slice(name.length);
-  return [headline, prose || fieldsInWords(details)].filter(Boolean).join(': ');
+  return [type === 'event' ? spaced(headline).replaceAll('.', ' ') : headline, details]
+    .filter(Boolean)
+    .join(': ');
 }

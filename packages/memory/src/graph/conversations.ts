@@ -37,7 +37,10 @@ export class Conversations {
   async titleOf(entityId: string): Promise<string> {
     const span = (await this.all()).get(entityId)?.span;
     const asked = span && (await readConversation(this.reader, span))?.asked;
-    return (asked && gistOf(asked.passage, NAME_LENGTH)) || UNTITLED;
+    const gist = asked && gistOf(asked.passage, NAME_LENGTH);
+    if (!gist) return UNTITLED;
+    const { role, form } = asked.passage;
+    return role === 'user' || form === 'plan' ? gist : `No request on record: ${gist}`;
   }
 
   async promptsOf(entityId: string): Promise<Standing[]> {

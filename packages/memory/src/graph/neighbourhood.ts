@@ -43,6 +43,8 @@ export interface GraphNode {
   versions: GraphVersion[];
   /** What to call it, where its name is an id. For a conversation, what was asked. */
   label?: string;
+  /** When a conversation ended. */
+  last_active?: string;
   /** Whether a file that its newest version is about has since changed or gone. */
   may_be_stale?: boolean;
 }
@@ -115,13 +117,16 @@ async function toNodes(
   const stale = await staleAmong(context, ledger, claims);
   const nodes: GraphNode[] = [];
   for (const { entity, versions, label: given } of entities) {
-    const label = entity.type === 'conversation' ? await conversations.titleOf(entity.id) : given;
+    const isConversation = entity.type === 'conversation';
+    const label = isConversation ? await conversations.titleOf(entity.id) : given;
+    const span = isConversation && (await conversations.all()).get(entity.id)?.span;
     nodes.push({
       entity_id: entity.id,
       entity_name: shortName(entity.name),
       entity_type: entity.type,
       versions: versions.map((fact) => toVersion(fact, ledger)),
       ...(label && { label }),
+      ...(span && { last_active: formatTime(span.end) }),
       ...(versions.some(({ seq }) => stale.has(seq)) && { may_be_stale: true }),
     });
   }
