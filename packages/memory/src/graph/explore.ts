@@ -1,4 +1,4 @@
-import { kindOf, RULES } from '@zaxy/projection';
+import { holdsAt, kindOf, RULES } from '@zaxy/projection';
 import type { Entity, Fact, Ledger, ProjectionStore, Relation, Scope } from '@zaxy/projection';
 
 /** They touch nearly everything, so a walk ends at them. */
@@ -46,6 +46,14 @@ function lineageOf(ledger: Ledger, centre: Entity): Entity[] {
 const lineOf = ({ source, type, target }: Relation): string =>
   [source.id, type, target.id].join(' ');
 
+/** A store leaves out a relation that never held, or that has an excluded type at either end. */
+function isReachable(relation: Relation, excludeTypes: string[]): boolean {
+  const isExcluded = [relation.source, relation.target].some(({ type }) =>
+    excludeTypes.includes(type),
+  );
+  return !isExcluded && holdsAt(relation, relation.validFrom);
+}
+
 /** A store answers for one moment at a time. These find the relations that do not hold now. */
 function otherMoments(ledger: Ledger, ids: string[], exclude: string[], present: number): number[] {
   const moments = new Set<number>();
@@ -82,7 +90,8 @@ export async function explore(
     const start = from.map(({ id }) => id);
     const moments = otherMoments(ledger, start, excludeTypes, present);
     const mostMoments = Math.max(MAX_MOMENTS, limits.far);
-    for (const relation of ledger.relationsOf(start, excludeTypes)) known.add(lineOf(relation));
+    for (const relation of ledger.relationsOf(start, excludeTypes))
+      if (isReachable(relation, excludeTypes)) known.add(lineOf(relation));
     const full = lines.size + most;
     for (const at of start.length > 0 ? [present, ...moments.slice(0, mostMoments)] : []) {
       const traversal = { start, excludeTypes, at, depth: 1, limit: full + 1 };

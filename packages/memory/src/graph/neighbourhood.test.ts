@@ -80,6 +80,19 @@ test('says when it leaves relations out', async () => {
   const graph = await session.neighbourhood({ citation });
   expect(graph.truncated).toBe(true);
   expect(graph.edges).toHaveLength(20);
+  expect(graph.left_out).toBe(41);
+  const whole = await session.neighbourhood({ citation, limit: 100 });
+  expect(whole).toMatchObject({ truncated: false, left_out: 0 });
+});
+
+test('does not count what lies beyond a run as left out', async () => {
+  const session = await open(scratchDir());
+  const add = (type, payload) => session.append({ type, actor: 'agent', payload });
+  const { citation } = await add('task.proposed', { taskId: 'cache' });
+  await add('command.completed', { command: 'make', taskId: 'cache' });
+  const graph = await session.neighbourhood({ citation });
+  expect(graph.nodes.map((node) => node.entity_type)).toContain('command_run');
+  expect(graph).toMatchObject({ truncated: false, left_out: 0 });
 });
 
 test('refuses what is not in the graph', async () => {
