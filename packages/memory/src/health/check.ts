@@ -3,5 +3,7 @@ import type { SessionContext } from '../context/context.js';
 
 export interface Check {
   name: string;
-  run(context: SessionContext): Promise<Finding>;
+  /** With it, an app's check takes the place of the usual one of its name, and is handed that one. */
+  standsIn?: boolean;
+  run(context: SessionContext, usual?: Check): Promise<Finding>;
 }

@@ -42,9 +42,11 @@ export async function doctor(
     ...CHECKS,
     ...postgresChecks(context),
     ...syncChecks(context),
-    ...extraChecks,
+    ...extraChecks.filter(({ standsIn }) => !standsIn),
   ]) {
-    const finding = await check.run(context).catch((error: unknown): Finding => {
+    const standIn = extraChecks.find(({ name, standsIn }) => standsIn && name === check.name);
+    const running = standIn ? standIn.run(context, check) : check.run(context);
+    const finding = await running.catch((error: unknown): Finding => {
       const { message, remediation } = toZaxyError(error);
       return { status: 'error', message, fix: remediation };
     });

@@ -26,7 +26,8 @@ export const logCheck: Check = {
     }
     if (!ok) {
       const message = `${where} is broken at event ${seq ?? 0}: ${reason ?? ''}.`;
-      return { status: 'error', message, fix: 'Restore the log from a backup, or fix that line.' };
+      const fix = 'Restore the log from a backup, or fix that line. Then run `zaxy verify`.';
+      return { status: 'error', message, fix };
     }
     // A clone's events have a check of their own.
     const cloned = context.trust.notice();
@@ -39,7 +40,7 @@ export const logCheck: Check = {
       return {
         status: 'warning',
         message: `${where} has no events yet.`,
-        fix: 'Run `zaxy init` or `zaxy import`.',
+        fix: 'Run `zaxy init --import`.',
       };
     }
     if (torn_tail || set_aside.length > 0) {

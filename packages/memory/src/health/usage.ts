@@ -1,11 +1,12 @@
 import { lastFailure, watcherStatus, type HookFailure, type WatcherStatus } from '@zaxy/agents';
 import { formatTime, tryParseTime } from '@zaxy/eventloom';
 import type { SessionContext } from '../context/context.js';
+import { captureTimes } from './last-capture.js';
 import { unusedPythonSession } from './python-session.js';
 
 export interface Usage {
   session_id: string;
-  /** When each was last recorded; null for never. */
+  /** When each was last recorded; null for never. An import or a sync is no capture. */
   last_capture: string | null;
   last_bootstrap: string | null;
   last_checkout: string | null;
@@ -15,11 +16,6 @@ export interface Usage {
   warnings: { code: string; message: string; fix: string }[];
 }
 
-const CAPTURED = [
-  ...['transcript.turn', 'rule.declared', 'command.completed', 'file.edit.applied'],
-  ...['tool.call.completed', 'hook.session_started', 'hook.resumed', 'hook.stop'],
-  ...['hook.precompact', 'hook.checkpoint'],
-];
 const NO_WATCHER: WatcherStatus = {
   running: false,
   interrupted: false,
@@ -40,7 +36,7 @@ function warningsOf(found: Omit<Usage, 'warnings'>, now: number): Usage['warning
   const captureAge = ageOf(found.last_capture);
   const readAge = Math.min(ageOf(found.last_bootstrap), ageOf(found.last_checkout));
   const connect = 'Start a new conversation with an agent that `zaxy init` has connected.';
-  const read = 'Call memory_checkout, or run `zaxy memory checkout`.';
+  const read = 'Call memory_checkout, or run `zaxy memory checkout "What did we do last?"`.';
   const { interrupted, error } = found.watcher;
   const candidates: [applies: boolean, code: string, message: string, fix: string][] = [
     [captureAge === Infinity, 'never_captured', 'No work has been captured yet.', connect],
@@ -76,15 +72,20 @@ function warningsOf(found: Omit<Usage, 'warnings'>, now: number): Usage['warning
   );
 }
 
+function latestOf(times: readonly unknown[]): string | null {
+  const all = times.flatMap((time) => tryParseTime(time) ?? []);
+  return all.length > 0 ? formatTime(Math.max(...all)) : null;
+}
+
 export async function usage(context: SessionContext): Promise<Usage> {
   const { settings, remote } = context.services;
-  const times = await context.read((ledger) => {
-    const last = (...types: string[]): string | null => {
-      const all = types.flatMap((type) => tryParseTime(ledger.latest(type)?.timestamp) ?? []);
-      return all.length > 0 ? formatTime(Math.max(...all)) : null;
-    };
+  // It and the last failure are the machine's own, and may speak of any session.
+  const watcher = remote ? NO_WATCHER : watcherStatus(settings);
+  const times = await context.read(async (ledger) => {
+    const last = (...types: string[]): string | null =>
+      latestOf(types.map((type) => ledger.latest(type)?.timestamp));
     return {
-      last_capture: last(...CAPTURED),
+      last_capture: latestOf(await captureTimes(context, ledger, watcher)),
       last_bootstrap: last('memory.bootstrap.shown'),
       last_checkout: last('memory.checkout.completed'),
       last_feedback: last('memory.reinforced', 'memory.feedback'),
@@ -93,9 +94,8 @@ export async function usage(context: SessionContext): Promise<Usage> {
   const found = {
     session_id: context.id,
     ...times,
-    // These two are the machine's own, and may speak of any session.
     last_hook_failure: remote ? null : (lastFailure(settings) ?? null),
-    watcher: remote ? NO_WATCHER : watcherStatus(settings),
+    watcher,
   };
   const warnings = warningsOf(found, Date.now());
   const unused = unusedPythonSession(context);
