@@ -17,6 +17,11 @@ export class Failure extends Error {
   get advice(): string {
     return `${this.message} ${this.remediation}`;
   }
+
+  /** Whether the dashboard's server, or the log's, is away and may come back. */
+  get isOutage(): boolean {
+    return this.code === 'unreachable' || this.code === 'log_unavailable';
+  }
 }
 
 export function toFailure(error: unknown): Failure {
@@ -84,8 +89,8 @@ export function useApi<Name extends keyof Answers>(
     if (!values) return;
     const settle = (outcome: typeof state): void => {
       if (request.signal.aborted) return;
-      // With the server away, the page keeps what it showed.
-      const isAway = outcome.error?.code === 'unreachable';
+      // With a server away, the page keeps what it showed.
+      const isAway = outcome.error?.isOutage;
       setState((old) => (isAway && old.key === key ? { ...old, ...outcome } : { key, ...outcome }));
       setBusy(false);
     };

@@ -14,35 +14,47 @@ import { PlaygroundView } from './playground/view.js';
 import { useRoute, type Route } from './route.js';
 import { Shortcuts, VIEWS } from './shortcuts.js';
 import { TimelineView } from './timeline/view.js';
-import { Gate, Welcome } from './welcome.js';
+import { Gate, Opening, Welcome } from './welcome.js';
 
 const LOG_POLL_MS = 2000;
 /** The embedded store admits one process at a time, so what needs it is asked for seldom. */
 const STORE_POLL_MS = 15_000;
 
-function Workspace(props: { overview: Overview; route: Route; lost: Failure | undefined }): VNode {
-  const { overview, route, lost } = props;
+interface WorkspaceProps {
+  overview: Overview;
+  route: Route;
+  logTick: number;
+  lost: Failure | undefined;
+}
+
+function Workspace({ overview, route, logTick, lost }: WorkspaceProps): VNode {
   const { session } = overview;
+  const sessionId = route.session?.trim() ? route.session : overview.default_session_id;
+  // Until the next answer, `overview` is still that of the session just left.
+  const isSwitching = sessionId !== session.session_id;
   const view = VIEWS.find((name) => name === route.view) ?? 'overview';
   const isEmpty = session.event_count === 0;
-  // What failed while the server was away is asked for again when it is back.
-  const revision = `${session.latest_hash} ${!lost}`;
-  const storeTick = useTick(STORE_POLL_MS);
-  const storeRevision = useMemo(() => revision, [storeTick, isEmpty, !lost]);
   const [checks, setChecks] = useState(0);
+  const asked = { session_id: sessionId, checks };
+  const watched = useApi('chain', asked, `${logTick} ${session.latest_hash}`);
+  const chain = watched.pending || watched.error || lost ? undefined : watched.data;
+  const verdict = `${watched.data?.broken_at_seq ?? 0} ${watched.data?.missing_seq ?? 0}`;
+  // An edited line leaves the newest hash as it was. What failed in an outage is asked for again.
+  const revision = `${session.latest_hash} ${verdict} ${!lost}`;
+  const storeTick = useTick(STORE_POLL_MS);
+  const storeRevision = useMemo(() => revision, [storeTick, isEmpty, !lost, session.session_id]);
   const [storeUses, setStoreUses] = useState(0);
   const rests = useRef(false);
   const pulse = rests.current && view !== 'health' ? 'resting' : `${storeTick} ${storeRevision}`;
-  const backend = useApi('backend', { checks }, `${pulse} ${storeUses}`);
-  const graph = backend.data;
+  const backend = useApi('backend', asked, `${pulse} ${storeUses}`);
+  const graph = backend.pending || backend.error || lost ? undefined : backend.data;
   // Watching a healthy embedded store would only take it from the agent, again and again.
   rests.current = graph?.backend === 'embedded' && graph.lag === 0;
-  const verified = useApi('verify', { checks }, `${isEmpty} ${session.integrity_ok} ${!lost}`);
-  const chain = chainState(session, verified.pending ? undefined : verified.data);
+  const state = chainState(isSwitching || lost ? undefined : session, chain);
 
   useEffect(() => {
-    document.title = `${session.session_id} · Zaxy`;
-  }, [session.session_id]);
+    document.title = `${sessionId} · Zaxy`;
+  }, [sessionId]);
 
   // A query brings the backend up to date, which the header should then say.
   const store = { revision: storeRevision, onAnswer: () => setStoreUses((count) => count + 1) };
@@ -54,19 +66,23 @@ function Workspace(props: { overview: Overview; route: Route; lost: Failure | un
     playground: <PlaygroundView route={route} {...store} />,
     health: (
       <HealthView
-        {...{ chain, backend, verified }}
-        revision={`${revision} ${storeTick} ${checks}`}
-        onCheck={() => setChecks((count) => count + 1)}
+        {...{ overview, state, chain, graph }}
+        revision={`${revision} ${checks}`}
+        slowRevision={`${storeTick} ${checks} ${verdict} ${isEmpty} ${!lost} ${graph?.available}`}
+        onChecked={() => setChecks((count) => count + 1)}
       />
     ),
   };
+  const isOwn = sessionId === overview.default_session_id;
+  const isWelcome = isEmpty && !(view === 'health' && (isOwn || chain?.missing_seq));
+  const shown = isWelcome ? <Welcome overview={overview} view={view} /> : views[view];
   return (
     <>
-      <Header {...{ overview, view, chain, graph }} live={!lost} />
+      <Header {...{ overview, sessionId, view, graph, lost }} chain={state} />
       {lost && <Notice tone="bad" text={lost.advice} />}
-      <div class="body">
-        <main tabIndex={-1}>{isEmpty && view !== 'health' ? <Welcome /> : views[view]}</main>
-        {route.event && <Inspector citation={route.event} revision={revision} />}
+      <div class="body" key={sessionId}>
+        <main tabIndex={-1}>{isSwitching ? <Opening /> : shown}</main>
+        {route.event && !isSwitching && <Inspector citation={route.event} revision={revision} />}
       </div>
       <Shortcuts />
     </>
@@ -75,10 +91,8 @@ function Workspace(props: { overview: Overview; route: Route; lost: Failure | un
 
 export function App(): VNode {
   const route = useRoute();
-  const asked = useApi('overview', { session_id: route.session }, useTick(LOG_POLL_MS));
-  const overview = asked.data;
-  if (!overview) return <Gate error={asked.error} />;
-  return (
-    <Workspace key={overview.session.session_id} {...{ overview, route }} lost={asked.error} />
-  );
+  const logTick = useTick(LOG_POLL_MS);
+  const { data: overview, error } = useApi('overview', { session_id: route.session }, logTick);
+  if (!overview) return <Gate error={error} />;
+  return <Workspace {...{ overview, route, logTick }} lost={error} />;
 }

@@ -1,6 +1,8 @@
 import type { GraphStatus } from '@zaxy/memory';
 import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Overview } from '../src/index.js';
+import type { Failure } from './api.js';
 import { backendState, type State } from './health/state.js';
 import { Badge, Icon, IconButton } from './parts.js';
 import { linkTo, toQuery } from './route.js';
@@ -8,29 +10,80 @@ import { showHelp, toggleTheme, VIEWS, type View } from './shortcuts.js';
 
 interface HeaderProps {
   overview: Overview;
+  sessionId: string;
   view: View;
   chain: State;
   graph: GraphStatus | undefined;
-  live: boolean;
+  lost: Failure | undefined;
 }
 
-function Place({ name, value }: { name: string; value: string }): VNode {
+const withTilde = (path: string, home: string): string =>
+  /^[\\/]/.test(path.slice(home.length)) && path.startsWith(home)
+    ? `~${path.slice(home.length)}`
+    : path;
+
+function Place(props: { name: string; value: string; isMinor?: boolean }): VNode {
+  const { name, value, isMinor } = props;
   return (
-    <div>
+    <div class={isMinor ? 'minor' : ''}>
       <dt>{name}</dt>
       <dd title={value}>{value}</dd>
     </div>
   );
 }
 
-export function Header({ overview, view, chain, graph, live }: HeaderProps): VNode {
+/** A closed menu changes at every arrow or letter, so keys only choose, and Enter opens. */
+function SessionMenu({
+  ids,
+  current,
+  view,
+}: {
+  ids: string[];
+  current: string;
+  view: View;
+}): VNode {
+  const [chosen, setChosen] = useState(current);
+  useEffect(() => setChosen(current), [current]);
+  const isStepping = useRef(false);
+  const open = (session: string): void => {
+    location.hash = toQuery({ view, session });
+  };
+  const onKey = (event: KeyboardEvent): void => {
+    if (event.key === 'Enter' && chosen !== current) {
+      event.preventDefault();
+      open(chosen);
+    }
+    // The change that a key makes comes before any timer. One from the open list comes later.
+    isStepping.current = true;
+    setTimeout(() => (isStepping.current = false));
+  };
+  return (
+    <>
+      <select
+        aria-label="Session"
+        value={chosen}
+        onKeyDown={onKey}
+        onKeyPress={onKey}
+        onBlur={() => setChosen(current)}
+        onChange={({ currentTarget: { value } }) => {
+          setChosen(value);
+          if (!isStepping.current) open(value);
+        }}
+      >
+        {[...new Set([...ids, current])].map((id) => (
+          <option value={id}>{id}</option>
+        ))}
+      </select>
+      <small role="status">{chosen !== current && 'Enter opens it'}</small>
+    </>
+  );
+}
+
+export function Header({ overview, sessionId, view, chain, graph, lost }: HeaderProps): VNode {
   const { workspace, home, domain, session } = overview;
   const backend = graph && backendState(graph);
   const health = linkTo({ view: 'health', event: undefined });
-  const place = (path: string): string =>
-    /^[\\/]/.test(path.slice(home.length)) && path.startsWith(home)
-      ? `~${path.slice(home.length)}`
-      : path;
+  const outage = lost?.code === 'unreachable' ? 'Disconnected' : 'Log unreachable';
   return (
     <header>
       <div class="bar">
@@ -49,6 +102,25 @@ export function Header({ overview, view, chain, graph, live }: HeaderProps): VNo
             </a>
           ))}
         </nav>
+        <div class="tools">
+          <IconButton icon="keys" label="Keyboard shortcuts" onClick={showHelp} />
+          <IconButton icon="theme" label="Light or dark" onClick={toggleTheme} />
+        </div>
+      </div>
+      <div class="subbar">
+        <dl class="places">
+          <Place name="Workspace" value={withTilde(workspace, home)} />
+          <Place name="Domain" value={domain} isMinor />
+          <div class="session">
+            <dt>Session</dt>
+            <dd>
+              <SessionMenu ids={overview.session_ids} current={sessionId} view={view} />
+            </dd>
+          </div>
+          {session.session_id === sessionId && (
+            <Place name="Log" value={withTilde(session.path, home)} isMinor />
+          )}
+        </dl>
         <div class="states">
           <a href={health}>
             <Badge tone={chain.tone}>{chain.text}</Badge>
@@ -58,34 +130,9 @@ export function Header({ overview, view, chain, graph, live }: HeaderProps): VNo
               <Badge tone={backend.tone}>{`${graph.backend} · ${backend.text}`}</Badge>
             </a>
           )}
-          <Badge tone={live ? 'plain' : 'bad'}>{live ? 'Read-only' : 'Disconnected'}</Badge>
-        </div>
-        <div class="tools">
-          <IconButton icon="keys" label="Keyboard shortcuts" onClick={showHelp} />
-          <IconButton icon="theme" label="Light or dark" onClick={toggleTheme} />
+          <Badge tone={lost ? 'bad' : 'plain'}>{lost ? outage : 'Read-only'}</Badge>
         </div>
       </div>
-      <dl class="places">
-        <Place name="Workspace" value={place(workspace)} />
-        <Place name="Domain" value={domain} />
-        <div>
-          <dt>Session</dt>
-          <dd>
-            <select
-              aria-label="Session"
-              value={session.session_id}
-              onChange={({ currentTarget }) => {
-                location.hash = toQuery({ view, session: currentTarget.value });
-              }}
-            >
-              {overview.session_ids.map((id) => (
-                <option value={id}>{id}</option>
-              ))}
-            </select>
-          </dd>
-        </div>
-        <Place name="Log" value={place(session.path)} />
-      </dl>
     </header>
   );
 }

@@ -1,25 +1,58 @@
 import type { VNode } from 'preact';
+import type { Overview } from '../src/index.js';
 import { keepToken, type Failure } from './api.js';
-import { Blank, Notice } from './parts.js';
+import { reaching } from './health/step.js';
+import { Blank, Command, Notice } from './parts.js';
+import { toQuery } from './route.js';
+import type { View } from './shortcuts.js';
 
 const STEPS = [
-  ['Connect your agent', 'zaxy init'],
-  ['Bring in what you already have', 'zaxy import README.md docs/'],
+  [
+    'Connect your agents, and import the transcripts of your past conversations here',
+    'zaxy init --import',
+  ],
+  ['Bring in the documents, and any transcripts, in this folder', 'zaxy import .'],
   [
     'Or record a first decision',
     `zaxy memory append decision.made '{"decision": "Use PostgreSQL"}'`,
   ],
-];
+] as const;
 
-export function Welcome(): VNode {
+/** Stands in for a view while the session has no events. */
+export function Welcome({ overview, view }: { overview: Overview; view: View }): VNode {
+  const id = overview.session.session_id;
+  const linksTo = (ids: string[]): VNode => (
+    <nav class="suggestions" aria-label="Other sessions">
+      {ids.map((session) => (
+        <a class="button" href={`#${toQuery({ view, session })}`}>
+          {session}
+        </a>
+      ))}
+    </nav>
+  );
+  const others = overview.session_ids.filter((each) => each !== id);
+  if (id !== overview.default_session_id) {
+    return (
+      <Blank title={`There is no session “${id}”`}>
+        <p>It appears here with its first event. Did you mean one of these?</p>
+        {linksTo(others.length > 0 ? others : [overview.default_session_id])}
+      </Blank>
+    );
+  }
   return (
-    <Blank title="Nothing remembered yet">
+    <Blank title={others.length > 0 ? `The session “${id}” is empty` : 'Nothing remembered yet'}>
+      {others.length > 0 && (
+        <>
+          <p>This project’s memory is in other sessions:</p>
+          {linksTo(others)}
+        </>
+      )}
       <p>Run one of these in the workspace. Events appear here as they arrive.</p>
       <ol class="steps">
         {STEPS.map(([purpose, command]) => (
           <li>
             {purpose}
-            <code>{command}</code>
+            <Command text={reaching(overview, command)} />
           </li>
         ))}
       </ol>
@@ -27,9 +60,13 @@ export function Welcome(): VNode {
   );
 }
 
+export function Opening(): VNode {
+  return <Blank title="Reading the log…">A long one is indexed once.</Blank>;
+}
+
 /** Stands in for the whole page until the server has answered once. */
 export function Gate({ error }: { error: Failure | undefined }): VNode {
-  if (!error) return <Blank title="Reading the log…">A long one is indexed once.</Blank>;
+  if (!error) return <Opening />;
   if (error.code !== 'unauthorized') {
     return (
       <Blank title="This memory cannot be shown">

@@ -7,6 +7,7 @@ import { bareHost } from '@zaxy/http-guard';
 import type { Memory } from '@zaxy/memory';
 import { loadAssets, type Content } from './assets.js';
 import { checkExposure, checkHost, checkSite, checkToken } from './guard.js';
+import { checkClientsWith } from './health/report.js';
 import { answer } from './routes/answer.js';
 
 export interface DashboardOptions {
@@ -16,6 +17,8 @@ export interface DashboardOptions {
   port: number;
   /** Further names under which it answers, such as a proxy's. They too need the token. */
   allowedHosts?: readonly string[];
+  /** The folder of `@zaxy/cli`. Without it, Health does not check the agents' settings. */
+  cliFolder?: string;
 }
 
 export interface Dashboard {
@@ -88,6 +91,7 @@ export async function startDashboard(
   const hosts = [host, ...(options.allowedHosts ?? []).map(bareHost)];
   const token = memory.settings.get('ZAXY_DASHBOARD_TOKEN');
   checkExposure(hosts, token);
+  if (options.cliFolder) checkClientsWith(memory, options.cliFolder);
   const assets = await loadAssets();
 
   const read = async (request: IncomingMessage): Promise<Content | undefined> => {

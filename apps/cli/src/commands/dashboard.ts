@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import { InvalidArgumentError, type Command } from 'commander';
+import { CLI_FOLDER } from '../cli-folder.js';
 import { memoryCommand, withSession, type CommonFlags } from '../command.js';
 import { portNumber, stopSignal } from '../listening.js';
 import { report } from '../output.js';
@@ -24,7 +25,8 @@ async function run(flags: DashboardFlags): Promise<void> {
   await withSession(
     flags,
     async (session, memory) => {
-      const dashboard = await startDashboard(memory, { host, port, allowedHosts });
+      const options = { host, port, allowedHosts, cliFolder: CLI_FOLDER };
+      const dashboard = await startDashboard(memory, options);
       report(
         flags,
         { url: dashboard.url, session_id: session.id },

@@ -1,48 +1,73 @@
 import type { VNode } from 'preact';
+import type { Answers, Overview } from '../../src/index.js';
 import { useApi } from '../api.js';
 import { ago, moment } from '../format.js';
-import { Cite, Notice, Problem } from '../parts.js';
+import { Command, Problem } from '../parts.js';
+import { Finding } from './findings.js';
+import { reaching } from './step.js';
 
 const ACTIVITIES = [
-  ['last_bootstrap', 'Gives an agent its bearings'],
-  ['last_checkout', 'Answers an agent’s question'],
-  ['last_feedback', 'Says which memories helped'],
-  ['last_capture', 'Records turns, commands and edits'],
+  ['last_capture', 'Last recorded live', 'An import or a sync does not count'],
+  ['last_bootstrap', 'Last briefing', 'Given as a conversation starts'],
+  ['last_checkout', 'Last lookup', 'Answers a question from memory'],
+  ['last_feedback', 'Last feedback', 'Says which memories helped'],
 ] as const;
-const CHECKED_FACTS = 100;
 
-/** Whether agents still write to this memory and read from it. */
-export function Activity({ revision }: { revision: string }): VNode {
+/** Which agents are connected, and whether they still write to this memory and read from it. */
+export function Activity(props: {
+  agents: Answers['health']['agents'] | undefined;
+  overview: Overview;
+  revision: string;
+}): VNode {
+  const { agents, overview, revision } = props;
   const { data: usage, error } = useApi('usage', {}, revision);
-  const recent = useApi('facts', { limit: CHECKED_FACTS }, revision).data?.facts ?? [];
-  const stale = recent.filter((fact) => fact.current && fact.may_be_stale);
-  if (!usage) return <Problem error={error} />;
+  // Doctor has the other warnings.
+  const disuse = usage?.warnings.find(({ code }) =>
+    ['never_used', 'stale_checkout'].includes(code),
+  );
   return (
     <>
-      <h2>Activity</h2>
-      <div class="tiles">
-        {ACTIVITIES.map(([name, purpose]) => {
-          const time = usage[name];
-          return (
-            <div class="tile">
-              <h3>{name.replace('_', ' ')}</h3>
-              <p class={`figure ${time ? '' : 'plain'}`}>{time ? ago(time) : 'Never'}</p>
-              <small>{time ? moment(time) : purpose}</small>
-            </div>
-          );
-        })}
-      </div>
-      <h2>Warnings</h2>
-      {usage.warnings.map(({ message, fix }) => (
-        <Notice text={`${message} ${fix}`} />
-      ))}
-      {stale.map(({ citation, entity_name: name }) => (
-        <p class="notice warn">
-          “{name}” may be stale: a file that it is about has changed. <Cite citation={citation} />
-        </p>
-      ))}
-      {usage.warnings.length + stale.length === 0 && (
-        <Notice tone="good" text="None. Memory is in use." />
+      <h2>Agents</h2>
+      {agents && (
+        <ul class="pane findings agents">
+          {agents.map(({ title, hooks, mcp }) => (
+            <Finding tone="plain" subject={title}>
+              <p>{hooks ? `Records and is briefed by the hooks in ${hooks}` : 'Has no hooks'}</p>
+              <p>{mcp ? `Can ask through the MCP server in ${mcp}` : 'Has no MCP server'}</p>
+            </Finding>
+          ))}
+          {agents.length === 0 && (
+            <Finding tone="warn" subject="None">
+              No agent is connected to this project.
+            </Finding>
+          )}
+          {usage?.watcher.running && (
+            <Finding tone="plain" subject="Watcher">
+              Records agents’ transcripts as they grow
+            </Finding>
+          )}
+          {disuse && (
+            <Finding tone="plain" subject="Not in use">
+              <p>{disuse.message} To try it:</p>
+              <Command text={reaching(overview, 'zaxy memory checkout "What did we do last?"')} />
+            </Finding>
+          )}
+        </ul>
+      )}
+      <Problem error={error} />
+      {usage && (
+        <div class="tiles">
+          {ACTIVITIES.map(([field, title, purpose]) => {
+            const time = usage[field];
+            return (
+              <div class="tile">
+                <h3>{title}</h3>
+                <p class={`figure ${time ? '' : 'plain'}`}>{time ? ago(time) : 'Never'}</p>
+                <small>{time ? moment(time) : purpose}</small>
+              </div>
+            );
+          })}
+        </div>
       )}
     </>
   );

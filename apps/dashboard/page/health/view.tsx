@@ -1,83 +1,96 @@
-import type { GraphStatus, SessionVerification } from '@zaxy/memory';
+import type { GraphStatus } from '@zaxy/memory';
 import type { VNode } from 'preact';
-import type { Loaded } from '../api.js';
-import { counted, figure } from '../format.js';
-import { Cite, Message, Problem } from '../parts.js';
+import { useState } from 'preact/hooks';
+import type { Answers, Overview } from '../../src/index.js';
+import { get, toFailure, useApi, type Failure } from '../api.js';
+import { counted, moment } from '../format.js';
+import { Cite, Problem } from '../parts.js';
 import { Activity } from './activity.js';
+import { Findings } from './findings.js';
 import { backendState, type State } from './state.js';
 
 interface HealthProps {
+  overview: Overview;
+  state: State;
+  chain: Answers['chain'] | undefined;
+  graph: GraphStatus | undefined;
   revision: string;
-  chain: State;
-  backend: Loaded<GraphStatus>;
-  verified: Loaded<SessionVerification>;
-  onCheck: () => void;
+  /** For doctor's checks, which open the backend and so do not follow each append. */
+  slowRevision: string;
+  onChecked: () => void;
 }
 
-function Chain({ state, verified }: { state: State; verified?: SessionVerification }): VNode {
-  const { broken_at_seq: broken, erasures = [], total_events: total = 0 } = verified ?? {};
+function Chain({ state, chain }: Pick<HealthProps, 'state' | 'chain'>): VNode {
   return (
     <div class="tile">
       <h3>Log</h3>
       <p class={`figure ${state.tone}`}>{state.text}</p>
-      <small>
-        {broken ? (
-          <>
-            <Cite citation={`e${broken}`} />: {verified?.broken_reason}.
-          </>
-        ) : (
-          `${counted(total, 'seal')} checked · ${counted(erasures.length, 'erasure')}`
-        )}
-        {verified?.torn_tail && ' An interrupted write ends the file; the next one sets it aside.'}
-      </small>
+      {chain && (
+        <small>
+          {chain.broken_at_seq ? (
+            <>
+              <Cite citation={`e${chain.broken_at_seq}`} />: {chain.broken_reason}.
+            </>
+          ) : (
+            [
+              `${counted(chain.total_events, 'seal')} checked`,
+              counted(chain.erasures.length, 'erasure'),
+              moment(chain.checked_at),
+            ].join(' · ')
+          )}
+        </small>
+      )}
     </div>
   );
 }
 
 function Backend({ graph }: { graph: GraphStatus }): VNode {
-  const { backend, error, facts = 0, relations = 0, cursor = 0 } = graph;
+  const { backend, error, facts = 0, relations = 0, lag } = graph;
   const { tone, text } = backendState(graph);
+  const counts = `${counted(facts, 'fact')} · ${counted(relations, 'relation')}`;
   return (
-    <>
-      <div class="tile">
-        <h3>Backend</h3>
-        <p class={`figure ${error ? tone : ''}`}>{error ? `${backend} is ${text}` : backend}</p>
-        <small>
-          {error ? (
-            <Message text={`${error.message} ${error.remediation}`} />
-          ) : (
-            `${counted(facts, 'fact')} · ${counted(relations, 'relation')}`
-          )}
-        </small>
-      </div>
-      <div class="tile">
-        <h3>Projection lag</h3>
-        <p class="figure">{error ? 'Unknown' : counted(graph.lag ?? 0, 'event')}</p>
-        <small>
-          {error
-            ? 'Meanwhile, the graph and checkouts come from the log.'
-            : `The graph has reached event ${figure(cursor)}. It catches up at each query.`}
-        </small>
-      </div>
-    </>
+    <div class="tile">
+      <h3>Graph store</h3>
+      <p class={`figure ${tone}`}>{`${backend} is ${text}`}</p>
+      <small>
+        {error ? 'Meanwhile, the graph and all answers come from the log.' : counts}
+        {lag ? ' · It catches up at the next question' : ''}
+      </small>
+    </div>
   );
 }
 
-export function HealthView({ chain, backend, verified, revision, onCheck }: HealthProps): VNode {
+export function HealthView(props: HealthProps): VNode {
+  const { overview, state, chain, graph, revision, slowRevision, onChecked } = props;
+  const { data, error } = useApi('health', {}, slowRevision);
+  // What was found before an outage may no longer hold.
+  const report = error ? undefined : data;
+  const [recheck, setRecheck] = useState<{ isBusy?: true; error?: Failure }>({});
+  const checkAgain = (): void => {
+    setRecheck({ isBusy: true });
+    void get('verify', {})
+      .then(
+        () => setRecheck({}),
+        (thrown: unknown) => setRecheck({ error: toFailure(thrown) }),
+      )
+      .then(onChecked);
+  };
+  const problem = error ?? recheck.error;
   return (
-    <div class="sheet narrow" aria-busy={backend.pending || verified.pending}>
+    <div class="sheet narrow" aria-busy={recheck.isBusy}>
       <div class="spread">
         <h2>Storage</h2>
-        <button class="button" onClick={onCheck}>
+        <button class="button" onClick={checkAgain}>
           Check again
         </button>
       </div>
-      <Problem error={backend.error ?? verified.error} />
+      <Problem error={problem?.isOutage ? undefined : problem} />
       <div class="tiles">
-        <Chain state={chain} verified={verified.data} />
-        {backend.data && <Backend graph={backend.data} />}
+        <Chain {...{ state, chain }} />
+        {graph && <Backend graph={graph} />}
       </div>
-      <Activity revision={revision} />
+      {report && <Findings {...{ report, overview, revision }} />}
+      <Activity agents={report?.agents} {...{ overview, revision }} />
     </div>
   );
 }

@@ -4,6 +4,7 @@ import type { Answers } from '../../src/index.js';
 import { counted, figure, hueOf } from '../format.js';
 import { Cite, Notice, type Tone } from '../parts.js';
 import { Ranking } from './ranking.js';
+import { LANES, type Lane } from './words.js';
 
 const VERDICTS: Record<Checkout['quality']['answerability'], [Tone, string]> = {
   answer_from_memory: ['good', 'Answer from memory'],
@@ -25,7 +26,7 @@ function Lanes({ source_lanes: lanes, degraded_lanes: down }: Checkout['diagnost
   const counts = Object.entries(lanes);
   return (
     <div class="tile">
-      <h3>Lane mix</h3>
+      <h3>How the matches were found</h3>
       <div class="mix">
         {counts.map(
           ([lane, count]) => count > 0 && <i class={hueOf(lane)} style={{ flexGrow: count }} />,
@@ -35,8 +36,8 @@ function Lanes({ source_lanes: lanes, degraded_lanes: down }: Checkout['diagnost
         {counts.map(([lane, count]) => (
           <li class={count === 0 ? 'muted' : ''}>
             <i class={`dot ${hueOf(lane)}`} />
-            {lane} <b>{count}</b>
-            {down.some((name) => name === lane) && <small> degraded</small>}
+            {LANES[lane as Lane]} <b>{count}</b>
+            {down.some((name) => name === lane) && <small> (impaired)</small>}
           </li>
         ))}
       </ul>
@@ -73,7 +74,7 @@ export function Result({
           </p>
           <small>
             {counted(diagnostics.citation_count, 'cited line')} ·{' '}
-            {figure(diagnostics.superseded_contexts_excluded)} superseded left out
+            {figure(diagnostics.superseded_contexts_excluded)} outdated left out
           </small>
         </div>
         <Lanes {...diagnostics} />

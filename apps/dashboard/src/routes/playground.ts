@@ -1,4 +1,5 @@
 import { FACTOR_SIGNALS } from '@zaxy/memory/internal';
+import { suggestedQuestions } from '../questions.js';
 import type { Routes } from './query.js';
 
 export const PLAYGROUND_ROUTES = {
@@ -10,4 +11,5 @@ export const PLAYGROUND_ROUTES = {
     })),
     factor_signals: FACTOR_SIGNALS,
   }),
+  questions: async (session) => ({ questions: await suggestedQuestions(session) }),
 } satisfies Routes;

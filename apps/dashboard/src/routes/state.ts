@@ -1,5 +1,8 @@
 import { homedir } from 'node:os';
 import type { Memory, Session, SessionStatus } from '@zaxy/memory';
+import { watchOf } from '../health/chain-watch.js';
+import { commandFlags } from '../health/commands.js';
+import { healthReport } from '../health/report.js';
 import type { Query, Routes } from './query.js';
 
 export interface Overview {
@@ -11,6 +14,10 @@ export interface Overview {
   session: SessionStatus;
   /** The session in view is among them even before its first event. */
   session_ids: string[];
+  /** The one that is shown when the address names none. */
+  default_session_id: string;
+  /** What a `zaxy` command needs, in the workspace, to reach the session in view. */
+  command_flags: string;
 }
 
 /** The page asks this every two seconds, so it opens neither the backend nor other sessions. */
@@ -22,6 +29,8 @@ async function overview(session: Session, _: Query, memory: Memory): Promise<Ove
     read_only: true,
     session: await session.status(),
     session_ids: [...new Set([...(await memory.sessionIds()), session.id])],
+    default_session_id: (await memory.session()).id,
+    command_flags: commandFlags(memory, session.id),
   };
 }
 
@@ -40,5 +49,7 @@ export const STATE_ROUTES = {
   sessions,
   backend: (session) => session.graphStatus(),
   usage: (session) => session.usage(),
-  verify: (session) => session.verify(),
+  verify: (session, _, memory) => watchOf(memory, session.id).verify(session),
+  chain: (session, _, memory) => watchOf(memory, session.id).follow(session),
+  health: (session, _, memory) => healthReport(memory, session),
 } satisfies Routes;
