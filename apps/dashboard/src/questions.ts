@@ -5,6 +5,10 @@ const RECENT_EVENTS = 5000;
 const SAMPLE = 100;
 const PER_KIND = 2;
 
+/** Whole, and long enough to name its subject. */
+const isOneSentence = (text: string): boolean =>
+  /^(?:\S+ ){5,14}\S*[^\s…]$/.test(text) && !/[.?!] /.test(text);
+
 async function factNames(session: Session): Promise<string[]> {
   const { facts } = await session.recentFacts();
   return facts.flatMap(({ current, entity_name: name }) =>
@@ -39,8 +43,8 @@ export async function suggestedQuestions(session: Session): Promise<string[]> {
     prompts.length > 0 ? ['Where did we stop?'] : [],
     lessons.length > 0 ? ['What are the lessons?'] : [],
     paths.map((path) => `Why did ${path} change?`),
-    // One whole sentence, long enough to name its subject.
-    prompts.filter((prompt) => /^(?:\S+ ){5,14}\S*[^\s…]$/.test(prompt) && !/[.?!] /.test(prompt)),
+    // A chat has only the user's own words to offer.
+    paths.length > 0 ? [] : prompts.filter(isOneSentence),
   ];
   return [...new Set(kinds.flatMap((questions) => [...new Set(questions)].slice(0, PER_KIND)))];
 }

@@ -72,17 +72,23 @@ describe.skipIf(!chromiumPath)('Playground', () => {
     const { root } = newProject();
     await importTranscript(root);
     const { page, texts, shows } = await visit(root, 'view=playground');
-    const questions = [
-      'Where did we stop?',
-      'Why did src/cart.ts change?',
-      'Keep the carts in a table so that deploys spare them',
-    ];
+    const questions = ['Where did we stop?', 'Why did src/cart.ts change?'];
     await texts('.suggestions a').toEqual(questions);
     for (const name of questions) {
       await page.getByRole('link', { name }).click();
       await shows('.prompt', 'now keeps the carts in a table');
       await page.goBack();
     }
+
+    const content = 'Which shelf should the poetry books go on?';
+    const chat = await openMemory(root).session('chat');
+    await chat.append({
+      type: 'transcript.turn',
+      actor: 'user',
+      payload: { role: 'user', content },
+    });
+    await page.goto(`${page.url()}&session=chat`);
+    await texts('.suggestions a').toContain(content);
   });
 
   test("names an item's author, and the version that it conflicts with", async () => {

@@ -61,6 +61,16 @@ describe.skipIf(!chromiumPath)('the chain', () => {
     await shows('.findings li:has(.warn)', 'cut short');
   });
 
+  test('stays verified when its newest event is erased', async () => {
+    const workspace = await writeDemo(scratchDir());
+    const { page, texts, shows } = await visit(workspace, 'view=health');
+    await shows('.tile', '24 seals checked');
+    await (await openMemory(workspace).session()).forget({ matching: 'gift cards are next' });
+    await hurry(page);
+    await shows('.tile', '1 erasure');
+    await texts('.states .good').toContain('Chain verified');
+  });
+
   test('of a long log is not read at every append, nor called verified meanwhile', async () => {
     const workspace = scratchDir();
     const log = new FileLog(join(workspace, '.eventloom'), 'long-default');
@@ -79,6 +89,13 @@ describe.skipIf(!chromiumPath)('the chain', () => {
 
     await page.getByRole('button', { name: 'Check again' }).click();
     await shows('.tile', '2,002 seals checked');
+    await shows('.states .good', 'Chain verified');
+
+    // A file that grew by no event is read at once.
+    const text = readFileSync(log.location, 'utf8');
+    writeFileSync(log.location, text.replace('cents', 'dollars'));
+    await shows('.states', 'Chain broken at event 1');
+    writeFileSync(log.location, text);
     await shows('.states .good', 'Chain verified');
 
     // An edit that comes with an append looks like growth, until the next pass.

@@ -20,9 +20,9 @@ export function newProject() {
   execFileSync('git', ['init', '-q', root]);
   writeFileSync(join(root, '.env.local'), 'PROJECTION_BACKEND=builtin\n');
   const env = { HOME: home, PATH: process.env.PATH, NODE: process.execPath, CLI: BUILT_CLI };
-  const run = (command, more = {}) => {
+  const run = (command) => {
     const script = `zaxy() { "$NODE" "$CLI" "$@"; }; ${command}`;
-    const options = { cwd: root, env: { ...env, ...more }, encoding: 'utf8' };
+    const options = { cwd: root, env, encoding: 'utf8' };
     const { status, stdout, stderr } = spawnSync('sh', ['-c', script], options);
     expect(status, `${command}\n${stdout}${stderr}`).toBe(0);
     return stdout;

@@ -51,8 +51,9 @@ function Backend({ graph }: { graph: GraphStatus }): VNode {
   return (
     <div class="tile">
       <h3>Graph store</h3>
-      <p class={`figure ${tone}`}>{`${backend} is ${text}`}</p>
+      <p class={`figure ${tone}`}>{text.replace(/^./, (first) => first.toUpperCase())}</p>
       <small>
+        {`${backend} · `}
         {error ? 'Meanwhile, the graph and all answers come from the log.' : counts}
         {lag ? ' · It catches up at the next question' : ''}
       </small>

@@ -46,9 +46,8 @@ function onlyGrew(before: Sight, now: Sight): boolean {
   if (was.integrity_ok !== is.integrity_ok || was.forked !== is.forked) return false;
   if (is.latest_seq <= was.latest_seq && was.latest_hash !== is.latest_hash) return false;
   if (!before.file || !now.file) return before.file === now.file;
-  // A write may land between the status and the look at the file, so size alone speaks of growth.
   const isLonger = now.file.size > before.file.size && now.file.inode === before.file.inode;
-  return isLonger || isSameFile(before, now);
+  return (isLonger && is.latest_seq > was.latest_seq) || isSameFile(before, now);
 }
 
 async function holds(

@@ -36,7 +36,7 @@ function pacedLogCheck(watch: ChainWatch, session: Session): Check {
       return {
         status: 'warning',
         message: `Event ${missing} is missing or has changed: the log was cut short or replaced.`,
-        fix: 'Unless you changed the log yourself, restore it from a backup. Then run `zaxy verify`.',
+        fix: 'Unless you changed the log yourself, restore it from a backup. Then run `zaxy verify`. If you did, restart the dashboard.',
       };
     },
   };
