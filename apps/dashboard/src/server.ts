@@ -91,7 +91,6 @@ export async function startDashboard(
   const hosts = [host, ...(options.allowedHosts ?? []).map(bareHost)];
   const token = memory.settings.get('ZAXY_DASHBOARD_TOKEN');
   checkExposure(hosts, token);
-  if (options.cliFolder) checkClientsWith(memory, options.cliFolder);
   const assets = await loadAssets();
 
   const read = async (request: IncomingMessage): Promise<Content | undefined> => {
@@ -116,6 +115,7 @@ export async function startDashboard(
     }
   };
 
+  if (options.cliFolder) checkClientsWith(memory, options.cliFolder);
   const server = createServer(
     { maxHeaderSize: MAX_HEADER_BYTES },
     (request, response) => void handle(request, response),
