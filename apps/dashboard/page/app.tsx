@@ -11,6 +11,7 @@ import { Inspector } from './inspector/inspector.js';
 import { OverviewView } from './overview/view.js';
 import { Notice } from './parts.js';
 import { PlaygroundView } from './playground/view.js';
+import { InView } from './reaching.js';
 import { useRoute, type Route } from './route.js';
 import { Shortcuts, VIEWS } from './shortcuts.js';
 import { TimelineView } from './timeline/view.js';
@@ -66,7 +67,7 @@ function Workspace({ overview, route, logTick, lost }: WorkspaceProps): VNode {
     playground: <PlaygroundView route={route} {...store} />,
     health: (
       <HealthView
-        {...{ overview, state, chain, graph }}
+        {...{ state, chain, graph }}
         revision={`${revision} ${checks}`}
         slowRevision={`${storeTick} ${checks} ${verdict} ${isEmpty} ${!lost} ${graph?.available}`}
         onChecked={() => setChecks((count) => count + 1)}
@@ -94,5 +95,9 @@ export function App(): VNode {
   const logTick = useTick(LOG_POLL_MS);
   const { data: overview, error } = useApi('overview', { session_id: route.session }, logTick);
   if (!overview) return <Gate error={error} />;
-  return <Workspace {...{ overview, route, logTick }} lost={error} />;
+  return (
+    <InView.Provider value={overview}>
+      <Workspace {...{ overview, route, logTick }} lost={error} />
+    </InView.Provider>
+  );
 }

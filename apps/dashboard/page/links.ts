@@ -19,9 +19,3 @@ export function fileLink(file: string): string {
   const { find, list } = currentRoute();
   return placeLink({ view: 'conversations', list: 'files', file, find: list ? find : undefined });
 }
-
-/** A command for the session in view, as a POSIX shell reads it. */
-export function zaxyCommand(words: string): string {
-  const { session } = currentRoute();
-  return `zaxy ${words}${session && /^[\w.-]+$/.test(session) ? ` --session-id ${session}` : ''}`;
-}

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { Overview } from '../src/index.js';
 import { keepToken, type Failure } from './api.js';
-import { reaching } from './health/step.js';
-import { Blank, Command, Notice } from './parts.js';
+import { Blank, Notice } from './parts.js';
+import { ZaxyCommand } from './reaching.js';
 import { toQuery } from './route.js';
 import type { View } from './shortcuts.js';
 
@@ -52,7 +52,7 @@ export function Welcome({ overview, view }: { overview: Overview; view: View }):
         {STEPS.map(([purpose, command]) => (
           <li>
             {purpose}
-            <Command text={reaching(overview, command)} />
+            <ZaxyCommand text={command} />
           </li>
         ))}
       </ol>

@@ -1,21 +1,15 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FileLog } from '@zaxy/eventloom';
 import { scratchDir } from '@zaxy/tools/testing';
-import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { chromiumPath } from './browser.js';
-import { CURRENT, FIRST, SECOND, writeDemo } from './demo.js';
-import { openMemory, serve } from './serve.js';
+import { SECOND, writeDemo } from './demo.js';
+import { openMemory } from './serve.js';
 import { visit } from './visit.js';
 
 let demo;
 
 const logOf = (workspace) => join(workspace, '.eventloom/bookshop-default.jsonl');
-const turn = (content) => ({
-  type: 'transcript.turn',
-  actor: 'user',
-  payload: { role: 'user', content },
-});
 
 describe.skipIf(!chromiumPath)('in Chromium', () => {
   beforeAll(async () => {
@@ -25,18 +19,22 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
   test('leads from a search to a fact and its history, by keyboard alone', async () => {
     const { page, texts, shows } = await visit(demo);
     await texts('.states .badge').toEqual(['Chain verified', 'builtin · up to date', 'Read-only']);
+    await page.keyboard.press('3');
+    await shows('.tally', '24 events');
     await page.keyboard.press('/');
     await page.keyboard.type('outlive');
     await shows('.tally', '1 event found');
+    await shows('.row', SECOND);
+    await page.keyboard.press('Tab');
     await page.keyboard.press('Tab');
     await page.keyboard.press('Enter');
     await texts('.inspector .headline').toEqual([SECOND]);
-    await texts('.versions .badge').toEqual(['current', 'superseded', 'superseded']);
+    await texts('.versions .badge').toEqual(['Current', 'Replaced', 'Replaced']);
     await shows('.turns', 'Every deploy empties all the carts.');
     await page.keyboard.press('Escape');
     await texts('.inspector').toEqual([]);
-    await page.keyboard.press('4');
-    await shows('.tile', '24 seals checked');
+    await page.keyboard.press('6');
+    await shows('.tile', 'Chain verified');
   });
 
   test('says what to do in an empty workspace, then follows it and shows markup as text', async () => {
@@ -51,9 +49,15 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await session.append({
       type: 'decision.made',
       actor: markup,
-      payload: { decision, [markup]: { a: decision } },
+      payload: { decision, [markup]: { a: decision }, conversation: markup },
     });
-    const places = { timeline: '.row', graph: '.card', playground: '.ranking' };
+    const places = {
+      overview: '.beliefs',
+      conversations: '.listing',
+      timeline: '.row',
+      graph: '.card',
+      playground: '.ranking',
+    };
     for (const [view, selector] of Object.entries(places)) {
       await page.goto(page.url().replace(/#.*/, `#view=${view}&event=e1&ask=bold`));
       await shows(selector, markup);
@@ -71,7 +75,7 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
       logOf(workspace),
       text.replace('whole cents', 'whole euros').replace(/.*npm install.*/, 'garbage'),
     );
-    const { shows } = await visit(workspace, 'event=e2');
+    const { shows } = await visit(workspace, 'view=timeline&event=e2');
     await shows('.states', 'Chain broken at event 2');
     await shows('.inspector', 'Seal broken');
     await shows('.row', 'This line of the log cannot be read');
@@ -79,7 +83,7 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
 
   test('asks for the token, and says when the server has gone', async () => {
     const token = 'a-long-enough-token';
-    const { page, dashboard, shows } = await visit(demo, '', {
+    const { page, dashboard, shows } = await visit(demo, 'view=timeline', {
       env: { ZAXY_DASHBOARD_TOKEN: token },
     });
     await page.getByLabel('Token').fill(token);
@@ -99,7 +103,14 @@ describe.skipIf(!chromiumPath)('in Chromium', () => {
     await page.keyboard.press('t');
     expect([dark, await colour()]).toEqual(['rgb(14, 15, 20)', 'rgb(247, 247, 249)']);
 
-    for (const [index, selector] of ['.row', '.card', '.ranking', '.tile'].entries()) {
+    for (const [index, selector] of [
+      '.beliefs',
+      '.browse',
+      '.row',
+      '.card',
+      '.ranking',
+      '.tile',
+    ].entries()) {
       await page.keyboard.press(String(index + 1));
       await page.waitForSelector(selector);
       const widths = await page

@@ -17,9 +17,7 @@ function Changed({ at, conversation, requests, remark, steps }: Change): VNode {
       <div class="meta">
         <b>{moment(at)}</b>
         {conversation ? (
-          <a href={conversationLink(conversation.id, steps[0]?.seq)}>
-            {conversation.title || 'Its conversation'}
-          </a>
+          <a href={conversationLink(conversation.id, steps[0]?.seq)}>{conversation.title}</a>
         ) : (
           <span>Outside a recorded conversation</span>
         )}

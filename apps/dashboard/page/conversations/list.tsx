@@ -40,7 +40,7 @@ export function ConversationList({ route, revision }: ListProps): VNode {
           href={conversationLink(each.id)}
           aria-current={each.id === route.conversation}
         >
-          <span class="title clamp">{each.title || 'Nothing was asked'}</span>
+          <span class="title clamp">{each.title}</span>
           <Facts conversation={each} />
           {each.files.length > 0 && <small class="mono touched">{filesInWords(each.files)}</small>}
         </a>

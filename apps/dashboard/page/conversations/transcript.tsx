@@ -3,8 +3,9 @@ import type { VNode } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
 import { useApi } from '../api.js';
 import { counted } from '../format.js';
-import { fileLink, placeLink, zaxyCommand } from '../links.js';
-import { Command, Problem } from '../parts.js';
+import { fileLink, placeLink } from '../links.js';
+import { Problem } from '../parts.js';
+import { ZaxyCommand } from '../reaching.js';
 import { linkTo, type Route } from '../route.js';
 import { Facts } from './facts.js';
 import { isWork, Told, Turn, Work } from './steps.js';
@@ -25,14 +26,14 @@ function Heading({ conversation }: Found): VNode {
   const forget = `memory forget --conversation '${id.replaceAll("'", "'\\''")}'`;
   return (
     <div class="heading">
-      <h2>{title || 'Nothing was asked'}</h2>
+      <h2>{title}</h2>
       <div class="meta">
         <Facts conversation={conversation} />
         <span>{`${counted(prompts, 'prompt')}, ${counted(calls, 'tool call')}`}</span>
         <a href={placeLink({ view: 'graph', conversation: id })}>Show in the graph</a>
         <details class="actions">
           <summary>Erase</summary>
-          <Command text={zaxyCommand(forget)} />
+          <ZaxyCommand text={`zaxy ${forget}`} />
         </details>
       </div>
       {files.length > 0 && (

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { placeLink } from '../links.js';
-import { Blank, Command, SearchBox } from '../parts.js';
+import { Blank, SearchBox } from '../parts.js';
+import { ZaxyCommand } from '../reaching.js';
 import { amend, type Route } from '../route.js';
 import { FileHistory } from './file.js';
 import { ConversationList, FileList } from './list.js';
@@ -47,7 +48,7 @@ export function ConversationsView({ route, revision }: { route: Route; revision:
           >
             <p>Past ones that are missing here come in with</p>
             <p>
-              <Command text="zaxy init --import" />
+              <ZaxyCommand text="zaxy init --import" />
             </p>
           </Blank>
         )}

@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
-import type { Answers, Overview } from '../../src/index.js';
+import type { Answers } from '../../src/index.js';
 import { useApi } from '../api.js';
 import { ago, moment } from '../format.js';
-import { Command, Problem } from '../parts.js';
+import { Problem } from '../parts.js';
+import { ZaxyCommand } from '../reaching.js';
 import { Finding } from './findings.js';
-import { reaching } from './step.js';
 
 const ACTIVITIES = [
   ['last_capture', 'Last recorded live', 'An import or a sync does not count'],
@@ -16,10 +16,9 @@ const ACTIVITIES = [
 /** Which agents are connected, and whether they still write to this memory and read from it. */
 export function Activity(props: {
   agents: Answers['health']['agents'] | undefined;
-  overview: Overview;
   revision: string;
 }): VNode {
-  const { agents, overview, revision } = props;
+  const { agents, revision } = props;
   const { data: usage, error } = useApi('usage', {}, revision);
   // Doctor has the other warnings.
   const disuse = usage?.warnings.find(({ code }) =>
@@ -49,7 +48,7 @@ export function Activity(props: {
           {disuse && (
             <Finding tone="plain" subject="Not in use">
               <p>{disuse.message} To try it:</p>
-              <Command text={reaching(overview, 'zaxy memory checkout "What did we do last?"')} />
+              <ZaxyCommand text={'zaxy memory checkout "What did we do last?"'} />
             </Finding>
           )}
         </ul>

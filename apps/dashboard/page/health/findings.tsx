@@ -1,9 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Answers, Overview } from '../../src/index.js';
+import type { Answers } from '../../src/index.js';
 import { useApi } from '../api.js';
 import { counted, shortCitation } from '../format.js';
-import { Badge, Cite, Command, Message, Notice, Problem, type Tone } from '../parts.js';
-import { reaching } from './step.js';
+import { Badge, Cite, Message, Notice, Problem, type Tone } from '../parts.js';
+import { ZaxyCommand } from '../reaching.js';
 
 type Report = Answers['health'];
 
@@ -45,13 +45,7 @@ export function Finding(props: {
   );
 }
 
-function Check({
-  check,
-  overview,
-}: {
-  check: Report['checks'][number];
-  overview: Overview;
-}): VNode {
+function Check({ check }: { check: Report['checks'][number] }): VNode {
   const { name, status, message, fix, commands } = check;
   // Where the mending is by hand, the command shows whether it worked.
   const isByHand = status !== 'ok' && commands.length === 0;
@@ -66,21 +60,21 @@ function Check({
         </p>
       )}
       {(isByHand ? ['zaxy doctor'] : commands).map((command) => (
-        <Command text={reaching(overview, command)} />
+        <ZaxyCommand text={command} />
       ))}
     </Finding>
   );
 }
 
 /** What `zaxy doctor` would say, and the facts that may be stale. */
-export function Findings(props: { report: Report; overview: Overview; revision: string }): VNode {
-  const { report, overview, revision } = props;
+export function Findings(props: { report: Report; revision: string }): VNode {
+  const { report, revision } = props;
   const { data, error } = useApi('facts', { limit: CHECKED_FACTS }, revision);
   const stale = data?.facts.filter((fact) => fact.current && fact.may_be_stale) ?? [];
   const having = (status: string): VNode[] =>
     report.checks
       .filter((check) => check.status === status)
-      .map((check) => <Check key={check.name} {...{ check, overview }} />);
+      .map((check) => <Check key={check.name} check={check} />);
   const [faults, passed] = [[...having('error'), ...having('warning')], having('ok')];
   const trials = new Intl.ListFormat('en-GB').format(
     report.not_checked.map((name) => TRIALS[name] ?? name),
@@ -101,9 +95,7 @@ export function Findings(props: { report: Report; overview: Overview; revision: 
               <Cite citation={citation} />
             </p>
             <p class="muted">If it no longer holds, retire it:</p>
-            <Command
-              text={reaching(overview, `zaxy memory invalidate "${shortCitation(citation)}"`)}
-            />
+            <ZaxyCommand text={`zaxy memory invalidate "${shortCitation(citation)}"`} />
           </Finding>
         ))}
         <Finding tone="plain" subject="Not checked">
@@ -112,7 +104,7 @@ export function Findings(props: { report: Report; overview: Overview; revision: 
             {data?.facts.length === CHECKED_FACTS &&
               ` It looks for stale facts among the newest ${CHECKED_FACTS} only.`}
           </p>
-          <Command text={reaching(overview, 'zaxy doctor')} />
+          <ZaxyCommand text={'zaxy doctor'} />
         </Finding>
       </ul>
       <details class="pane passed">

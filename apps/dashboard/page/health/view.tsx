@@ -1,7 +1,7 @@
 import type { GraphStatus } from '@zaxy/memory';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Answers, Overview } from '../../src/index.js';
+import type { Answers } from '../../src/index.js';
 import { get, toFailure, useApi, type Failure } from '../api.js';
 import { counted, moment } from '../format.js';
 import { Cite, Problem } from '../parts.js';
@@ -10,7 +10,6 @@ import { Findings } from './findings.js';
 import { backendState, type State } from './state.js';
 
 interface HealthProps {
-  overview: Overview;
   state: State;
   chain: Answers['chain'] | undefined;
   graph: GraphStatus | undefined;
@@ -62,7 +61,7 @@ function Backend({ graph }: { graph: GraphStatus }): VNode {
 }
 
 export function HealthView(props: HealthProps): VNode {
-  const { overview, state, chain, graph, revision, slowRevision, onChecked } = props;
+  const { state, chain, graph, revision, slowRevision, onChecked } = props;
   const { data, error } = useApi('health', {}, slowRevision);
   // What was found before an outage may no longer hold.
   const report = error ? undefined : data;
@@ -90,8 +89,8 @@ export function HealthView(props: HealthProps): VNode {
         <Chain {...{ state, chain }} />
         {graph && <Backend graph={graph} />}
       </div>
-      {report && <Findings {...{ report, overview, revision }} />}
-      <Activity agents={report?.agents} {...{ overview, revision }} />
+      {report && <Findings {...{ report, revision }} />}
+      <Activity agents={report?.agents} revision={revision} />
     </div>
   );
 }

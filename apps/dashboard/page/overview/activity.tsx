@@ -5,7 +5,8 @@ import { useApi } from '../api.js';
 import { counted, figure, moment } from '../format.js';
 import { conversationLink, placeLink } from '../links.js';
 import { More } from '../more.js';
-import { Command, Problem } from '../parts.js';
+import { Problem } from '../parts.js';
+import { ZaxyCommand } from '../reaching.js';
 import { Chart } from './chart.js';
 
 function Row({ conversation, last_at: last, times, tokens }: Found['spending'][number]): VNode {
@@ -40,7 +41,7 @@ export function Activity({ revision }: { revision: string }): VNode {
       {data?.readings === 0 && (
         <div class="empty muted">
           No agent has been given any of this memory yet. To connect one:{' '}
-          <Command text="zaxy init" />
+          <ZaxyCommand text="zaxy init" />
         </div>
       )}
       {!!data?.readings && (

@@ -1,9 +1,10 @@
 import type { Belief, Beliefs } from '@zaxy/memory/internal';
 import type { ComponentChildren, VNode } from 'preact';
 import { day, figure, seqOf, shortCitation } from '../format.js';
-import { conversationLink, zaxyCommand } from '../links.js';
+import { conversationLink } from '../links.js';
 import { More } from '../more.js';
-import { Badge, Cite, Command, Kind, Summary } from '../parts.js';
+import { Badge, Cite, Kind, Summary } from '../parts.js';
+import { ZaxyCommand } from '../reaching.js';
 
 const SOURCES: Record<Belief['source'], string> = {
   user: 'from the user',
@@ -36,7 +37,7 @@ export function Actions({ commands }: { commands: [purpose: string, words: strin
       {commands.map(([purpose, words]) => (
         <p>
           <small>{purpose}</small>
-          <Command text={zaxyCommand(words)} />
+          <ZaxyCommand text={`zaxy ${words}`} />
         </p>
       ))}
     </details>

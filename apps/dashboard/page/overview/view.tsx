@@ -2,8 +2,8 @@ import type { Beliefs } from '@zaxy/memory/internal';
 import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { useApi, useTick } from '../api.js';
-import { zaxyCommand } from '../links.js';
-import { Command, Problem } from '../parts.js';
+import { Problem } from '../parts.js';
+import { ZaxyCommand } from '../reaching.js';
 import { Activity } from './activity.js';
 import { Facts } from './beliefs.js';
 import { Briefing } from './briefing.js';
@@ -54,7 +54,7 @@ export function OverviewView(props: { revision: string }): VNode {
           'decision',
           <>
             None yet. A connected agent records them, or you can:{' '}
-            <Command text={zaxyCommand(FIRST_DECISION)} />
+            <ZaxyCommand text={`zaxy ${FIRST_DECISION}`} />
           </>,
         )}
         {group('open', 'Open work', 'task', 'No task or goal is open.')}

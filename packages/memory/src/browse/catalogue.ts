@@ -34,6 +34,7 @@ export interface ConversationSummary extends MaybeUntrusted, MaybeReceived {
   files: string[];
 }
 
+export const UNTITLED = 'Untitled conversation';
 const [READ_PROMPTS, TITLE_CHARACTERS] = [4, 140];
 
 const talks = new WeakMap<PassageTable, { upTo: number; byNumber: Map<number, Talk> }>();
@@ -71,7 +72,9 @@ export function talksOf(ledger: Ledger): Map<number, Talk> {
 function titleOf(openings: readonly LogEvent[]): string {
   const passages = openings.flatMap((event) => extract(event).passage ?? []);
   const asked = passages.find((passage) => namesSubject({ passage })) ?? passages[0];
-  return asked ? gistOf(asked, TITLE_CHARACTERS) : '';
+  const gist = asked && gistOf(asked, TITLE_CHARACTERS);
+  if (!gist) return UNTITLED;
+  return asked.role === 'user' || asked.form === 'plan' ? gist : `No request on record: ${gist}`;
 }
 
 function editedFiles(ledger: Ledger, code: number): string[] {

@@ -2,23 +2,21 @@ import { Reader, type Standing } from '@zaxy/lessons';
 import { textField, toEntity, type Entity, type Ledger } from '@zaxy/projection';
 import { KINDS } from '@zaxy/retrieval/internal';
 import { presentOf } from '../base/present.js';
-import { conversationSpans, exchangesOf, readConversation } from '../briefing/conversations.js';
+import { conversationSpans, exchangesOf } from '../briefing/conversations.js';
 import type { Span } from '../briefing/conversations.js';
-import { gistOf } from '../briefing/gist.js';
+import { summaryOfTalk, talksOf, UNTITLED, type Talk } from '../browse/catalogue.js';
 import type { SessionContext } from '../context/context.js';
 import { eventsAt } from '../history/entry.js';
-import { NAME_LENGTH } from './versions.js';
 
 export interface FoundConversation {
   entity: Entity;
   span: Span;
 }
 
-const UNTITLED = 'Untitled conversation';
-
 /** The conversations of a session as entities. Turns are not in the ledger, so this reads the log. */
 export class Conversations {
   private readonly reader: Reader;
+  private talks: Map<number, Talk> | undefined;
   private found: Promise<Map<string, FoundConversation>> | undefined;
 
   constructor(
@@ -36,11 +34,9 @@ export class Conversations {
   /** What was asked. */
   async titleOf(entityId: string): Promise<string> {
     const span = (await this.all()).get(entityId)?.span;
-    const asked = span && (await readConversation(this.reader, span))?.asked;
-    const gist = asked && gistOf(asked.passage, NAME_LENGTH);
-    if (!gist) return UNTITLED;
-    const { role, form } = asked.passage;
-    return role === 'user' || form === 'plan' ? gist : `No request on record: ${gist}`;
+    this.talks ??= talksOf(this.ledger);
+    const talk = span && this.talks.get(this.reader.table.conversationOf[span.request] ?? 0);
+    return talk ? (await summaryOfTalk(this.context, this.ledger, talk)).title : UNTITLED;
   }
 
   async promptsOf(entityId: string): Promise<Standing[]> {
