@@ -3,11 +3,12 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import { isIPv6, type AddressInfo } from 'node:net';
 import { invalidRequest, messageOf, systemCodeOf, toZaxyError } from '@zaxy/eventloom';
 import { ZaxyError, type ErrorCode } from '@zaxy/eventloom';
-import { bareHost } from '@zaxy/http-guard';
+import { bareHost, isLoopback } from '@zaxy/http-guard';
 import type { Memory } from '@zaxy/memory';
 import { loadAssets, type Content } from './assets.js';
 import { checkExposure, checkHost, checkSite, checkToken } from './guard.js';
-import { answer } from './routes.js';
+import { checkClientsWith } from './health/report.js';
+import { answer } from './routes/answer.js';
 
 export interface DashboardOptions {
   /** Any other than loopback needs the setting `ZAXY_DASHBOARD_TOKEN`. */
@@ -16,6 +17,8 @@ export interface DashboardOptions {
   port: number;
   /** Further names under which it answers, such as a proxy's. They too need the token. */
   allowedHosts?: readonly string[];
+  /** The folder of `@zaxy/cli`. Without it, Health does not check the agents' settings. */
+  cliFolder?: string;
 }
 
 export interface Dashboard {
@@ -82,12 +85,12 @@ export async function startDashboard(
 ): Promise<Dashboard> {
   if (!memory.readOnly)
     throw invalidRequest('The dashboard needs a read-only memory.', 'Open it with readOnly: true.');
-  // It shows one project, perhaps to other people.
-  memory.limitReach('own');
   const host = bareHost(options.host);
   const hosts = [host, ...(options.allowedHosts ?? []).map(bareHost)];
   const token = memory.settings.get('ZAXY_DASHBOARD_TOKEN');
   checkExposure(hosts, token);
+  // A briefing has the user's personal rules, which are not for other people to read.
+  memory.limitReach(hosts.every(isLoopback) ? 'personal' : 'own');
   const assets = await loadAssets();
 
   const read = async (request: IncomingMessage): Promise<Content | undefined> => {
@@ -112,6 +115,7 @@ export async function startDashboard(
     }
   };
 
+  if (options.cliFolder) checkClientsWith(memory, options.cliFolder);
   const server = createServer(
     { maxHeaderSize: MAX_HEADER_BYTES },
     (request, response) => void handle(request, response),
