@@ -7,7 +7,7 @@ function inline(text: string): (VNode | string)[] {
   return text.split(INLINE).map((part, at) => {
     if (at % 2 === 0) return part;
     if (part.startsWith('`')) return <code>{part.slice(1, -1)}</code>;
-    return <b>{part.replace(/^#+ |^\*\*|\*\*$/g, '')}</b>;
+    return <b>{inline(part.replace(/^(?:#+ )+|^\*\*|\*\*$/g, ''))}</b>;
   });
 }
 

@@ -1,4 +1,3 @@
-export type { Answers } from './routes/answer.js';
-export type { Overview } from './routes/state.js';
+export type { Answers, Overview } from './routes/answers.js';
 export { startDashboard } from './server.js';
 export type { Dashboard, DashboardOptions } from './server.js';

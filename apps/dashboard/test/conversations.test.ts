@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { scratchDir } from '@zaxy/tools/testing';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { chromiumPath } from './browser.js';
@@ -89,6 +91,51 @@ describe.skipIf(!chromiumPath)('conversations', () => {
     expect(await page.textContent('body')).not.toContain('Zebulon');
   });
 
+  test('look behind a bare "continue", show commits and stale facts, and keep the focus on a phone', async () => {
+    const workspace = await writeWork(scratchDir());
+    const session = await openMemory(workspace).session();
+    const [path, conversation] = ['src/cart/total.ts', 'accents'];
+    const commit = { git_commit: 'a'.repeat(40), author: 'A', message: 'Tidy the totals' };
+    await session.appendAll([
+      {
+        type: 'transcript.turn',
+        actor: 'user',
+        payload: { role: 'user', content: SEARCH_REQUEST, conversation },
+      },
+      {
+        type: 'transcript.turn',
+        actor: 'assistant',
+        payload: { role: 'assistant', content: 'Shall I?', conversation },
+      },
+      {
+        type: 'transcript.turn',
+        actor: 'user',
+        payload: { role: 'user', content: 'continue', conversation },
+      },
+      { type: 'file.edit.applied', actor: 'assistant', payload: { path, conversation } },
+      {
+        type: 'git.committed',
+        actor: 'git',
+        payload: { ...commit, modified: [path, 'src/totals.md'] },
+      },
+      { type: 'decision.made', actor: 'user', payload: { decision: 'Round once', files: [path] } },
+    ]);
+    writeFileSync(join(workspace, path), 'changed');
+    const { page, texts, shows } = await visit(
+      workspace,
+      'view=conversations&list=files&find=total',
+      { viewport: { width: 400, height: 740 } },
+    );
+    await texts('.listing .title').toEqual(['total.ts', 'totals.md']);
+    await page.getByRole('link', { name: 'total.ts' }).press('Enter');
+    await shows('.step.fact', 'May be stale');
+    await shows('.step.commit', 'Tidy the totals');
+    await texts('.change:nth-child(2) .user .prose').toEqual([SEARCH_REQUEST, 'continue']);
+    await texts('.reader:focus h2').toEqual([path]);
+    await page.getByRole('link', { name: 'Back to the list' }).press('Enter');
+    await texts('.listing > a:focus .title').toEqual(['total.ts']);
+  });
+
   test('open a long one at the part that holds an event', async () => {
     const workspace = scratchDir();
     const turn = (_, at) => ({
@@ -105,5 +152,18 @@ describe.skipIf(!chromiumPath)('conversations', () => {
       .toBeLessThan(860);
     await page.getByRole('link', { name: 'Earlier' }).first().click();
     await shows('.more', 'Part 1 of 2');
+
+    const scrolled = () => page.locator('.reader').evaluate((reader) => reader.scrollTop);
+    await page.locator('.reader').evaluate(
+      (reader) =>
+        new Promise((done) => {
+          reader.addEventListener('scroll', done);
+          reader.scrollTo(0, 2500);
+        }),
+    );
+    await page.getByRole('link', { name: 'Timeline' }).click();
+    await shows('.row', 'Turn 620.');
+    await page.goBack();
+    await expect.poll(scrolled).toBe(2500);
   });
 });

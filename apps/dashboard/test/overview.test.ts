@@ -54,7 +54,7 @@ describe.skipIf(!chromiumPath)('the overview', () => {
     await decision.getByRole('button').first().click();
     await expect
       .poll(() => page.evaluate('navigator.clipboard.readText()'))
-      .toMatch(/^zaxy memory invalidate 'e18#\w{4}'$/);
+      .toMatch(/^zaxy memory invalidate 'e18#\w{4}' --projection-backend builtin$/);
   });
 
   test('shows the very briefing that a hook gives next, and what each conversation cost', async () => {
@@ -64,6 +64,7 @@ describe.skipIf(!chromiumPath)('the overview', () => {
     const before = log();
     const { page, texts, shows } = await visit(workspace);
     await shows('.briefing pre', 'Answer in British English');
+    await shows('[aria-label^=Personal] li', 'Answer in British English');
     await shows('.activity', 'No agent has been given any of this memory yet');
     const [shown, cost] = [
       await page.textContent('.briefing pre'),
@@ -123,5 +124,9 @@ describe.skipIf(!chromiumPath)('the overview', () => {
     await texts('.more').toEqual(['5 of 12Show more']);
     await page.getByRole('button', { name: 'Show more' }).click();
     await texts('.beliefs .clamp').toHaveLength(12);
+
+    const log = join(workspace, '.eventloom', `${session.id}.jsonl`);
+    writeFileSync(log, readFileSync(log, 'utf8').replace('Plan 7', 'Plan X'));
+    await texts('.group .notice').toEqual([expect.stringContaining('Seal broken: 1')]);
   });
 });

@@ -116,6 +116,9 @@ describe.skipIf(!chromiumPath)('the timeline', () => {
     await shows('.tally', '3,002 events');
     await expect.poll(place, { timeout: 10_000 }).toEqual(before);
 
+    await page.reload();
+    await expect.poll(place, { timeout: 10_000 }).toEqual(before);
+
     await page.getByLabel('Search events').fill('turn 30');
     await shows('.tally', '14 events found');
     await shows('.row', 'Turn 3002.');

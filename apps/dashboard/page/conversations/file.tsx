@@ -6,12 +6,19 @@ import { counted, moment } from '../format.js';
 import { conversationLink, placeLink } from '../links.js';
 import { More } from '../more.js';
 import { Problem } from '../parts.js';
+import { useReadingPlace } from './reading-place.js';
 import { Call, Turn } from './steps.js';
 
 /** More edits than this for one request are folded. */
 const OPEN_EDITS = 3;
 
 function Changed({ at, conversation, requests, remark, steps }: Change): VNode {
+  if (steps[0]?.kind === 'commit')
+    return (
+      <li class="change">
+        <Turn step={steps[0]} />
+      </li>
+    );
   return (
     <li class="change">
       <div class="meta">
@@ -22,6 +29,9 @@ function Changed({ at, conversation, requests, remark, steps }: Change): VNode {
           <span>Outside a recorded conversation</span>
         )}
       </div>
+      {conversation && requests.length === 0 && (
+        <p class="muted">No request is on record before this.</p>
+      )}
       {[...requests, ...(remark ? [remark] : [])].map((step) => (
         <Turn key={step.seq} step={step} />
       ))}
@@ -39,6 +49,7 @@ function Changed({ at, conversation, requests, remark, steps }: Change): VNode {
 export function FileHistory({ path, revision }: { path: string; revision: string }): VNode {
   const [limit, setLimit] = useState(20);
   const { data, error } = useApi('file', { path, limit }, revision);
+  useReadingPlace(!!data, path);
   if (!data) return <Problem error={error} />;
   return (
     <div class="transcript file">
@@ -47,10 +58,10 @@ export function FileHistory({ path, revision }: { path: string; revision: string
         <div class="meta">
           <span>
             {data.total > 0
-              ? `Changed ${counted(data.total, 'time')}, newest first`
+              ? `${counted(data.total, 'change')}, newest first. The edits for one request count as one`
               : 'No edit of this file is on record.'}
           </span>
-          {data.total > 0 && (
+          {data.changes.some(({ steps }) => steps[0]?.kind === 'edit') && (
             <a href={placeLink({ view: 'graph', file: path })}>Show in the graph</a>
           )}
         </div>

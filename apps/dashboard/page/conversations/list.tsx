@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { useApi } from '../api.js';
 import { counted, moment } from '../format.js';
-import { conversationLink, fileLink } from '../links.js';
+import { conversationLink, fileLink, placeLink } from '../links.js';
 import { More } from '../more.js';
 import { Problem } from '../parts.js';
 import type { Route } from '../route.js';
@@ -32,7 +32,10 @@ export function ConversationList({ route, revision }: ListProps): VNode {
     <nav aria-label="Conversations" class="listing">
       <p class="tally" role="status">
         {counted(data.total, 'conversation')}
-        {route.find ? ' found' : ', newest first'}
+        {route.find ? ' found. ' : ', newest first'}
+        {route.find && (
+          <a href={placeLink({ view: 'timeline', text: route.find })}>Search what was said</a>
+        )}
       </p>
       {data.conversations.map((each) => (
         <a
@@ -62,14 +65,18 @@ export function FileList({ route, revision }: ListProps): VNode {
   return (
     <nav aria-label="Files" class="listing">
       <p class="tally" role="status">
-        {counted(data.total, 'edited file')}
+        {counted(data.total, route.find ? 'file' : 'edited file')}
         {route.find ? ' found' : ', newest first'}
       </p>
-      {data.files.map(({ path, edits, edited_at: last }) => (
+      {data.files.map(({ path, edits, commits, edited_at: last }) => (
         <a key={path} href={fileLink(path)} aria-current={path === route.file}>
           <span class="title">{fileName(path)}</span>
           {fileName(path) !== path && <small class="mono touched">{path}</small>}
-          <small>{`${counted(edits, 'edit')}, last on ${moment(last)}`}</small>
+          <small>
+            {[edits && counted(edits, 'edit'), commits && counted(commits, 'commit'), moment(last)]
+              .filter(Boolean)
+              .join(' · ')}
+          </small>
         </a>
       ))}
       <More

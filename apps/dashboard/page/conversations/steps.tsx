@@ -10,6 +10,7 @@ const SPEAKERS: Partial<Record<Step['kind'], string>> = {
   user: 'User',
   assistant: 'Agent',
   plan: 'Approved plan',
+  commit: 'Commit',
   report: 'Subagent’s report',
 };
 const NOUNS: Partial<Record<Entry['kind'], string>> = {
@@ -21,12 +22,13 @@ const NOUNS: Partial<Record<Entry['kind'], string>> = {
 export const isWork = (entry: Entry): entry is Step & { kind: 'command' | 'edit' | 'tool' } =>
   entry.kind in NOUNS;
 
-function Marks({ ended, failed, integrity_ok: isIntact }: Step): VNode {
+function Marks({ ended, failed, may_be_stale: isStale, integrity_ok: isIntact }: Step): VNode {
   return (
     <>
       {!isIntact && <Badge tone="bad">Seal broken</Badge>}
       {ended === 'undone' && <Badge tone="warn">Undone by the user</Badge>}
       {ended === 'retired' && <Badge tone="plain">Retired</Badge>}
+      {isStale && <Badge tone="warn">May be stale</Badge>}
       {failed && <Badge tone="bad">Failed</Badge>}
     </>
   );
@@ -117,7 +119,7 @@ export function Told({
   told: Extract<Entry, { kind: 'memory' }>;
   at: number | undefined;
 }): VNode {
-  const { seq, occasion, tokens, cited } = told;
+  const { seq, occasion, tokens, cited, personal } = told;
   return (
     <details
       id={`e${seq}`}
@@ -130,6 +132,7 @@ export function Told({
         {tokens !== null && `, ${counted(tokens, 'token')}`}
       </summary>
       <ul>
+        {personal > 0 && <li>{counted(personal, 'personal rule')}</li>}
         {cited.map(({ citation, type, summary }) => (
           <li>
             <Kind type={type} /> {summary ? <Summary text={summary} /> : <i>Erased since</i>}{' '}

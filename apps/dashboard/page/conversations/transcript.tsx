@@ -1,6 +1,5 @@
 import type { Entry, Step, Transcript as Found } from '@zaxy/memory/internal';
 import type { VNode } from 'preact';
-import { useLayoutEffect } from 'preact/hooks';
 import { useApi } from '../api.js';
 import { counted } from '../format.js';
 import { fileLink, placeLink } from '../links.js';
@@ -8,6 +7,7 @@ import { Problem } from '../parts.js';
 import { ZaxyCommand } from '../reaching.js';
 import { linkTo, type Route } from '../route.js';
 import { Facts } from './facts.js';
+import { useReadingPlace } from './reading-place.js';
 import { isWork, Told, Turn, Work } from './steps.js';
 
 function folded(entries: readonly Entry[]): (Entry | Step[])[] {
@@ -72,12 +72,7 @@ export function Transcript({ route, revision }: { route: Route; revision: string
   const { conversation: id, page, at: wanted } = route;
   const { data, error, pending } = useApi('conversation', { id, page, at_seq: wanted }, revision);
   const at = wanted === undefined ? undefined : Number(wanted);
-  useLayoutEffect(() => {
-    if (pending) return;
-    const place = document.getElementById(`e${wanted ?? ''}`);
-    if (place) place.scrollIntoView({ block: 'center' });
-    else document.querySelector('.reader')?.scrollTo(0, 0);
-  }, [pending, wanted, page]);
+  useReadingPlace(!pending, page ?? '', wanted);
   if (!data) return <Problem error={error} />;
   return (
     <div class="transcript">

@@ -98,14 +98,15 @@ function Details({ shown, revision }: { shown: Shown; revision: string }): VNode
           <Kind type={event.type} />
           <Badge tone={tone}>{seal}</Badge>
         </div>
-        <Payload payload={event.payload} />
-        <Byline {...shown} />
+        <Payload payload={event.payload}>
+          <Byline {...shown} />
+          <Ways {...shown} />
+        </Payload>
         {shown.erased_by.map((erasure) => (
           <p class="muted">
             Erased by <Cite citation={erasure} />
           </p>
         ))}
-        <Ways {...shown} />
       </section>
       {subject && !isWork && <History key={subject.entity_id} {...{ subject, revision }} />}
       <Surroundings {...shown} />

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from '@zaxy/eventloom';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { moment, spaced, visible } from '../format.js';
 import { fileLink } from '../links.js';
 import { Cite } from '../parts.js';
@@ -39,7 +39,7 @@ const LABELS: Readonly<Record<string, string>> = {
 const UNSAID = new Set(
   `record_id record_keys replaces_records conversation turn_index provisional observed_at role call_id
   sha256 file_hashes seqs targets closed received provisional_turns argument_keys session_id zaxy_sync
-  lesson_id activity entered_via entity_type span asked_by found_in`.split(/\s+/),
+  lesson_id activity personal entered_via entity_type span asked_by found_in`.split(/\s+/),
 );
 
 function labelOf(name: string): string {
@@ -86,13 +86,20 @@ function Fields({ fields, except }: { fields: JsonObject; except?: string }): VN
   );
 }
 
-/** What an event says, in words. */
-export function Payload({ payload }: { payload: JsonObject }): VNode {
+/** What an event says, in words. `children` come before its other fields, which may be long. */
+export function Payload({
+  payload,
+  children,
+}: {
+  payload: JsonObject;
+  children: ComponentChildren;
+}): VNode {
   const headline = HEADLINES.find((name) => typeof payload[name] === 'string');
   const text = headline && (payload[headline] as string);
   return (
     <>
       {text && <p class={`headline ${text.length > 160 ? 'long' : ''}`}>{text}</p>}
+      {children}
       <Fields fields={payload} except={headline} />
     </>
   );

@@ -3,7 +3,7 @@ import type { ComponentChildren, VNode } from 'preact';
 import { day, figure, seqOf, shortCitation } from '../format.js';
 import { conversationLink } from '../links.js';
 import { More } from '../more.js';
-import { Badge, Cite, Kind, Summary } from '../parts.js';
+import { Badge, Cite, Kind, Notice } from '../parts.js';
 import { ZaxyCommand } from '../reaching.js';
 
 const SOURCES: Record<Belief['source'], string> = {
@@ -57,12 +57,13 @@ function actionsFor({ citation, type, source, origin }: Belief): [string, string
 }
 
 function Item({ belief, usualType }: { belief: Belief; usualType: string }): VNode {
-  const { citation, type, text, since, source, origin, conflict, conversation } = belief;
+  const { citation, type, text, detail, since, source, origin, conflict, conversation } = belief;
   const author = conflict?.author ?? origin?.author;
   return (
     <li>
       <p class="clamp">
-        {type !== usualType && <Kind type={type} />} <Summary text={text} />
+        {type !== usualType && <Kind type={type} />} {text}
+        {detail && <span class="details"> — {detail}</span>}
       </p>
       <div class="meta">
         {conflict && (
@@ -102,8 +103,14 @@ export function Facts({ title, usualType, group, limit, empty, onMore }: FactsPr
           <Item key={belief.citation} {...{ belief, usualType }} />
         ))}
       </ul>
+      {group.broken > 0 && (
+        <Notice
+          tone="bad"
+          text={`Seal broken: ${group.broken} changed after being recorded, and no agent is given that. \`zaxy verify\` says where.`}
+        />
+      )}
       <More
-        shown={items.length}
+        shown={items.length + group.broken}
         total={group.total}
         onMore={onMore}
         otherwise="Timeline has all."

@@ -48,6 +48,8 @@ export function OverviewView(props: { revision: string }): VNode {
           'rule',
           'None yet. Start a prompt with “Remember:”, or make a lesson a rule.',
         )}
+        {!!beliefs.data?.personal.total &&
+          group('personal', 'Personal rules, for every project', 'rule', '')}
         {group(
           'decisions',
           'Decisions',

@@ -1,11 +1,13 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { moment, shortCitation } from '../format.js';
+import { keepScroll, keptScroll } from '../kept-scroll.js';
 import { Badge, Kind, Summary } from '../parts.js';
 import { amend, go } from '../route.js';
 import type { Range, Row, Rows } from './rows.js';
 
 const ROW = 44;
+const PLACE = 'events';
 const OVERSCAN = 6;
 /** Browsers cap an element's height. Past this one, a pixel of scrolling covers more of the list. */
 const MAX_HEIGHT = 8_000_000;
@@ -54,10 +56,12 @@ export function EventList({ rows, openSeq, onRange }: ListProps): VNode {
   };
 
   useLayoutEffect(() => {
+    scroller.current?.scrollTo(0, keptScroll(PLACE));
     const observer = new ResizeObserver(measure);
     if (scroller.current) observer.observe(scroller.current);
     return () => observer.disconnect();
   }, []);
+  useLayoutEffect(() => keepScroll(PLACE, scroller.current?.scrollTop ?? 0), [top, openSeq]);
   useLayoutEffect(() => onRange([first, last]), [first, last]);
 
   // New events arrive at the top, and must not move what is being read further down.

@@ -1,4 +1,5 @@
 import type { Memory } from '@zaxy/memory';
+import type { Answers, Routes } from './answers.js';
 import { BROWSE_ROUTES } from './browse.js';
 import { GRAPH_ROUTES } from './graph.js';
 import { HISTORY_ROUTES } from './history.js';
@@ -6,16 +7,13 @@ import { PLAYGROUND_ROUTES } from './playground.js';
 import { Query } from './query.js';
 import { STATE_ROUTES } from './state.js';
 
-const ROUTES = {
+const ROUTES: Routes = {
   ...STATE_ROUTES,
   ...BROWSE_ROUTES,
   ...HISTORY_ROUTES,
   ...GRAPH_ROUTES,
   ...PLAYGROUND_ROUTES,
 };
-
-/** What `GET /api/<name>` returns. */
-export type Answers = { [Name in keyof typeof ROUTES]: Awaited<ReturnType<(typeof ROUTES)[Name]>> };
 
 /** Undefined when no route has the name. */
 export async function answer(

@@ -1,6 +1,7 @@
 import { invalidRequest } from '@zaxy/eventloom';
 import type { RecentList } from '@zaxy/memory';
-import type { Query, Routes } from './query.js';
+import type { Routes } from './answers.js';
+import type { Query } from './query.js';
 
 const LISTS: RecentList[] = ['facts', 'conversations', 'files', 'commands'];
 
@@ -28,4 +29,4 @@ export const GRAPH_ROUTES = {
       foldWork: query.count('fold_work', 1) === 1,
       fromLog: query.count('from_log', 1) === 1,
     }),
-} satisfies Routes;
+} satisfies Partial<Routes>;

@@ -1,4 +1,4 @@
-import type { Routes } from './query.js';
+import type { Routes } from './answers.js';
 
 const MAX_PAGE = 1000;
 
@@ -14,4 +14,4 @@ export const HISTORY_ROUTES = {
     }),
   show: (session, query) => session.show(query.required('citation')),
   blame: (session, query) => session.blame(query.required('name')),
-} satisfies Routes;
+} satisfies Partial<Routes>;

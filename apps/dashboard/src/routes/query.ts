@@ -1,5 +1,4 @@
 import { invalidRequest } from '@zaxy/eventloom';
-import type { Memory, Session } from '@zaxy/memory';
 
 export class Query {
   constructor(private readonly values: URLSearchParams) {}
@@ -22,9 +21,3 @@ export class Query {
     throw invalidRequest(`${name} must be a whole number up to ${most}.`, `Correct ${name}.`);
   }
 }
-
-/** Each answers `GET /api/<name>`. */
-export type Routes = Record<
-  string,
-  (session: Session, query: Query, memory: Memory) => Promise<object>
->;

@@ -3,22 +3,8 @@ import type { Memory, Session, SessionStatus } from '@zaxy/memory';
 import { watchOf } from '../health/chain-watch.js';
 import { commandFlags } from '../health/commands.js';
 import { healthReport } from '../health/report.js';
-import type { Query, Routes } from './query.js';
-
-export interface Overview {
-  workspace: string;
-  /** The page shows it as `~`, which keeps a user's name out of screenshots. */
-  home: string;
-  domain: string;
-  read_only: true;
-  session: SessionStatus;
-  /** The session in view is among them even before its first event. */
-  session_ids: string[];
-  /** The one that is shown when the address names none. */
-  default_session_id: string;
-  /** What a `zaxy` command needs, in the workspace, to reach the session in view. */
-  command_flags: string;
-}
+import type { Overview, Routes } from './answers.js';
+import type { Query } from './query.js';
 
 /** The page asks this every two seconds, so it opens neither the backend nor other sessions. */
 async function overview(session: Session, _: Query, memory: Memory): Promise<Overview> {
@@ -52,4 +38,4 @@ export const STATE_ROUTES = {
   verify: (session, _, memory) => watchOf(memory, session.id).verify(session),
   chain: (session, _, memory) => watchOf(memory, session.id).follow(session),
   health: (session, _, memory) => healthReport(memory, session),
-} satisfies Routes;
+} satisfies Partial<Routes>;

@@ -1,6 +1,6 @@
 import type { Item } from '@zaxy/checkout';
 import { formatCitation, formatTime } from '@zaxy/eventloom';
-import type { MaybeReceived } from '@zaxy/projection';
+import { textField, type MaybeReceived } from '@zaxy/projection';
 import {
   isFromAgent,
   originMark,
@@ -20,6 +20,8 @@ export interface Belief extends MaybeReceived, Pick<Item, 'conflict'> {
   citation: string;
   type: string;
   text: string;
+  /** Its reason or its body. */
+  detail: string;
   since: string;
   /** Whose it is: the `user`'s, an agent's that `quoted` them, or an `agent`'s own. */
   source: 'user' | 'quoted' | 'agent';
@@ -36,7 +38,14 @@ const GROUPS = {
 };
 
 /** In each group, those in conflict come first, then the newest. */
-export type Beliefs = Record<keyof typeof GROUPS, { total: number; items: Belief[] }>;
+export type Beliefs = Record<keyof typeof GROUPS | 'personal', BeliefGroup>;
+
+export interface BeliefGroup {
+  total: number;
+  items: Belief[];
+  /** How many of this page fail their seal, and so are left out as they are from a briefing. */
+  broken: number;
+}
 
 const TEXT_CHARACTERS = 1000;
 
@@ -45,11 +54,35 @@ function sourceOfBelief({ event }: Item): Belief['source'] {
   return isFromAgent(event) ? 'agent' : 'user';
 }
 
+function wordsOf({ event: { payload }, passage, fact }: Item): Pick<Belief, 'text' | 'detail'> {
+  const [headline = ''] = passage.text.split(' — ');
+  const name =
+    fact?.entity.type === 'preference'
+      ? headline
+      : (textField(payload, 'text') ?? fact?.entity.name ?? headline);
+  const text =
+    (fact?.entity.type === 'task' && textField(payload, 'summary', 'title', 'task')) || name;
+  const detail =
+    textField(
+      payload,
+      'rationale',
+      'root_cause',
+      'description',
+      'body',
+      'instructions',
+      'summary',
+    ) ?? '';
+  return {
+    text: clip(text, TEXT_CHARACTERS),
+    detail: detail === text ? '' : clip(detail, TEXT_CHARACTERS),
+  };
+}
+
 async function readGroup(
   source: Source,
   types: readonly string[],
   options: PageOptions,
-): Promise<Beliefs['rules']> {
+): Promise<BeliefGroup> {
   const { ledger, at } = source.reader;
   const isDisputed = (seq: number): number => Number(rivalsOf(ledger, seq, at).length > 0);
   // Only the latest handoff is open.
@@ -59,29 +92,35 @@ async function readGroup(
     (a, b) => isDisputed(b.seq) - isDisputed(a.seq) || b.validFrom - a.validFrom || b.seq - a.seq,
   );
   const withheld = privateEvents(ledger.map);
-  const items = await readWithRivals(source.log, source.viewpoint, pageOf(facts, options, 8));
+  const page = pageOf(facts, options, 8);
+  const items = await readWithRivals(source.log, source.viewpoint, page);
+  const broken = page.filter(({ seq }) => !items.some(({ event }) => event.seq === seq)).length;
   const toBelief = (item: Item): Belief => ({
-    citation: formatCitation(ledger.session, item.event),
+    citation: formatCitation(ledger.session, { ...item.event, project: source.place.project }),
     type: item.fact?.entity.type ?? '',
-    text: clip(item.passage.text, TEXT_CHARACTERS),
+    ...wordsOf(item),
     since: formatTime(item.validFrom),
     source: sourceOfBelief(item),
-    conversation: item.passage.conversation ?? null,
+    conversation: (!source.place.project && item.passage.conversation) || null,
     may_be_stale: (source.annotate?.(item) ?? []).length > 0,
     private: withheld.has(item.event.seq),
     ...originMark(item.event),
     ...(item.conflict && { conflict: item.conflict }),
   });
-  return { total: facts.length, items: items.map(toBelief) };
+  return { total: facts.length, items: items.map(toBelief), broken };
 }
 
 /** What was stated on purpose, and holds now. */
 export function beliefs(context: SessionContext, options: PageOptions = {}): Promise<Beliefs> {
   return context.read(async (ledger) => {
     const source = sourceOf(context, ledger);
-    const read = (name: keyof Beliefs): Promise<Beliefs['rules']> =>
+    const read = (name: keyof typeof GROUPS): Promise<BeliefGroup> =>
       readGroup(source, GROUPS[name], options);
+    const personal = await source.personal.read((there, its) =>
+      readGroup(sourceOf(there, its), GROUPS.rules, options),
+    );
     return {
+      personal: personal ?? { total: 0, items: [], broken: 0 },
       rules: await read('rules'),
       decisions: await read('decisions'),
       open: await read('open'),

@@ -3,7 +3,7 @@ import { EDITS_IN } from '@zaxy/lessons';
 import { extract, textField, type Ledger, type MaybeReceived } from '@zaxy/projection';
 import { originMark } from '@zaxy/projection/internal';
 import { PassageTable } from '@zaxy/retrieval';
-import { KINDS } from '@zaxy/retrieval/internal';
+import { KINDS, ROLE_CODES } from '@zaxy/retrieval/internal';
 import { untrustedMark, type MaybeUntrusted } from '../base/untrusted.js';
 import { namesSubject } from '../briefing/conversations.js';
 import { gistOf } from '../briefing/gist.js';
@@ -69,12 +69,21 @@ export function talksOf(ledger: Ledger): Map<number, Talk> {
   );
 }
 
+/** A prompt, a plan that the user approved, or a prompt that became a rule. */
+export function isRequest(ledger: Ledger, seq: number): boolean {
+  const { kind, role } = PassageTable.of(ledger).columns;
+  if (role[seq] === ROLE_CODES.fact) return ledger.entry(seq)?.fact?.entity.type === 'rule';
+  return kind[seq] === KINDS.prompt || kind[seq] === KINDS.plan;
+}
+
 function titleOf(openings: readonly LogEvent[]): string {
   const passages = openings.flatMap((event) => extract(event).passage ?? []);
   const asked = passages.find((passage) => namesSubject({ passage })) ?? passages[0];
   const gist = asked && gistOf(asked, TITLE_CHARACTERS);
   if (!gist) return UNTITLED;
-  return asked.role === 'user' || asked.form === 'plan' ? gist : `No request on record: ${gist}`;
+  return asked.role === 'user' || asked.role === 'fact' || asked.form === 'plan'
+    ? gist
+    : `No request on record: ${gist}`;
 }
 
 function editedFiles(ledger: Ledger, code: number): string[] {
@@ -90,7 +99,7 @@ async function summarise(
   { code, seqs, start, end }: Talk,
 ): Promise<ConversationSummary> {
   const { kind } = PassageTable.of(ledger).columns;
-  const asks = seqs.filter((seq) => kind[seq] === KINDS.prompt || kind[seq] === KINDS.plan);
+  const asks = seqs.filter((seq) => isRequest(ledger, seq));
   const asked = asks.filter((seq) => !ledger.isUndone(seq)).slice(0, READ_PROMPTS);
   // A review that a client started has no prompt, and its result says most about it.
   const results = seqs.filter(
@@ -107,7 +116,7 @@ async function summarise(
     ended_at: formatTime(end),
     client: field('source'),
     branch: field('git_branch'),
-    prompts: asks.filter((seq) => kind[seq] === KINDS.prompt).length,
+    prompts: asks.filter((seq) => kind[seq] !== KINDS.plan).length,
     tool_calls: seqs.filter(
       (seq) => (kind[seq] ?? 0) >= KINDS.command || kind[seq] === KINDS.message,
     ).length,

@@ -13,6 +13,8 @@ export interface Told {
   query: string | null;
   /** Null in a record from before the cost was noted. */
   tokens: number | null;
+  /** How many lines of personal memory it had besides. */
+  personal: number;
   /** The events that it cited, as they read now. */
   cited: { citation: string; type: string; summary: string }[];
 }
@@ -42,6 +44,7 @@ export async function readTold(
       occasion: textField(payload, 'occasion') ?? 'asked',
       query: textField(payload, 'query') ?? null,
       tokens: tokens ?? null,
+      personal: Number(payload.personal) || 0,
       cited: cited.map((each) => ({
         citation: formatCitation(context.id, each),
         type: each.type,

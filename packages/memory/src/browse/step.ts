@@ -4,7 +4,17 @@ import { clip } from '@zaxy/text';
 
 /** A turn, or a piece of work, as a transcript shows it. */
 export interface Step {
-  kind: 'user' | 'assistant' | 'plan' | 'report' | 'command' | 'edit' | 'tool' | 'fact' | 'other';
+  kind:
+    | 'user'
+    | 'assistant'
+    | 'plan'
+    | 'report'
+    | 'command'
+    | 'edit'
+    | 'commit'
+    | 'tool'
+    | 'fact'
+    | 'other';
   citation: string;
   seq: number;
   at: string;
@@ -15,13 +25,18 @@ export interface Step {
   is_cut: boolean;
   path?: string;
   failed?: true;
+  may_be_stale?: true;
   /** `undone` if the user rolled it back. */
   ended?: 'undone' | 'retired';
   integrity_ok: boolean;
 }
 
 const [TEXT_CHARACTERS, LABEL_CHARACTERS] = [8000, 400];
-const WORK: Readonly<Record<string, Step['kind']>> = { command_run: 'command', file_edit: 'edit' };
+const WORK: Readonly<Record<string, Step['kind']>> = {
+  command_run: 'command',
+  file_edit: 'edit',
+  commit: 'commit',
+};
 
 function kindOf({ role, form }: Passage, entityType = ''): Step['kind'] {
   if (form === 'plan' || form === 'report') return form;
@@ -42,7 +57,7 @@ export function toStep(ledger: Ledger, event: LogEvent): Step[] {
   if (!passage || (validTo === validFrom && !isUndone && passage.role !== 'fact')) return [];
   const kind = kindOf(passage, fact?.entity.type);
   const [label, text] =
-    passage.role === 'tool'
+    passage.role === 'tool' && kind !== 'commit'
       ? parted(event, passage)
       : [passage.speaker ?? fact?.entity.type ?? '', passage.text];
   const isRetired = validTo !== null && validTo <= Date.now();

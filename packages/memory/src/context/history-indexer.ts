@@ -7,9 +7,9 @@ import {
   type LogEvent,
 } from '@zaxy/eventloom';
 import { digest, textField, textList } from '@zaxy/projection';
-import { ACTIVITY_EVENTS } from '@zaxy/projection/internal';
+import { ACTIVITY_EVENTS, commitOf } from '@zaxy/projection/internal';
 import { labelCode } from '@zaxy/retrieval/internal';
-import { RecordList, type Indexer } from '@zaxy/segments';
+import { RecordList, type Indexer, type SegmentMap } from '@zaxy/segments';
 
 export const REF_EVENT = 'memory.ref.updated';
 
@@ -25,8 +25,10 @@ export const MOVES = new RecordList<Move>('moved');
 export const READINGS = new RecordList<Reading>('reading');
 /** One list: each actor, once. */
 export const ACTORS = new RecordList<string>('actors');
-/** By the digest of an actor. */
-const HAS_ACTED = new RecordList<true>('actor');
+/** One list: each path that a commit changed, once. */
+export const COMMITTED = new RecordList<string>('committed');
+/** By a digest: what those two lists have. */
+const LISTED = new RecordList<true>('listed');
 
 export interface Reading {
   seq: number;
@@ -58,6 +60,20 @@ export function refOf({ type, payload, thread, timestamp }: LogEvent): Ref | und
   };
 }
 
+function listOnce(
+  map: SegmentMap,
+  list: RecordList<string>,
+  kind: string,
+  texts: readonly string[],
+): void {
+  for (const text of new Set(texts)) {
+    const key = digest(kind, text);
+    if (LISTED.has(map, key)) continue;
+    LISTED.append(map, key, true);
+    list.append(map, '', text);
+  }
+}
+
 function readingOf({ seq, timestamp, payload }: LogEvent): Reading {
   const [time, { tokens }] = [tryParseTime(timestamp) ?? 0, payload];
   const code = labelCode(textField(payload, 'conversation'));
@@ -68,11 +84,18 @@ function readingOf({ seq, timestamp, payload }: LogEvent): Reading {
 export const historyIndexer: Indexer = {
   version: '3',
   index(events, map) {
-    for (const actor of new Set(events.map((event) => event.actor))) {
-      if (HAS_ACTED.has(map, digest(actor))) continue;
-      HAS_ACTED.append(map, digest(actor), true);
-      ACTORS.append(map, '', actor);
-    }
+    listOnce(
+      map,
+      ACTORS,
+      'actor',
+      events.map(({ actor }) => actor),
+    );
+    listOnce(
+      map,
+      COMMITTED,
+      'path',
+      events.flatMap((event) => commitOf(event)?.changes.map(({ path }) => path) ?? []),
+    );
     for (const event of events) {
       if (ACTIVITY_EVENTS.has(event.type)) READINGS.append(map, '', readingOf(event));
       const ref = refOf(event);

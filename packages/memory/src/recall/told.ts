@@ -4,6 +4,7 @@ import type { SessionContext } from '../context/context.js';
 
 /** Stored text cannot spell a citation, and one of another workspace has a prefix. */
 const OWN_CITATION = /(?<![\w:])e(\d+)#[\da-f]{4}\b/g;
+const PERSONAL_CITATION = /\bpersonal:e\d+#[\da-f]{4}\b/g;
 const MAX_NOTED = 100;
 
 /**
@@ -13,9 +14,10 @@ const MAX_NOTED = 100;
 export function toldOf(
   text: string,
   tokens = countTokens(text),
-): { tokens: number; seqs: number[] } {
+): { tokens: number; seqs: number[]; personal?: number } {
   const seqs = new Set(Array.from(text.matchAll(OWN_CITATION), ([, seq]) => Number(seq)));
-  return { tokens, seqs: [...seqs].slice(0, MAX_NOTED) };
+  const personal = text.match(PERSONAL_CITATION)?.length;
+  return { tokens, seqs: [...seqs].slice(0, MAX_NOTED), personal };
 }
 
 /** Records what a hook said in the midst of a conversation, if it said anything. */
