@@ -162,9 +162,7 @@ export class Session {
 
   /** @internal Records those of a transcript's events that the log does not have yet. */
   async recordCaptured(drafts: readonly EventDraft[]): Promise<void> {
-    const { recordOnce } = await import('./import/record.js');
-    await (await import('./import/personal-rules.js')).recordPersonalRules(this.context, drafts);
-    await recordOnce(this.context, drafts);
+    return (await import('./import/record-captured.js')).recordCaptured(this.context, drafts);
   }
 
   /** @internal What a hook puts before the model at a start or a prompt. Empty when nothing is worth it. */

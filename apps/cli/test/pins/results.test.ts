@@ -23,6 +23,9 @@ const query = 'What do we use for the session cache?';
 const DECISION = 'Use SQLite for the session cache';
 const fact = { entity_name: DECISION, entity_type: 'decision' };
 
+/** `last_capture` is null until a turn is recorded, and a time from then on. */
+const TURN = { role: 'user', content: 'Fix the cart.' };
+
 const TOOL_CALLS = {
   memory_checkout: { query, detail: true },
   memory_bootstrap: {},
@@ -68,6 +71,8 @@ it("keeps the fields of the tools' results and errors", async () => {
   for (const [tool, given] of Object.entries(TOOL_CALLS)) {
     lines.push(...shapeOf(tool, await call(tool, given)));
   }
+  await call('memory_append', { event_type: 'transcript.turn', actor: 'user', payload: TURN });
+  lines.push(...shapeOf('memory_capabilities', await call('memory_capabilities', {})));
   const { content } = await client.callTool({ name: 'memory_get', arguments: {} });
   expectPinned('tool-results', [...lines, ...shapeOf('failure', JSON.parse(content[0].text))]);
 });
@@ -79,5 +84,7 @@ it('keeps the fields that --json prints', async () => {
   for (const [command, given] of Object.entries(COMMANDS)) {
     lines.push(...shapeOf(command, await cliJson([...command.split(' '), ...given], where)));
   }
+  await cliJson(['memory', 'append', 'transcript.turn', JSON.stringify(TURN)], where);
+  lines.push(...shapeOf('memory status', await cliJson(['memory', 'status'], where)));
   expectPinned('command-results', lines);
 });

@@ -144,7 +144,9 @@ export function fileHistory(
         byExchange.set(key, [...(byExchange.get(key) ?? []), seq]);
     }
     const timeOf = ([seq = 0]: readonly number[]): number => table.columns.time[seq] ?? 0;
-    const groups = [...byExchange.values()].sort((a, b) => timeOf(b) - timeOf(a));
+    const groups = [...byExchange.values()].sort(
+      (a, b) => timeOf(b) - timeOf(a) || (b[0] ?? 0) - (a[0] ?? 0),
+    );
     const changes: Change[] = [];
     for (const seqs of pageOf(groups, options, 30))
       changes.push(await toChange(context, ledger, seqs));
