@@ -107,7 +107,7 @@ export class OtherWorkspaces implements Workspaces {
   private assertReaches(needed: Reach): void {
     if (this.reach === 'own') {
       const what = needed === 'personal' ? 'Personal memory is' : 'Other projects are';
-      throw new ZaxyError('forbidden', `${what} out of reach of a server that others can reach.`, {
+      throw new ZaxyError('forbidden', `${what} not available through a remote server.`, {
         remediation: "Use a local server, or the `zaxy` command on the user's machine.",
       });
     }
