@@ -5,7 +5,7 @@ import type { SessionContext } from '../context/context.js';
 import type { Reading } from '../context/history-indexer.js';
 import { summaryOfTalk, talksOf, type ConversationSummary } from './catalogue.js';
 import { pageOf, type PageOptions } from './page.js';
-import { readingsOf } from './readings.js';
+import { costOf, readingsOf } from './readings.js';
 
 /** What happened in a quarter of an hour. A reader adds those up to days in its own time zone. */
 export type Quarter = [start: number, prompts: number, work: number, readings: number];
@@ -30,9 +30,6 @@ export interface Activity {
 }
 
 const QUARTER_MS = 15 * 60_000;
-
-const costOf = (readings: readonly Reading[]): number =>
-  readings.reduce((sum, { tokens = 0 }) => sum + tokens, 0);
 
 function quartersOf(
   { columns, lastSeq, conversationOf }: PassageTable,

@@ -2,7 +2,7 @@ import type { SessionContext } from '../context/context.js';
 import { containing } from '../history/text-match.js';
 import { summaryOfTalk, talksOf, type ConversationSummary, type Talk } from './catalogue.js';
 import { pageOf, type PageOptions } from './page.js';
-import { readingsOf } from './readings.js';
+import { costOf, readingsOf } from './readings.js';
 
 export interface ListedConversation extends ConversationSummary {
   /** How often a hook put memory before the agent, and what that cost. */
@@ -39,11 +39,10 @@ export function conversations(
     const listed: ListedConversation[] = [];
     for (const talk of pageOf(found, options, 50)) {
       const own = readings.filter(({ code }) => code === talk.code);
-      const cost = own.reduce((sum, { tokens = 0 }) => sum + tokens, 0);
       listed.push({
         ...(await summaryOfTalk(context, ledger, talk)),
         told: own.length,
-        told_tokens: cost,
+        told_tokens: costOf(own),
       });
     }
     return { total: found.length, conversations: listed };

@@ -53,3 +53,6 @@ export async function readTold(
     },
   ];
 }
+
+export const costOf = (readings: readonly Reading[]): number =>
+  readings.reduce((sum, { tokens = 0 }) => sum + tokens, 0);

@@ -81,17 +81,19 @@ it('refuses a chain in which any record that was read has changed', async () => 
   await fc.assert(property, OPTIONS);
 });
 
+const emptyManifest = (key) => ({
+  ...EMPTY_CHAIN,
+  zaxy_replica: 1,
+  channel: 'c',
+  public_key: key.x,
+  author: { name: 'A', email: '' },
+  all: false,
+  version: 1,
+});
+
 it('answers any manifest or record with a refusal, and never with another error', () => {
   const key = newKey();
-  const good = {
-    ...EMPTY_CHAIN,
-    zaxy_replica: 1,
-    channel: 'c',
-    public_key: key.x,
-    author: { name: 'A', email: '' },
-    all: false,
-    version: 1,
-  };
+  const good = emptyManifest(key);
   const odd = fc.oneof(
     fc.jsonValue(),
     fc.constant({ valueOf: 1, toString: 1 }),
@@ -130,15 +132,7 @@ it('answers any manifest or record with a refusal, and never with another error'
 it('lets a replica stand for another only with that one’s signature', () => {
   const [former, key, stranger] = [newKey(), newKey(), newKey()];
   const id = fingerprint(key.x);
-  const manifest = {
-    ...EMPTY_CHAIN,
-    zaxy_replica: 1,
-    channel: 'c',
-    public_key: key.x,
-    author: { name: 'A', email: '' },
-    all: false,
-    version: 1,
-  };
+  const manifest = emptyManifest(key);
   const read = (succession) =>
     readManifest(Buffer.from(signed({ ...manifest, succeeds: [succession] }, key)), id, 'c');
   expect(read(successionOf(former, id)).succeeds).toHaveLength(1);
