@@ -10,7 +10,7 @@ import { eventsAt } from '../history/entry.js';
 import type { Gains } from './scan.js';
 import { Selection } from './selection.js';
 import { bareRecords, endsOfErased, payloadOf, toRecords } from './to-record.js';
-import { blankPaths } from './travelling.js';
+import { blankPaths, isWhollyErased } from './travelling.js';
 
 export interface Leaving {
   record: SyncRecord;
@@ -45,8 +45,6 @@ export function namings(
   });
 }
 
-const isWhollyErased = ({ payload }: LogEvent): boolean => Object.keys(payload).length === 0;
-
 /** Asks for the erasure of what the user erased here and another replica published. */
 function requestsFor(
   ledger: Ledger,
@@ -55,7 +53,7 @@ function requestsFor(
   all: boolean,
 ): Request[] {
   return erased.flatMap((event) => {
-    const paths = isWhollyErased(event)
+    const paths = isWhollyErased(event.payload)
       ? undefined
       : blankPaths(event.payload).slice(0, MAX_LISTED);
     // A teammate cannot be shown which part was meant without the text.
@@ -84,7 +82,7 @@ async function addErasures(
     );
     const erased = await eventsAt(context, ledger, seqs);
     for (const event of erased) {
-      const payload = isWhollyErased(event) ? undefined : payloadOf(selection, event);
+      const payload = isWhollyErased(event.payload) ? undefined : payloadOf(selection, event);
       for (const { record } of RECORDS.all(ledger.map, event.seq))
         outgoing.revisions.set(record, (line) =>
           payload && (!line.content || isDeepStrictEqual(line.content.payload, payload))

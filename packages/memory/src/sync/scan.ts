@@ -3,7 +3,7 @@ import { originOf, PRIVATE_EVENT } from '@zaxy/projection/internal';
 import type { Scan } from '@zaxy/sync';
 import type { SessionContext } from '../context/context.js';
 import { mayRetire } from '../record/only-retires.js';
-import { isKnowledge, isMemory } from './travelling.js';
+import { isKnowledge, isMemory, isWhollyErased } from './travelling.js';
 
 /** What the log has gained that a sync may have to publish. Finding it needs no index. */
 export interface Gains {
@@ -49,7 +49,7 @@ export async function findGains(
     gains.scan = { seq, hash, rules };
     gains.hasPrivate ||= type === PRIVATE_EVENT || 'private' in payload;
     if (type === ERASURE_EVENT) gains.erasures.push(event);
-    else if (Object.keys(payload).length === 0 || originOf(event)) continue;
+    else if (isWhollyErased(payload) || originOf(event)) continue;
     else if ((all ? isMemory(event) : isKnowledge(type)) || mayRetire(event))
       gains.events.push(event);
   }

@@ -7,7 +7,7 @@ import type { SessionContext } from '../context/context.js';
 import { listConflicts } from '../history/conflicts.js';
 import { eventsAt, summaryOf } from '../history/entry.js';
 import type { ListedEvent, ReplicaStatus, Synced } from './result.js';
-import { isKnowledge } from './travelling.js';
+import { isKnowledge, isWhollyErased } from './travelling.js';
 
 export type Matters = Pick<
   Synced,
@@ -82,8 +82,7 @@ async function erasureRequests(
       HOLDERS.all(ledger.map, record).map(({ seq }) => seq),
     );
     for (const event of await eventsAt(context, ledger, [...new Set(seqs)]))
-      if (Object.keys(event.payload).length > 0)
-        requests.push({ ...toListed(context.id, event), author });
+      if (!isWhollyErased(event.payload)) requests.push({ ...toListed(context.id, event), author });
   }
   return requests;
 }

@@ -2,7 +2,7 @@ import type { LogEvent, PayloadPath } from '@zaxy/eventloom';
 import type { Held } from '@zaxy/projection/internal';
 import { isProofOf, type Request, type SyncRecord } from '@zaxy/sync';
 import type { Sender } from './to-event.js';
-import { blankPaths, filledAt } from './travelling.js';
+import { blankPaths, filledAt, isWhollyErased } from './travelling.js';
 
 /** What the log has of records. */
 export interface Holdings {
@@ -58,7 +58,7 @@ export class Withdrawals {
     for (const { seq, payload } of await holdings.eventsOf(holders.filter(mayErase))) {
       const filled = paths && filledAt(payload, paths);
       const isWhole = this.erasures.has(seq) && !this.erasures.get(seq);
-      if (isWhole || Object.keys(payload).length === 0 || filled?.length === 0) continue;
+      if (isWhole || isWhollyErased(payload) || filled?.length === 0) continue;
       this.erasures.set(seq, filled && [...(this.erasures.get(seq) ?? []), ...filled]);
     }
   }
